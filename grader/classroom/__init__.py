@@ -1,0 +1,1 @@
+"""Takes a class from the LMS download to marks and feedback."""

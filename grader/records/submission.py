@@ -1,0 +1,11 @@
+"""What one student handed in."""
+
+from msgspec import Struct
+
+from grader.records.results import Note
+
+
+class Submission(Struct):
+    student: str
+    files: dict[str, bytes]  # relative POSIX path -> content, with archives unpacked
+    notes: list[Note] = []  # entries that were refused, and why

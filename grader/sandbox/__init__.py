@@ -1,0 +1,1 @@
+"""Runs untrusted code in separate, limited processes and brings back plain data."""

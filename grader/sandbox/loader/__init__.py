@@ -1,0 +1,1 @@
+"""Loads a module or notebook as students really write them."""
