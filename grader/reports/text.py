@@ -1,0 +1,104 @@
+"""Feedback as plain text, which the terminal, JUnit, GitHub and hosted platforms lay out."""
+
+import re
+
+from msgspec.structs import replace
+
+from grader.records.results import Check, Failure, TaskResult
+from grader.reports import wording
+from grader.reports.focus import failing_check, failure_cause
+
+Fact = tuple[str, str]  # label, text
+TRACE_LINES = 3
+
+# Controls, line separators, direction overrides, and what UTF-8 or XML cannot hold.
+_UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# CI runners obey `::name::` after any indentation, and `##[name]` anywhere in a line.
+_LOG_COMMAND = re.compile(r"^[^\S\n]*(?=::)|##(?:vso)?(?=\[)", re.MULTILINE)
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that would steer a terminal or break XML. Newlines stay."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n").expandtabs(4))
+
+
+def without_commands(text: str) -> str:
+    """Put a backslash into whatever a CI runner would take for a command."""
+    return _LOG_COMMAND.sub(r"\g<0>\\", text)
+
+
+def failure_facts(failure: Failure) -> list[Fact]:
+    facts = [
+        ("Call", failure.call),
+        ("Returned", failure.got.text if failure.got else ""),
+        ("Expected", failure.expected.text if failure.expected else ""),
+        ("Problem", failure.summary),
+        *(("At", f"{line.place}: {line.text.strip()}") for line in failure.trace[-TRACE_LINES:]),
+        ("Printed", "\n".join(failure.printed.strip().splitlines()[-3:])),
+    ]
+    return [fact for fact in facts if fact[1]]
+
+
+def task_facts(task: TaskResult) -> list[Fact]:
+    """Explain a task by its first visible failure and its likely cause."""
+    facts = []
+    check = failing_check(task.checks)
+    if task.reason and not (check and check.failure and check.failure.summary == task.reason):
+        facts.append(("Problem", task.reason))
+    if check and check.failure:
+        facts += [("Check", check.title), *failure_facts(check.failure)]
+    if task.mistake and all(task.mistake.message != text for _, text in facts):
+        facts.append(("Likely cause", task.mistake.message))
+    if task.fix_first:
+        facts.append(("First", wording.fix_first(task.fix_first)))
+    if task.followed_through:
+        facts.append(("Follow-through", wording.follow_through(task.followed_through)))
+    if task.status == "not_graded":
+        facts.append(("Not graded", wording.NOT_GRADED))
+    return facts
+
+
+def headline(task: TaskResult) -> str:
+    """Say in a sentence or two why a task did not pass."""
+    check = failing_check(task.checks)
+    symptom = check.failure.summary if check and check.failure else ""
+    hidden = next(
+        (f"Fails a hidden check: {c.title}" for c in task.hidden_checks if c.status != "passed"), ""
+    )
+    cause = task.mistake.message if task.mistake else ""
+    return task.reason or cause or symptom or hidden or f"{wording.VERDICTS[task.status].capitalize()}."
+
+
+def task_text(task: TaskResult, hidden: bool) -> str:
+    """Describe a task's visible checks and, with `hidden`, the verdicts of its hidden ones and its mark.
+
+    Without `hidden` the text tells nothing of how the hidden checks went.
+    """
+    visible_failed = any(check.status != "passed" for check in task.checks)
+    lines = []
+    if hidden or not task.hidden_checks:
+        score = f"{wording.points(task.score)} of {wording.points(task.max_score)} points"
+        lines.append(f"{task.name}: {wording.VERDICTS[task.status]}, {score}")
+    if hidden or visible_failed or not task.hidden_checks:
+        lines += [f"{label}: {text}" for label, text in _task_wide(task)]
+    lines += _check_lines(task.checks)
+    if hidden:
+        lines += [f"[{wording.VERDICTS[c.status]}] {c.title} (hidden)" for c in task.hidden_checks]
+    return without_commands(printable("\n".join(lines)))
+
+
+def _task_wide(task: TaskResult) -> list[Fact]:
+    return task_facts(replace(task, checks=[]))
+
+
+def _check_lines(checks: list[Check]) -> list[str]:
+    lines, seen = [], set()
+    for check in checks:
+        lines.append(f"[{wording.VERDICTS[check.status]}] {check.title}")
+        if check.failure and (cause := failure_cause(check.failure)) not in seen:
+            seen.add(cause)
+            lines += [
+                f"    {label}: {text}".replace("\n", "\n      ")
+                for label, text in failure_facts(check.failure)
+            ]
+    return lines

@@ -1,0 +1,66 @@
+"""The words and numbers that every view shares, so that the views agree."""
+
+from grader.records.results import Result, Status
+
+VERDICTS: dict[Status, str] = {
+    "passed": "passed",
+    "failed": "failed",
+    "error": "error",
+    "timeout": "too slow",
+    "missing": "not started",
+    "not_graded": "not graded",
+}
+SYMBOLS: dict[Status, str] = {
+    "passed": "✓",
+    "failed": "✗",
+    "error": "!",
+    "timeout": "!",
+    "missing": "·",
+    "not_graded": "?",
+}
+NOT_GRADED = "This is a fault of the grader or of a check, not of your work; tell your instructor."
+
+
+def points(value: float | None) -> str:
+    return "?" if value is None else f"{round(value, 2) + 0.0:.10g}"
+
+
+def percent(part: float, whole: float) -> int:
+    """Round to a whole percentage, keeping 0 for none and 100 for all."""
+    if whole <= 0 or part <= 0:
+        return 0
+    return 100 if part >= whole else min(99, max(1, round(100 * part / whole)))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(tasks: list[str], most: int = 6) -> str:
+    """Name tasks in a sentence: `a`, `b` and `c`."""
+    names = [f"`{task.rpartition('.')[2]}`" for task in tasks]
+    if len(names) > most:
+        names[most - 1 :] = [f"{len(names) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def fix_first(tasks: list[str]) -> str:
+    return f"Fix {listed(tasks)} first: this task calls {'it' if len(tasks) == 1 else 'them'}."
+
+
+def follow_through(tasks: list[str]) -> str:
+    return f"Marked with a correct {listed(tasks)} in place of yours, so that one mistake costs only once."
+
+
+def practice(result: Result) -> str:
+    """Warn that a practice score is not the mark; empty for a real one."""
+    if not result.practice:
+        return ""
+    if number := result.hidden_checks_left_out:
+        verb = "is" if number == 1 else "are"
+        return f"Practice score: {count(number, 'hidden check')} {verb} run at marking and not counted here."
+    return "Practice score: hidden checks are run at marking and not counted here."
+
+
+def clip(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length - 3]}..."
