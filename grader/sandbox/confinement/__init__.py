@@ -11,11 +11,13 @@ from grader.records.errors import InputError
 from grader.sandbox.confinement import grants, kernel, landlock, seccomp, users
 from grader.sandbox.confinement.detours import Detours
 
+DOCKER_COMMANDS = (
+    "  docker build -t fairmark .fairmark/container\n"
+    '  docker run --rm --network none -v "${PWD}:/private/course" fairmark batch submissions --out results'
+)
 CONTAINER_ADVICE = (
     "Grade in a container instead. In the course's folder, with the submissions inside it, run:\n"
-    "  grade container\n"
-    "  docker build -t fairmark .fairmark/container\n"
-    '  docker run --rm --network none -v "${PWD}:/private/course" fairmark batch submissions --out results\n'
+    f"  grade container\n{DOCKER_COMMANDS}\n"
     "If you trust every submission, add --no-sandbox instead."
 )
 
@@ -54,6 +56,7 @@ class Confinement:
 
     def enter(self, scratch: Path) -> None:
         """Confine this process for good. It must be freshly forked, with one thread and its limits set."""
+        kernel.volunteer_for_oom_kill()
         kernel.prctl(kernel.SET_NO_NEW_PRIVILEGES, 1)
         if self._detours:
             self._detours.open()

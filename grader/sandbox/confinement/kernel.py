@@ -3,6 +3,7 @@
 import ctypes
 import os
 import struct
+from contextlib import suppress
 from functools import cache
 
 SET_PARENT_DEATH_SIGNAL = 1
@@ -34,3 +35,11 @@ def prctl(option: int, first: object = 0, second: object = 0) -> None:
 def drop_capabilities() -> None:
     header = ctypes.create_string_buffer(struct.pack("Ii", _CAPABILITY_VERSION, 0))
     call("capset", header, bytes(24))
+
+
+def volunteer_for_oom_kill() -> None:
+    """When a container runs out of memory, the kernel should end this process and never the judge."""
+    with suppress(OSError):
+        descriptor = os.open("/proc/self/oom_score_adj", os.O_WRONLY)
+        os.write(descriptor, b"1000")
+        os.close(descriptor)
