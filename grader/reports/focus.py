@@ -88,6 +88,11 @@ def by_cause(result: Result) -> list[list[TaskResult]]:
     return list(groups.values())
 
 
+def echoes(causes: list[list[TaskResult]]) -> dict[str, str]:
+    """Map each task whose cause is told under another task to that task."""
+    return {task.id: first.id for first, *others in causes for task in others}
+
+
 def _task_cause(task: TaskResult) -> Hashable:
     check = failing_check(task.checks)
     if check and check.failure and check.failure.trace:

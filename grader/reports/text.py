@@ -74,7 +74,7 @@ def task_text(task: TaskResult, hidden: bool) -> str:
 
     Without `hidden` the text tells nothing of how the hidden checks went.
     """
-    visible_failed = any(check.status != "passed" for check in task.checks)
+    visible_failed = not task.checks or any(check.status != "passed" for check in task.checks)
     lines = []
     if hidden or not task.hidden_checks:
         score = f"{wording.points(task.score)} of {wording.points(task.max_score)} points"

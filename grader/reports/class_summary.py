@@ -1,0 +1,145 @@
+"""What the class report keeps of each student, and the sums over the class."""
+
+from collections import Counter
+from statistics import mean, median
+from sys import intern
+
+from msgspec import Struct, field
+
+from grader.records.results import Graded, Status, TaskResult
+from grader.reports.focus import WRONG, failing_check
+from grader.reports.text import Fact, failure_facts, headline
+from grader.reports.wording import clip
+
+BINS = 10
+
+
+class TaskRow(Struct, array_like=True, gc=False):
+    id: str
+    status: Status
+    score: float | None
+    max_score: float
+    checks: tuple[str, ...]  # titles, the visible ones first
+    visible: int  # how many of them are visible
+    verdicts: str  # for each check: 1 passed, 0 did not, ? not graded
+    mistake: tuple[str, str] | None = None  # id, message
+    behaviour: str = ""  # of an unrecognised wrong answer
+    example: tuple[Fact, ...] = ()
+
+
+class StudentRow(Struct):
+    student: str
+    name: str
+    score: float | None
+    max_score: float
+    detail: str  # relative link to the student's page
+    handed_in: bool
+    attention: list[str]
+    tasks: list[TaskRow]
+
+    @property
+    def passed(self) -> int:
+        return sum(task.status == "passed" for task in self.tasks)
+
+
+def student_row(graded: Graded, *, detail: str, handed_in: bool = True) -> StudentRow:
+    result = graded.result
+    attention = list(graded.attention)
+    if not attention and result.score is None:
+        attention.append("A task was not graded, so there is no total.")
+    tasks = [_task_row(task, graded) for task in result.tasks]
+    return StudentRow(
+        result.student, result.name, result.score, result.max_score, detail, handed_in, attention, tasks
+    )
+
+
+def _task_row(task: TaskResult, graded: Graded) -> TaskRow:
+    checks = [(c.title, c.status) for c in task.checks] + [(c.title, c.status) for c in task.hidden_checks]
+    titles = tuple(intern(title) for title, _ in checks)
+    verdicts = "".join({"passed": "1", "not_graded": "?"}.get(status, "0") for _, status in checks)
+    row = TaskRow(
+        intern(task.id), task.status, task.score, task.max_score, titles, len(task.checks), intern(verdicts)
+    )
+    if task.mistake:
+        row.mistake = (intern(task.mistake.id), intern(task.mistake.message))
+    elif task.status in WRONG:
+        check = failing_check([*task.checks, *graded.hidden.get(task.id, [])])
+        facts = failure_facts(check.failure) if check and check.failure else [("Problem", headline(task))]
+        row.example = tuple((label, intern(clip(text, 200))) for label, text in facts if label != "Printed")
+        row.behaviour = graded.behaviours.get(task.id) or task.reason
+    return row
+
+
+class Group(Struct):
+    """Students who went wrong in one way on one task."""
+
+    task: str
+    message: str
+    example: tuple[Fact, ...]  # the first student's
+    students: list[StudentRow] = []
+
+
+class TaskSummary(Struct):
+    id: str
+    max_score: float
+    statuses: Counter[Status] = field(default_factory=Counter)
+    points: float = 0.0
+    checks: Counter[tuple[tuple[str, ...], int, str]] = field(default_factory=Counter)
+
+    @property
+    def graded(self) -> int:
+        return self.statuses.total() - self.statuses["not_graded"]
+
+    @property
+    def wrong(self) -> int:
+        return sum(self.statuses[status] for status in WRONG)
+
+    def check_rates(self) -> list[tuple[str, bool, int]]:
+        """Return each check's title, whether it is hidden, and how many passed it."""
+        passed: dict[tuple[int, str, bool], int] = {}
+        for (titles, visible, verdicts), students in self.checks.items():
+            for position, (title, verdict) in enumerate(zip(titles, verdicts, strict=True)):
+                key = (titles[:position].count(title), title, position >= visible)
+                passed[key] = passed.get(key, 0) + students * (verdict == "1")
+        return [(title, hidden, number) for (_, title, hidden), number in passed.items()]
+
+
+class ClassSummary:
+    """Rates and averages are over those who handed in; what was not graded counts neither way."""
+
+    def __init__(self, students: list[StudentRow]) -> None:
+        self.handed_in = [student for student in students if student.handed_in]
+        self.max_score = max((student.max_score for student in students), default=0.0)
+        scores = [student.score for student in self.handed_in if student.score is not None]
+        self.mean, self.median = (mean(scores), median(scores)) if scores else (None, None)
+        self.bins = [0] * BINS
+        self.tasks: dict[str, TaskSummary] = {}
+        self._mistakes: dict[object, Group] = {}
+        self._behaviours: dict[object, Group] = {}
+        for student in self.handed_in:
+            if student.score is not None and student.max_score > 0:
+                self.bins[min(BINS - 1, max(0, int(round(BINS * student.score / student.max_score, 6))))] += 1
+            for task in student.tasks:
+                self._add(student, task)
+        self.mistakes = _commonest_first(self._mistakes)
+        self.behaviours = _commonest_first(self._behaviours)
+
+    def _add(self, student: StudentRow, task: TaskRow) -> None:
+        summary = self.tasks.get(task.id) or self.tasks.setdefault(
+            task.id, TaskSummary(task.id, task.max_score)
+        )
+        summary.statuses[task.status] += 1
+        if task.status != "not_graded":
+            summary.points += task.score or 0.0
+            summary.checks[task.checks, task.visible, task.verdicts] += 1
+        if task.mistake:
+            # One id can carry several messages, as a constant factor does.
+            group = self._mistakes.setdefault((task.id, task.mistake), Group(task.id, task.mistake[1], ()))
+            group.students.append(student)
+        elif task.example:
+            key = (task.id, task.behaviour or task.example)
+            self._behaviours.setdefault(key, Group(task.id, "", task.example)).students.append(student)
+
+
+def _commonest_first(groups: dict[object, Group]) -> list[Group]:
+    return sorted(groups.values(), key=lambda group: -len(group.students))

@@ -1,0 +1,49 @@
+"""The Jinja2 environment behind every HTML page, built once in a process."""
+
+import re
+from functools import cache, lru_cache
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from grader.records.files import TEMPLATES
+from grader.reports import charts, focus, highlight, wording
+from grader.reports.text import headline
+
+FOLDER = TEMPLATES / "reports"
+
+
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def asset(name: str) -> Markup:
+    """Return one of our own style sheets or scripts, to be inlined."""
+    return Markup(re.sub(r"\n\s+", "\n", (FOLDER / name).read_text("utf-8")))
+
+
+@lru_cache(maxsize=2048)
+def _prose(text: str) -> Markup:
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def _topic_title(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(FOLDER),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(
+        prose=_prose, points=wording.points, topic_title=_topic_title, headline=headline
+    )
+    environment.globals.update(asset=asset, charts=charts, focus=focus, highlight=highlight, wording=wording)
+    return environment
