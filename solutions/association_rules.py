@@ -1,0 +1,436 @@
+"""Association rules
+
+Find the items that shoppers buy together, and judge whether one purchase says anything about another.
+`transactions` is a list of baskets. A basket is a list of strings, and may repeat an item.
+"""
+
+from collections import Counter
+
+from grader import task, unordered
+
+IMPORTS = ["from itertools import combinations"]
+
+
+def _count(transactions, items):
+    return sum(map(set(items).issubset, transactions))
+
+
+def _ratio(numerator, denominator):
+    return numerator / denominator if denominator else 0.0
+
+
+@task(
+    points=2,
+    scratch=True,
+    hints=["Ask of each basket whether `items` is a subset of it, and count the baskets that say yes."],
+)
+def support(transactions: list[list[str]], items: set[str]) -> float:
+    """Return the share of baskets that hold all of `items`.
+
+    `transactions` is a non-empty list of baskets, each a list of strings. A basket may repeat an item,
+    and still counts once. `items` is a non-empty set, and may name items that no basket holds.
+
+    Example: support([["tea", "jam"], ["tea", "tea"], ["jam"], ["egg"]], {"tea"}) is 0.5.
+    """
+    return _count(transactions, items) / len(transactions)
+
+
+@support.mistake("This is the number of baskets. Support is their share of all the baskets.")
+def count_for_share(transactions, items):
+    return _count(transactions, items)
+
+
+@support.mistake("Baskets with only some of the items are counted. A basket must hold all of them.")
+def any_item(transactions, items):
+    return sum(not items.isdisjoint(basket) for basket in transactions) / len(transactions)
+
+
+@any_item.variant
+def each_item_counted(transactions, items):
+    return sum(support(transactions, {item}) for item in items)
+
+
+@support.mistake("A basket that holds other items as well is missed. Test that the items lie in the basket.")
+def extra_items_refused(transactions, items):
+    return sum(set(basket) == items for basket in transactions) / len(transactions)
+
+
+@extra_items_refused.variant
+def subset_backwards(transactions, items):
+    return sum(set(basket) <= items for basket in transactions) / len(transactions)
+
+
+@support.mistake("A basket that holds exactly these items is missed. For sets, `<` excludes equality.")
+def proper_subset(transactions, items):
+    return sum(items < set(basket) for basket in transactions) / len(transactions)
+
+
+@support.mistake("Repeats within a basket change your count. A basket either holds an item or does not.")
+def repeats_counted(transactions, items):
+    return sum(min(map(basket.count, items)) for basket in transactions) / len(transactions)
+
+
+@repeats_counted.variant
+def matches_counted(transactions, items):
+    return sum(sum(map(basket.count, items)) == len(items) for basket in transactions) / len(transactions)
+
+
+@repeats_counted.variant
+def enough_matches_counted(transactions, items):
+    return sum(sum(map(basket.count, items)) >= len(items) for basket in transactions) / len(transactions)
+
+
+@support.mistake("The count is divided by a number of items. Divide it by the number of baskets.")
+def divided_by_items(transactions, items):
+    return _count(transactions, items) / sum(map(len, transactions))
+
+
+@divided_by_items.variant
+def divided_by_distinct_items(transactions, items):
+    return _count(transactions, items) / len(set().union(*transactions))
+
+
+@task(
+    points=2,
+    scratch=True,
+    uses=["support"],
+    hints=["The baskets that hold both sides are those that hold the union of the two sets."],
+)
+def confidence(transactions: list[list[str]], antecedent: set[str], consequent: set[str]) -> float:
+    """Return the confidence of the rule antecedent => consequent.
+
+    That is support(both sides together) / support(antecedent), or 0 if no basket holds the antecedent.
+    Support is the share of baskets that hold all of a set's items. `transactions` is a non-empty list
+    of baskets, each a list of strings that may repeat. The sides are non-empty, disjoint sets.
+
+    Example: confidence([["tea", "jam"], ["tea"], ["egg"]], {"tea"}, {"jam"}) is 0.5.
+    """
+    return _ratio(support(transactions, {*antecedent, *consequent}), support(transactions, antecedent))
+
+
+_INTERSECTION = (
+    "The two sides are intersected, which leaves no item at all. "
+    "A basket holds both sides when it holds their union."
+)
+_NEVER_BOUGHT = "When no basket holds a side, the denominator is 0. The result must then be 0."
+
+
+@confidence.mistake("This is the confidence of the reversed rule. Divide by the antecedent's support.")
+def rule_reversed(transactions, antecedent, consequent):
+    return confidence(transactions, consequent, antecedent)
+
+
+@confidence.mistake("This is the rule's support. Confidence looks only at baskets with the antecedent.")
+def support_for_confidence(transactions, antecedent, consequent):
+    return support(transactions, antecedent | consequent)
+
+
+@confidence.mistake("The numerator must count the baskets that hold both sides, not the consequent alone.")
+def consequent_alone(transactions, antecedent, consequent):
+    return _ratio(support(transactions, consequent), support(transactions, antecedent))
+
+
+@confidence.mistake(_INTERSECTION, id="sides_intersected")
+def confidence_of_intersection(transactions, antecedent, consequent):
+    return _ratio(1, support(transactions, antecedent))
+
+
+@confidence.mistake("This is the lift. Confidence is divided by the antecedent's support alone.")
+def lift_for_confidence(transactions, antecedent, consequent):
+    return lift(transactions, antecedent, consequent)
+
+
+@confidence.mistake(_NEVER_BOUGHT, id="divides_by_zero")
+def confidence_unguarded(transactions, antecedent, consequent):
+    return support(transactions, antecedent | consequent) / support(transactions, antecedent)
+
+
+@task(
+    points=2,
+    scratch=True,
+    uses=["confidence"],
+    hints=["You need three supports. The denominator is a product, so it needs brackets, and may be 0."],
+)
+def lift(transactions: list[list[str]], antecedent: set[str], consequent: set[str]) -> float:
+    """Return the lift of the rule antecedent => consequent.
+
+    That is support(both sides together) / (support(antecedent) * support(consequent)), or 0 if the
+    denominator is 0. Support is the share of baskets that hold all of a set's items. `transactions` is
+    a non-empty list of baskets, each a list of strings that may repeat. The sides are non-empty,
+    disjoint sets.
+
+    Example: lift([["tea", "jam"], ["tea"], ["egg"]], {"tea"}, {"jam"}) is 1.5.
+    """
+    return _ratio(confidence(transactions, antecedent, consequent), support(transactions, consequent))
+
+
+@lift.mistake("`a / b * c` multiplies by c. Lift divides by the whole product, so put that in brackets.")
+def product_not_bracketed(transactions, antecedent, consequent):
+    return confidence(transactions, antecedent, consequent) * support(transactions, consequent)
+
+
+@lift.mistake("The denominator has only one side's support. Lift divides by the product of both.")
+def one_side_only(transactions, antecedent, consequent):
+    return confidence(transactions, antecedent, consequent)
+
+
+@one_side_only.variant
+def other_side_only(transactions, antecedent, consequent):
+    return confidence(transactions, consequent, antecedent)
+
+
+@one_side_only.variant
+def antecedent_twice(transactions, antecedent, consequent):
+    return _ratio(confidence(transactions, antecedent, consequent), support(transactions, antecedent))
+
+
+@lift.mistake("Counts of baskets stand in for supports. Here the number of baskets does not cancel.")
+def counts_for_supports(transactions, antecedent, consequent):
+    return lift(transactions, antecedent, consequent) / len(transactions)
+
+
+@lift.mistake("The two supports in the denominator are added. Independent chances multiply.")
+def supports_added(transactions, antecedent, consequent):
+    either = support(transactions, antecedent) + support(transactions, consequent)
+    return _ratio(support(transactions, antecedent | consequent), either)
+
+
+@lift.mistake(_INTERSECTION, id="sides_intersected")
+def lift_of_intersection(transactions, antecedent, consequent):
+    return _ratio(1, support(transactions, antecedent) * support(transactions, consequent))
+
+
+@lift.mistake(_NEVER_BOUGHT, id="divides_by_zero")
+def lift_unguarded(transactions, antecedent, consequent):
+    return confidence_unguarded(transactions, antecedent, consequent) / support(transactions, consequent)
+
+
+@lift_unguarded.variant
+def consequent_unguarded(transactions, antecedent, consequent):
+    return confidence(transactions, antecedent, consequent) / support(transactions, consequent)
+
+
+@task(scratch=True, hints=["Independence is a lift of 1. Test for closeness to it first."])
+def interpret_lift(value: float, tolerance: float) -> str:
+    """Say whether a lift shows a "positive" or a "negative" association, or "independent" sides.
+
+    Return "independent" if `value` differs from 1 by at most `tolerance`. Otherwise return "positive"
+    if it is above 1, and "negative" if it is below. Both arguments are 0 or more.
+
+    Example: interpret_lift(1.5, 0.1) is "positive", and interpret_lift(0.95, 0.1) is "independent".
+    """
+    if value > 1 + tolerance:
+        return "positive"
+    return "negative" if value < 1 - tolerance else "independent"
+
+
+@interpret_lift.mistake("The lift is compared with 0. It is a ratio, so its neutral value is 1.")
+def compared_with_zero(value, tolerance):
+    return interpret_lift(value + 1, tolerance)
+
+
+@interpret_lift.mistake("The readings are swapped. Above 1, the sides meet more often than by chance.")
+def readings_swapped(value, tolerance):
+    return interpret_lift(2 - value, tolerance)
+
+
+@interpret_lift.mistake("A lift within `tolerance` of 1, on either side, must count as independent.")
+def tolerance_ignored(value, tolerance):
+    return interpret_lift(value, 0)
+
+
+@tolerance_ignored.variant
+def tolerance_below_only(value, tolerance):
+    return "positive" if value > 1 else interpret_lift(value, tolerance)
+
+
+@interpret_lift.mistake("A lift exactly `tolerance` away from 1 still counts as independent.")
+def edge_excluded(value, tolerance):
+    if abs(value - 1) < tolerance:
+        return "independent"
+    return "positive" if value > 1 else "negative"
+
+
+@task(
+    points=4,
+    scratch=True,
+    uses=["support"],
+    seconds=15,
+    hints=[
+        "Start with the single items, and keep the frequent ones.",
+        "Build the next size's candidates from the frequent sets you just kept. Stop when none is frequent.",
+        '`frozenset(["tea"])` is a set of one item; `frozenset("tea")` is a set of three letters.',
+    ],
+)
+def apriori(transactions: list[list[str]], min_support: float) -> dict[frozenset[str], float]:
+    """Return every frequent itemset with its support, as {frozenset: support}.
+
+    An itemset is frequent if the share of baskets that hold all its items is at least `min_support`,
+    which is above 0. Include the non-empty itemsets of every size. `transactions` is a non-empty list
+    of baskets, each a list of strings. A basket may repeat an item, and still counts once.
+
+    Example: apriori([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]], 0.5) is
+    {frozenset({"tea"}): 0.75, frozenset({"jam"}): 0.5, frozenset({"tea", "jam"}): 0.5}.
+    """
+    items = set().union(*transactions)
+    frequent = {}
+    level = [frozenset()]
+    for _ in items:
+        candidates = {itemset | {item} for itemset in level for item in items - itemset}
+        supports = {itemset: support(transactions, itemset) for itemset in sorted(candidates, key=sorted)}
+        level = {itemset: share for itemset, share in supports.items() if share >= min_support}
+        frequent.update(level)
+    return frequent
+
+
+def _sized(frequent, keep):
+    return {itemset: share for itemset, share in frequent.items() if keep(len(itemset))}
+
+
+@apriori.mistake("The values are numbers of baskets. Each must be a share of all the baskets.")
+def counts_as_values(transactions, min_support):
+    return {itemset: _count(transactions, itemset) for itemset in apriori(transactions, min_support)}
+
+
+@apriori.mistake("An itemset whose support equals `min_support` is left out. It is frequent too.")
+def strictly_above(transactions, min_support):
+    return {
+        itemset: share for itemset, share in apriori(transactions, min_support).items() if share > min_support
+    }
+
+
+@apriori.mistake(
+    "Itemsets just below `min_support` get in, as happens when it is rounded to a whole number of baskets. "
+    "Compare the shares themselves."
+)
+def minimum_rounded(transactions, min_support):
+    return apriori(transactions, max(int(min_support * len(transactions)), 1) / len(transactions))
+
+
+@minimum_rounded.variant
+def minimum_rounded_to_nearest(transactions, min_support):
+    return apriori(transactions, max(round(min_support * len(transactions)), 1) / len(transactions))
+
+
+@apriori.mistake("An item that is repeated in a basket is counted twice. Each basket counts once at most.")
+def repeated_item(transactions, min_support):
+    counts = Counter(frozenset([item]) for basket in transactions for item in basket)
+    shares = {itemset: count / len(transactions) for itemset, count in counts.items()}
+    singles = {itemset: share for itemset, share in shares.items() if share >= min_support}
+    return apriori(transactions, min_support) | singles
+
+
+@apriori.mistake("The larger itemsets are missing. Keep growing the sets until no candidate is frequent.")
+def stops_early(transactions, min_support):
+    return _sized(apriori(transactions, min_support), lambda size: size <= 2)
+
+
+@stops_early.variant
+def stops_at_triples(transactions, min_support):
+    return _sized(apriori(transactions, min_support), lambda size: size <= 3)
+
+
+@stops_early.variant
+def stops_at_single_items(transactions, min_support):
+    return _sized(apriori(transactions, min_support), lambda size: size == 1)
+
+
+@apriori.mistake("The smaller itemsets are missing. Return the frequent sets of every size, from 1 up.")
+def small_sets_dropped(transactions, min_support):
+    return _sized(apriori(transactions, min_support), lambda size: size > 1)
+
+
+@small_sets_dropped.variant
+def last_level_only(transactions, min_support):
+    frequent = apriori(transactions, min_support)
+    return _sized(frequent, lambda size: size == max(map(len, frequent)))
+
+
+@task(
+    points=4,
+    scratch=True,
+    uses=["apriori", "lift"],
+    compare=unordered,
+    seconds=20,
+    hints=[
+        "Every rule comes from one frequent itemset, divided into two non-empty parts.",
+        "`combinations(itemset, size)` gives the antecedents of one size. The consequent is the rest.",
+    ],
+)
+def find_rules(
+    transactions: list[list[str]], min_support: float, min_confidence: float
+) -> list[tuple[frozenset[str], frozenset[str], float, float]]:
+    """Return every strong rule, as a list of (antecedent, consequent, confidence, lift).
+
+    A rule's sides are non-empty, disjoint frozensets, each of any size. It is strong if the support of
+    both sides together is at least `min_support`, and its confidence is at least `min_confidence`.
+    Both limits are above 0. List each rule once, in any order. `transactions` is a non-empty list of
+    baskets, each a list of strings that may repeat.
+
+    Example: find_rules([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]], 0.5, 0.75) is about
+    [(frozenset({"jam"}), frozenset({"tea"}), 1.0, 1.3333)].
+    """
+    rules = []
+    frequent = apriori(transactions, min_support)
+    for itemset in frequent:
+        for antecedent in frequent:
+            if antecedent < itemset:
+                consequent = itemset - antecedent
+                strength = frequent[itemset] / frequent[antecedent]
+                if strength >= min_confidence:
+                    rules.append((antecedent, consequent, strength, strength / frequent[consequent]))
+    return rules
+
+
+@find_rules.mistake("Rules with several items on a side are missing. Try every way to divide an itemset.")
+def single_item_sides(transactions, *limits):
+    return [rule for rule in find_rules(transactions, *limits) if len(rule[0]) == len(rule[1]) == 1]
+
+
+@single_item_sides.variant
+def single_item_consequents(transactions, *limits):
+    return [rule for rule in find_rules(transactions, *limits) if len(rule[1]) == 1]
+
+
+@single_item_sides.variant
+def single_item_antecedents(transactions, *limits):
+    return [rule for rule in find_rules(transactions, *limits) if len(rule[0]) == 1]
+
+
+@find_rules.mistake("A rule whose confidence equals `min_confidence` is left out. It is strong too.")
+def confidence_strictly_above(transactions, min_support, min_confidence):
+    return [
+        rule for rule in find_rules(transactions, min_support, min_confidence) if rule[2] > min_confidence
+    ]
+
+
+@find_rules.mistake("Rules below `min_confidence` are kept. Test each rule's confidence against it.")
+def weak_rules_kept(transactions, min_support, min_confidence):
+    return find_rules(transactions, min_support, 0)
+
+
+@weak_rules_kept.variant
+def lift_tested_instead(transactions, min_support, min_confidence):
+    return [rule for rule in find_rules(transactions, min_support, 0) if rule[3] >= min_confidence]
+
+
+@find_rules.mistake("Each confidence belongs to the reversed rule. Divide by the antecedent's support.")
+def sides_swapped(transactions, *limits):
+    return [
+        (consequent, antecedent, *rest) for antecedent, consequent, *rest in find_rules(transactions, *limits)
+    ]
+
+
+@find_rules.mistake(
+    "The rules are right, but not their lifts. Divide confidence by the consequent's support."
+)
+def wrong_lift(transactions, *limits):
+    rules = find_rules(transactions, *limits)
+    return [(*rule[:3], product_not_bracketed(transactions, *rule[:2])) for rule in rules]
+
+
+@wrong_lift.variant
+def lift_over_antecedent(transactions, *limits):
+    return [
+        (*rule[:3], antecedent_twice(transactions, *rule[:2])) for rule in find_rules(transactions, *limits)
+    ]
