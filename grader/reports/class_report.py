@@ -1,9 +1,11 @@
 """The class report: one offline page for the instructor."""
 
+import re
 from base64 import b64encode
 from collections.abc import Iterable
 from hashlib import sha256
-from urllib.parse import quote, unquote
+from unicodedata import normalize
+from urllib.parse import quote
 
 from markupsafe import Markup
 
@@ -14,7 +16,7 @@ __all__ = ["StudentRow", "class_page", "student_row"]
 
 
 def class_page(title: str, students: Iterable[StudentRow], unmatched: list[str], warnings: list[str]) -> str:
-    rows = sorted(students, key=lambda row: ((row.name or row.student).casefold(), row.student))
+    rows = sorted(students, key=_alphabetical)
     script = asset("class.js")
     return render(
         "class.html",
@@ -29,8 +31,13 @@ def class_page(title: str, students: Iterable[StudentRow], unmatched: list[str],
     )
 
 
+def _alphabetical(row: StudentRow) -> tuple[str, str]:
+    """Sort É with E, and s2 before s10."""
+    name = normalize("NFD", row.name or row.student).casefold()
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), row.student
+
+
 def _link(row: StudentRow) -> tuple[Markup, Markup]:
     """Return a link's two halves, between which a task's anchor fits; built once, as it is used often."""
-    # The path may come quoted or not. Quoting also keeps a colon from making it a scheme.
-    path = quote(unquote(row.detail), errors="replace")
+    path = quote(row.detail, safe="/%")  # so that no colon can make it a scheme
     return Markup('<a href="{}').format(path), Markup('">{}</a>').format(row.name or row.student)

@@ -32,7 +32,7 @@ class StudentRow(Struct):
     name: str
     score: float | None
     max_score: float
-    detail: str  # relative link to the student's page
+    detail: str  # percent-quoted relative link to the student's page
     handed_in: bool
     attention: list[str]
     tasks: list[TaskRow]
@@ -111,7 +111,8 @@ class ClassSummary:
         self.handed_in = [student for student in students if student.handed_in]
         self.max_score = max((student.max_score for student in students), default=0.0)
         scores = [student.score for student in self.handed_in if student.score is not None]
-        self.mean, self.median = (mean(scores), median(scores)) if scores else (None, None)
+        self.mean = mean(scores) if scores else None
+        self.median = median(scores) if scores else None
         self.bins = [0] * BINS
         self.tasks: dict[str, TaskSummary] = {}
         self._mistakes: dict[object, Group] = {}

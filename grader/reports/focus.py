@@ -4,9 +4,9 @@ from collections.abc import Hashable, Iterable
 
 from msgspec import Struct
 
-from grader.records.results import Check, Failure, Place, Result, TaskResult, total
+from grader.records.results import Check, Failure, Place, Result, Status, TaskResult, total
 
-WRONG = ("failed", "error", "timeout")
+WRONG: tuple[Status, ...] = ("failed", "error", "timeout")
 
 
 class Progress(Struct):

@@ -1,5 +1,6 @@
 """A submitted notebook as an HTML document, for the instructor's sandboxed frame."""
 
+import json
 import re
 from functools import cache, lru_cache
 from typing import Any
@@ -18,14 +19,17 @@ _DATA_IMAGE = re.compile(r"data:image/[\w+.-]+;base64,[\w+/=]+")
 # The frame's sandbox and content policy stop scripts and downloads, but a browser may still open
 # a connection for a <link>, and the other tags could nest one or swallow the cells after them.
 _UNWANTED = re.compile(
-    r"<(?=link|meta|base|i?frame|object|embed|form|plaintext|xmp|textarea|noembed|noframes|template)", re.I
+    r"<(?=(?:link|meta|base|i?frame|object|embed|form|plaintext|xmp|textarea|noembed|noframes|template)\b)",
+    re.I,
 )
 
 
 def notebook_document(content: bytes) -> str | None:
     """Render a notebook of any version, valid by the schema or not; None if it is no notebook."""
     try:
-        notebook = nbformat.convert(nbformat.reader.reads(content), 4)
+        notebook = json.loads(content)
+        if "worksheets" in notebook:
+            notebook = nbformat.convert(nbformat.reader.reads(content), 4)
         # The exporter's own entry points copy and validate the notebook, which costs more than rendering.
         return _template().render(cells=notebook["cells"], asset=asset)
     except Exception:  # whatever a damaged file makes nbformat or the template raise
@@ -35,10 +39,14 @@ def notebook_document(content: bytes) -> str | None:
 @cache
 def _template() -> Template:
     exporter = TemplateExporter(raw_template=(FOLDER / "notebook.html").read_text("utf-8"))
-    for name, function in {"code": _code, "markdown": _markdown, "inert": _inert}.items():
+    for name, function in {"joined": _joined, "code": _code, "markdown": _markdown, "inert": _inert}.items():
         exporter.register_filter(name, function)
     template: Template = exporter.template
     return template
+
+
+def _joined(text: str | list[str] | None) -> str:
+    return "".join(text or "")
 
 
 def _inert(html: str) -> Markup:
@@ -70,5 +78,9 @@ def _plain_markdown(source: str) -> Markup:
 
 
 def _rendered(source: str, attachments: Any) -> Markup:
-    renderer = IPythonRenderer(escape=False, exclude_anchor_links=True, attachments=attachments)
+    pictures = {
+        name: {kind: _joined(data) for kind, data in bundle.items()}
+        for name, bundle in (attachments or {}).items()
+    }
+    renderer = IPythonRenderer(escape=False, exclude_anchor_links=True, attachments=pictures)
     return _inert(MarkdownWithMath(renderer).render(source))

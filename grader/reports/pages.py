@@ -1,11 +1,15 @@
 """The Jinja2 environment behind every HTML page, built once in a process."""
 
 import re
+from contextlib import suppress
 from functools import cache, lru_cache
 
+import jinja2
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket, FileSystemBytecodeCache
 from markupsafe import Markup, escape
 
+from grader import __version__
 from grader.records.files import TEMPLATES
 from grader.reports import charts, focus, highlight, wording
 from grader.reports.text import headline
@@ -32,6 +36,14 @@ def _topic_title(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
+class _CompiledTemplates(FileSystemBytecodeCache):
+    """Compiling the templates would take a tenth of a student's run. Failing to keep them is harmless."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -42,6 +54,9 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
+    with suppress(OSError, RuntimeError):  # Jinja2 refuses a temporary folder that is not the user's alone
+        pattern = f"fairmark-{__version__}-{jinja2.__version__}-%s.cache"
+        environment.bytecode_cache = _CompiledTemplates(pattern=pattern)
     environment.filters.update(
         prose=_prose, points=wording.points, topic_title=_topic_title, headline=headline
     )

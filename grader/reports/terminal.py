@@ -185,7 +185,10 @@ def _not_graded(screen: _Screen, result: Result) -> None:
 
 def _heading(screen: _Screen, title: str, task: TaskResult, style: str) -> None:
     place = place_to_look(task)
-    screen.line((f"{title} {task.name}", style), (f"  {place}" if place else f"  in {task.topic}", "dim"))
+    screen.line(
+        (f"{title} {task.name}", style),
+        (f"  {wording.clip(str(place), 300)}" if place else f"  in {task.topic}", "dim"),
+    )
 
 
 def _fix(screen: _Screen, task: TaskResult, result: Result) -> None:
