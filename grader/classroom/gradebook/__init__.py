@@ -1,0 +1,1 @@
+"""The roster, the policy, and the sheets and zips that go back to the LMS."""

@@ -1,0 +1,1 @@
+"""Finds out who handed in what, in a download from any LMS."""

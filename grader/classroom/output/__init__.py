@@ -1,0 +1,1 @@
+"""The output folder, and what it remembers between runs."""

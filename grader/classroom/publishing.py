@@ -1,0 +1,68 @@
+"""Writes what concerns the whole class: the report, the table of marks and the uploads."""
+
+from datetime import datetime
+
+from grader.classroom.gradebook.marks import Move, as_csv, grades_table
+from grader.classroom.gradebook.students import Student
+from grader.classroom.gradebook.uploads import fill_sheet, write_feedback_zip
+from grader.classroom.inputs import Inputs
+from grader.classroom.output.fingerprints import fingerprint
+from grader.classroom.output.folder import Output
+from grader.classroom.output.state import State
+from grader.classroom.workers.messages import Summarise
+from grader.classroom.workers.pool import Crew, run_jobs
+
+
+def publish(
+    inputs: Inputs, students: list[Student], output: Output, crew: Crew, old: State, new: State
+) -> None:
+    everyone = [(student, new.entries[student.id].marks) for student in students]
+    headings, rows = grades_table([marks for _, marks in everyone])
+    output.write(output.grades, as_csv([headings, *rows]))
+
+    roster, sheet = inputs.roster, None
+    if roster and inputs.column:
+        sheet = fill_sheet(roster, inputs.column, everyone, inputs.policy.zero_for_nothing, new.warnings)
+    elif roster and roster.kind != "plain":
+        new.warnings.append(
+            f"The {roster.kind} sheet has no assignment column to fill; create one, and export again."
+        )
+    pages = [
+        (student.handin.feedback_path, marks.folder)
+        for student, marks in everyone
+        if student.handin and student.handin.feedback_path and marks.score is not None
+    ]
+    sheet_source = (roster.sheet.content, inputs.column, inputs.policy.zero_for_nothing) if roster else None
+    new.key = fingerprint(new.entries, new.unmatched, new.warnings, pages, sheet_source)
+    present = all(file.exists() for file in (output.report, *(output.upload / name for name in old.uploads)))
+    if new.key == old.key and present and not output.unfinished:
+        new.uploads = old.uploads
+        return
+
+    if roster and sheet:
+        new.uploads.append(f"{roster.kind.lower()}-grades{roster.sheet.path.suffix.lower()}")
+        output.write(output.upload / new.uploads[-1], sheet)
+    if pages:
+        new.uploads.append(f"{inputs.download.layout.lower()}-feedback.zip")
+        with output.replacing(output.upload / new.uploads[-1]) as file:
+            write_feedback_zip(file, ((name, output.feedback(folder)) for name, folder in pages))
+    for outdated in set(old.uploads) - set(new.uploads):
+        (output.upload / outdated).unlink(missing_ok=True)
+    report = Summarise(
+        inputs.course.settings.title, [e.row for e in new.entries.values()], new.unmatched, new.warnings
+    )
+    for _, page in run_jobs(crew, [(None, report)], bytes):
+        output.write(output.report, page)
+
+
+def log_moves(output: Output, moves: list[Move]) -> None:
+    if not moves:
+        return
+    headings = as_csv([["when", "student", "before", "after", "why", "tasks"]]).encode()
+    when = datetime.now().astimezone().isoformat(" ", "seconds")
+    rows = as_csv(
+        [when, move.student, move.before, move.after, move.why, " ".join(move.tasks)] for move in moves
+    )
+    output.write(
+        output.changes, (output.changes.read_bytes() if output.changes.exists() else headings) + rows.encode()
+    )

@@ -1,0 +1,34 @@
+"""Dates and times, as an LMS or an instructor writes them."""
+
+import re
+from datetime import datetime
+
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_IN_WORDS = re.compile(
+    r"(?:[a-z]+,? )?(?:(?P<day>\d\d?) (?P<month>[a-z]+)|(?P<month_first>[a-z]+)\.? (?P<day_second>\d\d?))"
+    r"\.?,? (?P<year>\d{4}),? (?P<hour>\d\d?)[:_]?(?P<minute>\d\d)(?::(?P<second>\d\d))? ?(?P<half>[ap]m)?"
+)
+
+
+def written_time(text: str) -> datetime | None:
+    """Read an ISO time, or one with an English month. Anything else, such as 01/02/2026, gives None.
+
+    A date alone means the last minute of that day.
+    """
+    text = re.sub(r"^(\d{4})/(\d\d)/", r"\1-\2-", " ".join(text.split()))
+    try:
+        if re.fullmatch(r"\d{4}-\d\d-\d\d", text):
+            text += " 23:59"
+        if re.match(r"\d{4}-\d\d-\d\d", text):
+            text = re.sub(r"(?<=[ T])(?=\d:)", "0", text.removesuffix(" UTC") + "Z" * text.endswith(" UTC"))
+            return datetime.fromisoformat(re.sub(r" (?=Z$|[+-]\d)", "", text))
+        if not (found := _IN_WORDS.fullmatch(text.lower())):
+            return None
+        hour = int(found["hour"])
+        if found["half"]:
+            hour = hour % 12 + (12 if found["half"] == "pm" else 0)
+        month = _MONTHS.index((found["month"] or found["month_first"])[:3]) + 1
+        day = int(found["day"] or found["day_second"])
+        return datetime(int(found["year"]), month, day, hour, int(found["minute"]), int(found["second"] or 0))
+    except ValueError:
+        return None

@@ -1,0 +1,86 @@
+"""Hands jobs to workers, a few at a time, and gives a job to another worker when one dies."""
+
+import os
+from collections.abc import Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from itertools import islice
+from typing import Protocol, TypeVar
+
+import msgspec
+
+from grader.classroom.workers.messages import Job, Mark, Reply, Setup
+from grader.classroom.workers.processes import Processes
+from grader.records.errors import FairmarkError, InputError
+
+Label = TypeVar("Label")
+Value = TypeVar("Value")
+TRIES = 3
+
+
+class Crew(Protocol):
+    def size(self) -> int: ...
+    def submit(self, job: bytes, seconds: float) -> "Future[bytes]": ...
+    def close(self) -> None: ...
+
+
+class LocalCrew:
+    def __init__(self, setup: Setup, jobs: int | None) -> None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        self._size = jobs or cores or 1
+        self._processes = Processes(msgspec.msgpack.encode(setup))
+        self._threads = ThreadPoolExecutor(self._size)
+
+    def size(self) -> int:
+        return self._size
+
+    def submit(self, job: bytes, seconds: float) -> "Future[bytes]":
+        return self._threads.submit(self._processes.ask, job, seconds)
+
+    def close(self) -> None:
+        self._processes.close()
+        self._threads.shutdown(cancel_futures=True)
+
+
+def run_jobs(
+    crew: Crew, jobs: Iterable[tuple[Label, Job]], kind: type[Value], otherwise: Value | None = None
+) -> Iterator[tuple[Label, Value]]:
+    """Yield each job's value as it arrives. Jobs are drawn only as workers come free, so memory stays flat.
+
+    When a job has killed every worker that tried it, a `Mark` is sent once more to be rendered as not graded,
+    and any other job yields `otherwise`.
+    """
+    waiting = iter(jobs)
+    running: dict[Future[bytes], tuple[Label, Job, int]] = {}
+    failures_in_a_row = 0
+
+    def start(label: Label, job: Job, tries: int) -> None:
+        running[crew.submit(msgspec.msgpack.encode(job), _stall_seconds(job))] = (label, job, tries)
+
+    while True:
+        for label, job in islice(waiting, max(0, 2 * crew.size() - len(running))):
+            start(label, job, 1)
+        if not running:
+            return
+        for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
+            label, job, tries = running.pop(future)
+            reply = msgspec.msgpack.decode(future.result(), type=Reply)
+            if reply.refusal:
+                raise InputError(reply.refusal)
+            if not reply.lost:
+                failures_in_a_row = 0
+                yield label, msgspec.msgpack.decode(reply.value, type=kind)
+            elif tries < TRIES:
+                start(label, job, tries + 1)
+            elif isinstance(job, Mark) and not job.lost:
+                job.lost, job.submission.files = reply.lost, {}
+                start(label, job, 1)
+            elif otherwise is not None and (failures_in_a_row := failures_in_a_row + 1) < 10:
+                yield label, otherwise
+            else:
+                raise FairmarkError(f"The workers keep stopping, so the batch is unfinished: {reply.lost}")
+
+
+def _stall_seconds(job: Job) -> float:
+    """A last resort, far above what the limits on student code allow a job."""
+    tasks = [task for work in job.topics for task in work.spec.tasks] if isinstance(job, Mark) else []
+    return 300 + sum(60 + 20 * task.seconds for task in tasks)

@@ -1,0 +1,247 @@
+"""Whole batches, with real workers."""
+
+import json
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from classroom.samples import (
+    HIDDEN_VALUE,
+    RIGHT,
+    SHOUT,
+    SQUARES,
+    edit,
+    run,
+    scores,
+    table,
+    write,
+    write_course,
+    zipped,
+)
+
+from grader import InputError, grade_batch, read_batch
+from grader.classroom.output.fingerprints import topic_bases
+from grader.records.course import Course
+
+CONFINED = sys.platform == "linux"
+CLASS = {
+    "ada/sums.py": RIGHT,
+    "ada/words.py": SHOUT,
+    "bo/sums.py": SQUARES,
+    "bo/holiday.png": "",
+    "=1+1/words.py": SHOUT,
+    "cy/.keep": "",
+    "unzip_all.py": "print('not a student')\n",
+}
+SCORES = {"=1+1": 4, "ada": 10, "bo": 2, "cy": 0}
+
+
+@pytest.fixture(scope="module")
+def first_run(tmp_path_factory):
+    root = write_course(tmp_path_factory.mktemp("course"))
+    write(root / "in", CLASS)
+    finished = run("in", "--out", "out", *([] if CONFINED else ["--no-sandbox"]), cwd=root)
+    assert finished.returncode == 0, finished.stderr
+    return root, finished.stdout
+
+
+@pytest.fixture
+def course(first_run, tmp_path, monkeypatch):
+    """A copy of the course after its first batch, as the current folder."""
+    root = shutil.copytree(first_run[0], tmp_path / "course")
+    monkeypatch.chdir(root)
+    return root
+
+
+def again(submissions="in", **options):
+    return grade_batch(submissions, "out", jobs=1, sandbox=CONFINED, **options)
+
+
+def stamps(folder):
+    return {
+        file: file.stat().st_mtime_ns for file in folder.rglob("*") if file.is_file() and file.name != "lock"
+    }
+
+
+def test_the_fixed_output(first_run):
+    root, printed = first_run
+    out = root / "out"
+    grades = table(out / "grades.csv")
+    assert {student: row["score"] for student, row in grades.items()} == {
+        "'=1+1": "4",
+        "ada": "10",
+        "bo": "2",
+        "cy": "0",
+    }
+    assert list(grades["bo"])[:3] == ["student", "score", "max_score"]
+    assert [grades["bo"][column] for column in ("max_score", "sums.double", "sums.negate")] == [
+        "10",
+        "0",
+        "2",
+    ]
+    result = json.loads((out / "students/bo/results.json").read_text("utf-8"))
+    assert (result["format"], result["student"], result["tasks"][0]["mistake"]["id"]) == (1, "bo", "squared")
+    assert [task["status"] for task in result["tasks"]] == ["failed", "passed", "missing"]
+    assert sorted(file.name for file in (out / "students/bo").iterdir()) == ["feedback.html", "results.json"]
+    assert not any(HIDDEN_VALUE in file.read_text("utf-8") for file in out.glob("students/*/*"))
+    assert HIDDEN_VALUE in (out / "details/bo.html").read_text("utf-8")
+    for said in (printed, (out / "index.html").read_text("utf-8")):
+        assert "unzip_all.py: matches no student" in said and "holiday.png: matches no topic" in said
+    assert "Topics: sums, words" in printed
+    assert sys.platform == "win32" or out.stat().st_mode & 0o077 == 0
+
+
+def test_data_frames(first_run):
+    batch = read_batch(first_run[0] / "out")
+    assert batch.grades.set_index("student").score.to_dict() == SCORES
+    assert batch.tasks.dropna(subset="mistake")[["student", "task"]].values.tolist() == [
+        ["bo", "sums.double"]
+    ]
+    assert batch.result("ada").score == 10
+    with pytest.raises(InputError, match="no finished batch"):
+        read_batch(first_run[0] / "in")
+
+
+def test_a_second_run_from_a_plain_script_starts_and_writes_nothing(course):
+    before = stamps(course / "out")
+    script = f"""
+import sys
+import grader
+started = []
+sys.addaudithook(lambda event, details: event == "subprocess.Popen" and started.append(details))
+batch = grader.grade_batch("in", "out", sandbox={CONFINED})
+print(batch.graded, batch.moves, started, {{"pytest", "numpy", "pandas", "jinja2"}} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "0 [] [] set()"
+    assert stamps(course / "out") == before
+
+
+def test_only_a_changed_submission_is_graded_again(course):
+    before = stamps(course / "out/students/ada")
+    write(course / "in", {"bo/sums.py": RIGHT})
+    shutil.rmtree(course / "in/=1+1")
+    batch = again()
+    assert (batch.graded, stamps(course / "out/students/ada")) == (1, before)
+    assert [(move.student, move.before, move.after, move.why) for move in batch.moves] == [
+        ("bo", 2, 6, "submission changed"),
+        ("=1+1", 4, None, "no longer in the download"),
+    ]
+    assert table(course / "out/changes.csv")["bo"]["tasks"] == "sums.double"
+    assert not (course / "out/students/=1+1").exists() and (course / "out/earlier/=1+1/results.json").exists()
+
+
+def test_a_changed_reference_is_named_as_the_cause(course):
+    edit(course / "solutions/sums.py", "points=2", "points=3")
+    assert {move.student: (move.after, move.why) for move in again().moves}["bo"] == (3, "reference changed")
+
+
+@pytest.mark.parametrize(
+    ("file", "changed"),
+    [
+        ("solutions/checks/test_sums.py", {"sums": "checks"}),
+        ("exercises/checks/test_words.py", {"words": "checks"}),
+        ("solutions/sums.py", {"sums": "reference"}),
+        ("solutions/words.py", {"sums": "reference", "words": "reference"}),
+        ("solutions/checks/helpers.py", {"sums": "checks", "words": "checks"}),
+        ("solutions/datasets/private.csv", {"sums": "data", "words": "data"}),
+        ("datasets/table.csv", {"sums": "data", "words": "data"}),
+        ("solutions/seed.txt", {"sums": "seed", "words": "seed"}),
+        ("solutions/lessons/sums.md", {}),
+    ],
+)
+def test_what_a_topic_depends_on(tmp_path, file, changed):
+    write_course(tmp_path)
+    edit(tmp_path / "solutions/sums.py", "from grader", "from solutions.words import shout\nfrom grader")
+    before = topic_bases(Course(tmp_path), True)
+    write(tmp_path, {file: "# other\n"})
+    after = topic_bases(Course(tmp_path), True)
+    assert {t: part for t in after for part in after[t] if after[t][part] != before[t][part]} == changed
+
+
+def test_an_upgraded_library_counts_as_a_change(tmp_path, monkeypatch):
+    course = Course(write_course(tmp_path / "course"))
+    before = topic_bases(course, True)["sums"]["libraries"]
+    monkeypatch.syspath_prepend(write(tmp_path / "site", {"numpy-99.0.dist-info/METADATA": ""}))
+    assert topic_bases(course, True)["sums"]["libraries"] != before
+
+
+def test_a_policy_runs_no_code_and_is_remembered(course):
+    policy = (
+        'drop = ["words"]\n[[adjustments]]\nstudent = "bo"\npoints = 1.5\ncomment = "Good <b>question</b>"\n'
+    )
+    write(course, {"policy.toml": policy})
+    batch = again(policy="policy.toml")
+    assert (batch.graded, scores(batch)) == (0, {"=1+1": 0, "ada": 6, "bo": 3.5, "cy": 0})
+    assert {move.why for move in batch.moves} == {"policy changed"}
+    assert "Good &lt;b&gt;question" in (course / "out/students/bo/feedback.html").read_text("utf-8")
+    assert scores(again()) == scores(batch)
+    (course / "policy.toml").unlink()
+    with pytest.raises(InputError, match="--no-policy"):
+        again()
+    assert scores(again(policy=False)) == SCORES
+
+
+def test_reveal_waits_for_the_deadline(course):
+    write(
+        course, {"policy.toml": 'time_zone = "UTC"\ndeadline = 2020-01-01\n[extensions]\nbo = 2999-01-01\n'}
+    )
+    with pytest.raises(InputError, match="2999-01-01"):
+        again(reveal=True, policy="policy.toml")
+    assert again(reveal=True).graded == 0
+    assert HIDDEN_VALUE in (course / "out/students/bo/feedback.html").read_text("utf-8")
+
+
+def test_a_faulty_check_keeps_good_marks_and_gives_no_zero(course):
+    hidden = course / "solutions/checks/test_words.py"
+    edit(hidden, "shout.matches_reference(value)", "assert shout(value) == undefined_name")
+    write(course / "in", {"dee/words.py": SHOUT})
+    broken = again()
+    assert (broken.exit_status, scores(broken)) == (3, SCORES | {"dee": None})
+    grades = table(course / "out/grades.csv")
+    assert (grades["dee"]["score"], grades["dee"]["words.shout"]) == ("", "")
+    assert grades["ada"]["status"] == "earlier marks kept"
+    assert "undefined_name" not in "".join(
+        file.read_text("utf-8") for file in course.glob("out/students/*/*")
+    )
+    edit(hidden, "assert shout(value) == undefined_name", "shout.matches_reference(value)")
+    mended = again()
+    assert (mended.exit_status, scores(mended)) == (0, SCORES | {"dee": 4})
+
+
+def test_from_a_canvas_zip_to_its_uploads(course):
+    sheet = (
+        "Student,ID,SIS Login ID,Section,Sums (771)\n    Points Possible,,,,6.00\n"
+        '"King, Ada",11,ak,A,\n"King, Ada",12,ak2,A,\n"Poe, Cy",13,cp,A,\n'
+    )
+    write(course, {"sheet.csv": sheet})
+    zipped(course / "in.zip", {"kingada_11_901_sums-1.py": RIGHT, "kingada_LATE_12_902_hw.py": SQUARES})
+    batch = grade_batch("in.zip", "week", roster="sheet.csv", jobs=1, sandbox=CONFINED)
+    filled, feedback = batch.uploads
+    assert filled.read_text("utf-8") == sheet.replace("ak,A,", "ak,A,6.00").replace("ak2,A,", "ak2,A,2.00")
+    with zipfile.ZipFile(feedback) as archive:
+        assert archive.namelist() == ["kingada_11_901_feedback.html", "kingada_12_902_feedback.html"]
+        assert archive.read(archive.namelist()[1]) == (course / "week/students/12/feedback.html").read_bytes()
+    assert table(course / "week/grades.csv")["13"]["status"] == "nothing handed in"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("nowhere --out out", "There is no folder or zip file"),
+        ("in --out out --topics sumz", "did you mean 'sums'"),
+        ("in --out out --roster nowhere.csv", "There is no file"),
+        ("in --out out --roster out/grades.csv", "written over"),
+        ("in --out in", "written over"),
+        ("in --out exercises/out", "cannot go inside"),
+        ("in --out mine", "would be overwritten"),
+        ("in --out out --column HW", "--roster"),
+    ],
+)
+def test_bad_input_is_one_sentence_and_loses_nothing(course, arguments, cause):
+    write(course, {"mine/grades.csv": "my own"})
+    before = stamps(course)
+    finished = run(*arguments.split())
+    assert (finished.returncode, finished.stderr.count("\n")) == (2, 1) and cause in finished.stderr
+    assert stamps(course) == before

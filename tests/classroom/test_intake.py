@@ -1,0 +1,238 @@
+from datetime import UTC, datetime
+
+import pytest
+from classroom.samples import write, zipped
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from grader.classroom.intake.download import open_download
+from grader.classroom.output.names import folder_names
+from grader.classroom.times import written_time
+from grader.records.errors import InputError
+
+TOPICS = ["sums", "decision_trees"]
+
+
+@pytest.fixture(params=["folder", "zip", "zip with a wrapper"])
+def download(request, tmp_path):
+    def make(files):
+        if request.param == "folder":
+            return open_download(write(tmp_path / "in", files), TOPICS, set())
+        if "wrapper" in request.param:
+            files = {f"week 3/{name}": text for name, text in files.items()} | {"__MACOSX/._week 3": "x"}
+        return open_download(zipped(tmp_path / "in.zip", files), TOPICS, set())
+
+    return make
+
+
+def contents(download):
+    return {
+        handin.student: {name: text.decode() for name, text in download.submission(handin).files.items()}
+        for handin in download.handins
+    }
+
+
+def test_canvas(download):
+    found = download(
+        {
+            "lovelaceada_4410_90217_sums-1.py": "a",
+            "lovelaceada_4410_90218_2026_notes.ipynb": "b",
+            "lovelaceada_LATE_4411_90300_sums.py": "c",
+            "team_1_4412_90301_sums.py": "d",
+            "müllerzoë_4413_text.html": "e",
+            "rubric.pdf": "",
+        }
+    )
+    assert found.layout == "Canvas"
+    assert contents(found) == {
+        "4410": {"sums.py": "a", "2026_notes.ipynb": "b"},
+        "4411": {"sums.py": "c"},
+        "4412": {"sums.py": "d"},
+        "4413": {"text.html": "e"},
+    }
+    assert [handin.marked_late for handin in found.handins] == [False, True, False, False]
+    assert found.handins[2].feedback_path == "team1_4412_90301_feedback.html"
+    assert len(found.unmatched) == 1 and found.unmatched[0].endswith("rubric.pdf: matches no student")
+
+
+def test_canvas_anonymous(download):
+    found = download({"anon_Ab3xZ_901_sums.py": "a", "LATE_anon_77Qrs_902_sums.py": "b"})
+    assert contents(found) == {"Ab3xZ": {"sums.py": "a"}, "77Qrs": {"sums.py": "b"}}
+
+
+def test_dated_file_names_are_not_canvas(download):
+    found = download({"ada_2026_10_hw.py": "a", "bo_2026_10_hw.py": "b"})
+    assert (found.layout, len(found.handins)) == ("plain", 2)
+
+
+@pytest.mark.parametrize("joint", ["/", "_/", "_"])
+def test_moodle_keeps_namesakes_apart(download, joint):
+    found = download(
+        {
+            f"Ada King_318_assignsubmission_file{joint}sums.py": "a",
+            f"Ada King_318_assignsubmission_file{joint}my_helper.py": "h",
+            f"Ada King_319_assignsubmission_file{joint}sums.py": "b",
+        }
+    )
+    assert contents(found) == {"318": {"sums.py": "a", "my_helper.py": "h"}, "319": {"sums.py": "b"}}
+    assert found.handins[0].feedback_path == "Ada King_318_assignsubmission_file_/feedback.html"
+
+
+def test_blackboard_takes_the_latest_attempt_and_the_original_names(download):
+    stem = "HW_2 attempt_a_king_attempt_2026-10-05-21-14-09"
+    receipt = (
+        "Name: Ada King (a_king)\r\nComments:\r\nName: Bo (bo)\r\nFiles:\r\n"
+        f"\tOriginal filename: sums (1).py\r\n\tFilename: {stem}_sums20(1).py\r\n"
+    )
+    found = download(
+        {
+            "HW_2 attempt_a_king_attempt_2026-10-04-09-00-00_sums (1).py": "old",
+            f"{stem}_sums20(1).py": "new",
+            f"{stem}.txt": receipt,
+            "HW_2 attempt_bo_attempt_2026-10-05-08-00-00_my_attempt_sums.py": "b",
+        }
+    )
+    assert contents(found)["a_king"]["sums (1).py"] == "new"
+    assert contents(found)["bo"] == {"my_attempt_sums.py": "b"}
+    assert (found.handins[0].name, found.handins[0].time) == ("Ada King", datetime(2026, 10, 5, 21, 14, 9))
+    assert len(found.unmatched) == 1 and "earlier attempt" in found.unmatched[0]
+
+
+@pytest.mark.parametrize("joint", ["/", " - "])
+def test_brightspace_reads_an_unpadded_hour(download, joint):
+    found = download(
+        {
+            f"7012-5530 - Ada King-Noel - Oct 5, 2026 105 PM{joint}sums.py": "13:05",
+            f"7012-5530 - Ada King-Noel - Oct 5, 2026 105 PM{joint}more.py": "13:05",
+            f"7012-5530 - Ada King-Noel - Oct 5, 2026 900 PM{joint}sums.py": "21:00",
+            "index.html": "",
+        }
+    )
+    assert contents(found) == {"7012": {"sums.py": "21:00"}}
+    assert "earlier attempt has code files" in found.handins[0].attention[0]
+    assert not any("index.html" in line for line in found.unmatched)
+
+
+def test_attempts_in_an_unknown_order_are_refused(download):
+    with pytest.raises(InputError, match="do not say which is later"):
+        download({f"7012-5530 - Ada - {day} mai 2026 1305/sums.py": "" for day in (5, 6)})
+
+
+def test_gradescope_gives_each_member_of_a_group_the_work(download):
+    metadata = """
+submission_501:
+  :submitters:
+  - {":name": Ada King, ":sid": '0042', ":email": ada@example.org}
+  - {":name": Bo Lind, ":email": bo@example.org}
+  :created_at: 2026-10-05 21:14:09.123456000 Z
+  :results: !ruby/hash:Results {}
+submission_502:
+  :submitters:
+  - :name: Cy Poe
+"""
+    files = {"submission_501/sums.py": "a", "submission_502/sums.py": "c", "submission_9/sums.py": "?"}
+    found = download({"submission_metadata.yml": metadata} | files)
+    assert contents(found) == {
+        "0042": {"sums.py": "a"},
+        "bo@example.org": {"sums.py": "a"},
+        "Cy Poe (submission_502)": {"sums.py": "c"},
+    }
+    assert found.handins[0].time == datetime(2026, 10, 5, 21, 14, 9, 123456, UTC)
+    assert len(found.unmatched) == 1 and "submission_9" in found.unmatched[0]
+
+
+def test_a_file_per_student(download):
+    found = download(
+        {"ada_sums.py": "a", "Decision-Trees-ada.ipynb": "t", "bo.py": "b", "cy.pdf": "c", "list.csv": ""}
+    )
+    assert contents(found) == {
+        "ada": {"sums.py": "a", "decision_trees.ipynb": "t"},
+        "bo": {"bo.py": "b"},
+        "cy": {"cy.pdf": "c"},
+    }
+    assert len(found.unmatched) == 1 and "list.csv" in found.unmatched[0]
+
+
+def test_repositories(download):
+    found = download(
+        {
+            f"ds-hw-{login}/{name}": login
+            for login in ("ada-k", "bo")
+            for name in (".git/HEAD", "exercises/sums.py")
+        }
+    )
+    assert contents(found) == {
+        "ds-hw-ada-k": {"exercises/sums.py": "ada-k"},
+        "ds-hw-bo": {"exercises/sums.py": "bo"},
+    }
+    assert "ada-k" in found.handins[0].aliases
+
+
+@pytest.mark.parametrize("inside", ["sums.py", "Sums (1).py", "exercises/sums.py", "hw3.py"])
+def test_a_class_of_one_is_not_a_wrapper(download, inside):
+    assert contents(download({f"ada/{inside}": "a"})) == {"ada": {inside: "a"}}
+
+
+def test_one_odd_name_does_not_decide_the_layout(download):
+    found = download({"ada/sums.py": "a", "bo/sums.py": "b", "x_1_assignsubmission_file/sums.py": "x"})
+    assert (found.layout, len(found.handins)) == ("plain", 3)
+
+
+def test_a_folder_that_holds_only_the_download(tmp_path):
+    zipped(tmp_path / "submissions.zip", {"ada_1_20_sums.py": "a", "bo_2_21_sums.py": "b"})
+    assert list(contents(open_download(tmp_path, TOPICS, set()))) == ["1", "2"]
+
+
+def test_paths_that_leave_the_zip_are_refused(tmp_path):
+    file = zipped(
+        tmp_path / "in.zip", {"ada/sums.py": "a", "ada/../bo/sums.py": "!", "../x.py": "!", "bo/sums.py": "b"}
+    )
+    found = open_download(file, TOPICS, set())
+    assert contents(found) == {"ada": {"sums.py": "a"}, "bo": {"sums.py": "b"}}
+    assert "outside" in found.submission(found.handins[0]).notes[0].message
+    assert found.unmatched == ["..: matches no student"]
+
+
+def test_unusable_downloads(tmp_path):
+    whole = zipped(tmp_path / "whole.zip", {"ada/sums.py": "a" * 500}).read_bytes()
+    write(
+        tmp_path, {"cut.zip": whole[:200], "empty/notes.txt": "", "one/exercises/a": "", "one/datasets/a": ""}
+    )
+    for name, cause in {
+        "cut.zip": "whole zip",
+        "empty": "no submissions",
+        "no": "There is no",
+        "one": "one workspace",
+    }.items():
+        with pytest.raises(InputError, match=cause):
+            open_download(tmp_path / name, TOPICS, set())
+
+
+@pytest.mark.parametrize(
+    ("text", "time"),
+    [
+        ("Oct 5, 2026 1205 AM", datetime(2026, 10, 5, 0, 5)),
+        ("Monday, 5 October 2026, 9:14 PM", datetime(2026, 10, 5, 21, 14)),
+        ("2026-10-05 9:00 -07:00", datetime(2026, 10, 5, 16, tzinfo=UTC)),
+        ("2026-10-05", datetime(2026, 10, 5, 23, 59)),
+        ("01/02/2026 10:00", None),
+        ("2026-13-01", None),
+    ],
+)
+def test_written_times(text, time):
+    assert written_time(text) == time
+
+
+def test_ordinary_ids_are_their_own_folders():
+    ids = ["ada", "0042", "Zoë Müller", "bo@example.org"]
+    assert list(folder_names(ids).values()) == ids
+
+
+@settings(derandomize=True, max_examples=100, deadline=None, database=None)
+@given(st.sets(st.text("aA./\\ é:\n", max_size=4) | st.sampled_from(["CON", "nul.py", "é" * 200, "ß", "SS"])))
+def test_folders_are_safe_and_distinct(ids):
+    names = list(folder_names(list(ids)).values())
+    assert len({name.casefold() for name in names}) == len(ids)
+    for name in names:
+        assert not set(name) & set("/\\:\n") and name == name.strip(". ") and 0 < len(name.encode()) < 200
+        assert name.partition(".")[0].upper() not in ("CON", "NUL")
