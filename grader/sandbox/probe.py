@@ -10,7 +10,6 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from grader.records.data import FOLDER_VARIABLE
 from grader.records.errors import InputError
 from grader.sandbox.confinement import CONTAINER_ADVICE, detours, grants, landlock
 
@@ -99,13 +98,11 @@ _ESCAPES: dict[str, Callable[[], object]] = {
 
 def _unusable() -> list[str]:
     folders = [*grants.library_folders(), *map(Path, detours.in_use)]
-    data = [Path(folder) for folder in os.environ.get(FOLDER_VARIABLE, "").split(os.pathsep) if folder]
-    tables = [path for folder in data if folder.is_dir() for path in (folder, *folder.rglob("*.csv"))]
     specs = {name: find_spec(name) for name in _LIBRARIES}
     code = [Path(spec.origin) for spec in specs.values() if spec and spec.origin]
     if "matplotlib" in sys.modules:
         code.append(Path(sys.modules["matplotlib"].get_data_path()))
-    missing = [_real(path) for path in (*folders, *tables, *code) if not _opens(path)]
+    missing = [_real(path) for path in (*folders, *code) if not _opens(path)]
     missing += [f"the package {name}" for name, spec in specs.items() if spec is None]
     scratch_file = Path.cwd() / ".probe"
     if not _succeeds(partial(scratch_file.write_bytes, b"")):

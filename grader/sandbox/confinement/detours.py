@@ -61,7 +61,8 @@ class Detours:
         return status.st_uid == self._user or bool(status.st_mode & right)
 
     def _copy(self, folder: Path) -> Path:
-        self._holder = self._holder or TemporaryDirectory(prefix="fairmark-copies-")
+        # The server's working folder is removed with it, even when it is killed.
+        self._holder = self._holder or TemporaryDirectory(prefix="copies-", dir=Path.cwd())
         copy = Path(self._holder.name, str(len(self.copies)))
         shutil.copytree(folder, copy, ignore_dangling_symlinks=True)
         for path in (copy, *copy.rglob("*")):

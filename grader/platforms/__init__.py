@@ -1,0 +1,1 @@
+"""Grading somewhere else: CI pipelines, Gradescope, Classroom 50 and a container."""

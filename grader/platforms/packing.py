@@ -1,0 +1,61 @@
+"""Sets of files, as relative path -> content: collected, rendered, zipped and written."""
+
+import io
+import shlex
+import zipfile
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from grader.records.errors import InputError
+from grader.records.files import TEMPLATES, write_atomically
+
+Files = dict[str, bytes]
+
+
+def files_in(folder: Path, prefix: str) -> Files:
+    """Read a folder, following links and leaving out hidden files and caches."""
+    files: Files = {}
+    for path in sorted(folder.glob("*")):
+        if path.name.startswith(".") or path.name == "__pycache__":
+            continue
+        name = f"{prefix}/{path.name}"
+        files |= files_in(path, name) if path.is_dir() else {name: path.read_bytes()}
+    return files
+
+
+def render(template: str, **values: object) -> bytes:
+    # Square brackets leave GitHub's ${{ }} and the shell's ${#name} alone.
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        undefined=StrictUndefined,
+        keep_trailing_newline=True,
+        variable_start_string="[=",
+        variable_end_string="=]",
+        comment_start_string="[#",
+    )
+    environment.filters["shell"] = shlex.join
+    return environment.get_template(template).render(values).encode()
+
+
+def zipped(files: Files) -> bytes:
+    """Return the same archive for the same files, on any system. Scripts are marked executable."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, or unzip ignores the mode
+            entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def refuse_to_replace(path: Path, content: bytes) -> None:
+    if path.exists() and path.read_bytes().replace(b"\r\n", b"\n") != content:
+        raise InputError(f"{path} exists and differs from what would be written; add --force to replace it.")
+
+
+def write_files(folder: Path, files: Files) -> list[Path]:
+    for name, content in files.items():
+        write_atomically(folder / name, content)
+    return [folder / name for name in files]
