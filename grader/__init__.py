@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from grader.classroom.api import grade_batch as grade_batch
     from grader.classroom.api import read_batch as read_batch
-    from grader.notebook import check as check
+    from grader.practice.notebook import check as check
     from grader.records.data import load_dataset as load_dataset
     from grader.records.declare import task as task
     from grader.records.declare import value as value
@@ -33,7 +33,7 @@ _HOMES = {
     "lines": "records.pictures",
     "load_dataset": "records.data",
     "InputError": "records.errors",
-    "check": "notebook",
+    "check": "practice.notebook",
     "grade_batch": "classroom.api",
     "read_batch": "classroom.api",
 }

@@ -25,6 +25,7 @@ COMMANDS = {
     "pipeline": "platforms",
     "gradescope": "platforms",
     "classroom50": "platforms",
+    "container": "platforms",
 }
 
 

@@ -14,9 +14,6 @@ if TYPE_CHECKING:
 # Set in a runner, whose working folder is a scratch folder outside the course.
 FOLDER_VARIABLE = "FAIRMARK_DATASETS"
 
-# Every file read in this process, so that an answer key can record what it depends on.
-files_read: set[Path] = set()
-
 
 def load_dataset(name: str) -> "pd.DataFrame":
     """Return the table `datasets/<name>.csv` of the course at hand, from any folder and offline.
@@ -29,7 +26,6 @@ def load_dataset(name: str) -> "pd.DataFrame":
     for folder in folders:
         file = folder / f"{name.removesuffix('.csv')}.csv"
         if file.is_file():
-            files_read.add(file)
             return pd.read_csv(file, float_precision="round_trip")
     known = sorted({file.stem for folder in folders for file in folder.glob("*.csv")})
     raise FileNotFoundError(unknown("data set", name, known))
@@ -42,6 +38,8 @@ def _folders(caller: str | None) -> list[Path]:
     for start in (Path(caller).resolve().parent if caller else here, here):
         for root in (start, *start.parents):
             if (root / "exercises").is_dir() and (root / "datasets").is_dir():
-                private = [root / "solutions" / "datasets"] if start.is_relative_to(root / "solutions") else []
+                private = (
+                    [root / "solutions" / "datasets"] if start.is_relative_to(root / "solutions") else []
+                )
                 return [root / "datasets", *private]
     return [BUNDLED / "datasets"]

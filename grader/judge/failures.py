@@ -1,0 +1,142 @@
+"""Puts a failed case into words, with its call, what came back and what was expected."""
+
+import linecache
+import traceback
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from grader.judge import show
+from grader.judge.compare import difference
+from grader.judge.trial import CaseFailed, Step, StudentRaised
+from grader.judge.values import kind_of
+from grader.records import limits
+from grader.records.results import CodeLine, Failure, Shown, Status
+from grader.records.topic import TaskSpec, TopicSpec
+from grader.sandbox import wire
+from grader.sandbox.protocol import Reply
+
+if TYPE_CHECKING:
+    from grader.judge.suite import Outcome
+
+_LIBRARIES = {"sklearn": "scikit-learn", "scipy": "SciPy"}
+
+
+def last_step(outcome: "Outcome") -> Step | None:
+    return next((step for step in reversed(outcome.trial.steps) if step.request.mode != "reference"), None)
+
+
+def fault_of(outcome: "Outcome") -> Reply | None:
+    """Return the reply that ended the case, if the student's code did not come back with an answer."""
+    step = last_step(outcome)
+    ended_by_it = isinstance(outcome.error, CaseFailed | StudentRaised)
+    return step.answer.reply if step and step.answer.reply.fault and ended_by_it else None
+
+
+def status_of(outcome: "Outcome") -> Status:
+    if outcome.error is None:
+        return "passed"
+    reply = fault_of(outcome)
+    if reply is None or reply.fault == "forbidden":
+        return "failed"
+    return "timeout" if reply.fault == "timeout" else "error"
+
+
+def stop_reason(reply: Reply, task: TaskSpec) -> str:
+    """Say why a task was stopped. Nothing that the runner wrote is quoted: it may have seen hidden inputs."""
+    if reply.fault == "forbidden":
+        library = reply.message if reply.message in task.forbid else next(iter(task.forbid), "a library")
+        if "sklearn" in task.forbid:
+            return (
+                f"`{task.name}` hands its work to {_LIBRARIES.get(library, library)}, so it earns nothing. "
+                "This task is to be written from scratch, with the standard library, NumPy and pandas."
+            )
+        return f"`{task.name}` uses {library}, which this task rules out, so it earns nothing."
+    if reply.fault == "timeout" and reply.message == "idle":
+        return f"`{task.name}` waited or slept for more than the limit of {limits.IDLE_SECONDS:g} s."
+    return {
+        "timeout": f"`{task.name}` did not finish within its limit of {task.seconds:g} s. Does every loop end?",
+        "memory": f"`{task.name}` needed more than the memory limit of {limits.MEMORY_BYTES // limits.MB} MB.",
+        "output": f"`{task.name}` printed more than the limit of {limits.OUTPUT_CHARACTERS:,} characters.",
+        "scratch": f"`{task.name}` wrote more than the limit of {limits.SCRATCH_BYTES // limits.MB} MB "
+        f"or {limits.SCRATCH_FILES:,} files.",
+        "crashed": f"Python itself crashed, or was ended, while `{task.name}` ran.",
+    }.get(reply.fault, "")
+
+
+def describe(outcome: "Outcome", topic: TopicSpec) -> Failure:
+    step, error = last_step(outcome), outcome.error
+    failure = Failure(outcome.case.label, "")
+    if step is None:
+        failure.summary = _from_check(error, None)
+        return failure
+    task, reply = topic.task(step.request.task), step.answer.reply
+    failure.call = "\n".join(_calls(outcome.trial.steps, step, topic))
+    failure.printed = reply.printed[: limits.OUTPUT_KEPT]
+    if fault_of(outcome):
+        failure.trace = [CodeLine(line.place, line.text[:200]) for line in reply.trace[-6:]]
+        if reply.fault == "unsendable":
+            failure.summary = f"Your answer cannot be checked: {reply.message[:200]}."
+        else:
+            failure.summary = stop_reason(reply, task) or reply.message[:600]
+        failure.expected = (
+            Shown(show.text(step.expected.accepted))
+            if step.expected and not step.expected.reply.fault
+            else None
+        )
+        return failure
+
+    values = error.values if isinstance(error, CaseFailed) else None
+    if step.difference and step.expected:
+        failure.summary, values = step.difference, (step.answer.value, step.expected.accepted)
+        if task.kind == "value" and step.answer.value is None:
+            failure.summary = f"`{task.name}` is None."
+    elif reply.changed:
+        names = dict(enumerate(task.parameters))
+        changed = ", ".join(f"`{names.get(position, 'an argument')}`" for position in reply.changed[:5])
+        failure.summary = f"Your function changed {changed}, which belongs to the caller. Work on a copy."
+    else:
+        failure.summary = _from_check(error, step, task)
+    tolerance = step.request.tolerance
+
+    def differs(got: Any, expected: Any) -> bool:
+        return difference([got], [expected], tolerance) is not None
+
+    try:
+        if values:
+            failure.got, failure.expected = show.side_by_side(*values, differs)
+        elif not task.plot:
+            failure.got = Shown(show.text(step.answer.value))
+    except Exception:  # an answer too odd to print still has its summary
+        failure.got = Shown(kind_of(step.answer.value))
+    return failure
+
+
+def _calls(steps: list[Step], last: Step, topic: TopicSpec) -> list[str]:
+    """Write the failing call, after those that made the objects which it uses."""
+    asked = [step for step in steps if step.request.mode != "reference"]
+    lines = []
+    for step in asked[-4:] if last.request.target else [last]:
+        request = step.request
+        name = f"result.{request.member}".rstrip(".") if request.target else request.task
+        if request.arguments is None or not request.target and topic.task(request.task).kind == "value":
+            line = name
+        else:
+            line = show.call_text(name, *wire.decode(request.arguments))
+        lines.append(line if step is last or request.target else f"result = {line}")
+    return lines
+
+
+def _from_check(error: BaseException | None, step: Step | None, task: TaskSpec | None = None) -> str:
+    assert error is not None
+    if step and task and step.answer.value is None and not isinstance(error, AssertionError | CaseFailed):
+        if task.plot:
+            return "Your function drew nothing."
+        return "Your function returned nothing (None). Is a `return` missing?"
+    if isinstance(error, CaseFailed | AssertionError | pytest.fail.Exception):
+        if message := str(error).strip():
+            return message[:600]
+        frame, line = list(traceback.walk_tb(error.__traceback__))[-1]
+        return f"This does not hold: {linecache.getline(frame.f_code.co_filename, line).strip().removeprefix('assert ')}"
+    what = f" ({kind_of(step.answer.value)})" if step else ""
+    return f"Your answer{what} is not of the form that the docstring describes: {str(error)[:200]}."

@@ -1,0 +1,147 @@
+"""Grades submissions, one after another, on a warm server and open pytest sessions."""
+
+from collections.abc import Callable
+from typing import Self
+
+from grader.judge.marking import Marking
+from grader.judge.oracle import LiveOracle, Oracle, RecordedOracle
+from grader.judge.suite import Suite
+from grader.records.course import Course
+from grader.records.errors import CourseError
+from grader.records.matching import Sources
+from grader.records.results import Graded, Note, Result, TaskResult
+from grader.records.submission import Submission
+from grader.records.topic import Key, TopicSpec
+from grader.sandbox.programs import ReferenceProgram
+from grader.sandbox.server import Server
+
+
+class Judge:
+    def __init__(
+        self,
+        course: Course,
+        *,
+        hidden: bool,
+        confined: bool = False,
+        seed: str | None = None,
+        server: Server | None = None,
+    ) -> None:
+        """With `hidden`, run all checks against the live reference; without, the visible ones against the key."""
+        self.course, self.hidden = course, hidden
+        self.seed = (seed or course.seed) if hidden else None
+        self.server = server or Server.of(course, confined=confined)
+        self.time_scale = 1.0  # multiplies each task's time limit
+        self.cpu_seconds: dict[str, float] = {}  # by task id, for the last submission
+        self.lines: dict[str, dict[str, int]] = {}  # topic -> where its tasks and mistakes are defined
+        self._all_topics = course.topics
+        self._topics: dict[str, tuple[TopicSpec, Oracle]] = {}
+        self._keys: dict[str, Key] = {}
+        self._suites: dict[str, Suite | CourseError] = {}
+        self._references: list[ReferenceProgram] = []
+
+    def topic(self, name: str) -> TopicSpec:
+        if name not in self._topics:
+            if self.hidden:
+                program = ReferenceProgram(self.server, self.course.datasets, self.course.reference(name))
+                described = program.load()
+                self._references.append(program)
+                self.lines[name] = described.lines
+                self._topics[name] = described.topic, LiveOracle(program, described.topic)
+                program.close()  # so that the next one, like every runner, is forked with the libraries loaded
+            else:
+                key = self._keys[name] = self.course.key(name)
+                self._topics[name] = key.topic, RecordedOracle(key)
+        return self._topics[name][0]
+
+    def suite(self, name: str) -> Suite:
+        topic = self.topic(name)
+        if name not in self._suites:
+            if self.hidden:
+                self.server.preload(["numpy", *topic.libraries])
+            try:
+                self._suites[name] = Suite(self.course, topic, self._topics[name][1], self.seed)
+            except CourseError as error:
+                self._suites[name] = error
+        suite = self._suites[name]
+        if isinstance(suite, CourseError):
+            raise CourseError(str(suite))
+        return suite
+
+    def rehearse(self, name: str) -> dict[str, float]:
+        """Run every check on the reference, and return the CPU seconds that each task took."""
+        suite, seconds = self.suite(name), {}
+        for task in suite.topic.tasks:
+            scripts = [
+                suite.scripts[case] for function in suite.functions(task.name) for case in function.cases
+            ]
+            seconds[task.name] = sum(step.answer.reply.seconds for script in scripts for step in script.steps)
+        return seconds
+
+    def grade(
+        self,
+        submission: Submission,
+        topics: list[str],
+        only: set[str] | None = None,
+        quick: bool = False,
+        on_task: Callable[[TaskResult], None] | None = None,
+        marking: Callable[..., Marking] = Marking,
+    ) -> Graded:
+        """Grade the topics, or `only` some task ids of them.
+
+        `quick` stops a task at its first failing case and explains nothing. `on_task` hears each result as soon as
+        it is known, and again when it is final.
+        """
+        self.cpu_seconds = {}
+        sources = Sources(submission, self._all_topics)
+        graded = Graded(Result.of(submission.student, [], list(submission.notes)))
+        tasks: list[TaskResult] = []
+        for topic in map(self.topic, topics):
+            wanted = [
+                task.name for task in topic.tasks if only is None or f"{topic.name}.{task.name}" in only
+            ]
+            if self.hidden and sources.with_work(topic):
+                self.server.preload(["numpy", *topic.libraries])
+            tasks += marking(self, topic, submission, sources, graded, quick).run(wanted, on_task)
+        notes = graded.result.notes + self._unreadable(sources, topics, tasks)
+        if not submission.files and not notes:
+            notes.append(Note("No file was handed in.", serious=True))
+        unique = {(note.message, note.place): note for note in notes}
+        graded.result = Result.of(
+            submission.student, tasks, list(unique.values()), self.course.settings.title
+        )
+        graded.files = list(dict.fromkeys(graded.files))
+        if any(task.status != "passed" for task in tasks):
+            lost = [*submission.notes, *self._unreadable(sources, topics, tasks)]
+            graded.attention += [f"{note.place}: {note.message}" for note in lost[:5]]
+        graded.attention = list(dict.fromkeys(graded.attention))
+        if not self.hidden:
+            graded.result.practice = True
+            graded.result.hidden_checks_left_out = sum(
+                self._keys[t.topic].hidden_checks.get(t.name, 0) for t in tasks
+            )
+        return graded
+
+    @staticmethod
+    def _unreadable(sources: Sources, topics: list[str], tasks: list[TaskResult]) -> list[Note]:
+        """Return the notes on unreadable files that may have held the work on a missing task."""
+        lacking = [
+            topic for topic in topics if any(t.topic == topic and t.status == "missing" for t in tasks)
+        ]
+        return [
+            note
+            for note in sources.unreadable[:20]
+            if note.place and any(sources.concerns(note.place.file, topic) for topic in lacking)
+        ]
+
+    def close(self) -> None:
+        try:
+            for program in self._references:
+                program.close()
+        finally:
+            self.server.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

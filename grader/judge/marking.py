@@ -1,0 +1,250 @@
+"""Marks one topic of one submission: finds the work, runs the checks, and follows mistakes through."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from graphlib import TopologicalSorter
+from typing import TYPE_CHECKING, Protocol
+
+from grader.judge import scoring
+from grader.judge.attempt import Attempt
+from grader.judge.diagnose import behaviour, diagnose
+from grader.judge.stand_in import StandIn
+from grader.records.errors import CourseError
+from grader.records.matching import Source, Sources
+from grader.records.results import Graded, Note, Place, TaskResult
+from grader.records.submission import Submission
+from grader.records.topic import TaskSpec, TopicSpec
+from grader.sandbox.programs import ReferenceProgram, StudentProgram
+from grader.sandbox.protocol import Call, Definition, Reply
+from grader.sandbox.session import Allowance
+
+if TYPE_CHECKING:
+    from grader.judge.judge import Judge
+
+_FAULTY = "A check of this task is faulty, so it was not graded. This is no fault of yours."
+
+
+class Answering(Protocol):
+    def call(self, call: Call, allowance: Allowance, stand_in: StandIn | None = None) -> Reply: ...
+
+    def close(self) -> None: ...
+
+
+@dataclass
+class Work:
+    """A student's answer to one task."""
+
+    task: TaskSpec
+    program: Answering
+    definition: Definition
+    source: Source | None = None
+    attempt: Attempt | None = None
+    followed: list[str] = field(default_factory=list)
+
+
+class Marking:
+    def __init__(
+        self,
+        judge: "Judge",
+        topic: TopicSpec,
+        submission: Submission,
+        sources: Sources,
+        graded: Graded,
+        quick: bool,
+    ) -> None:
+        self.judge, self.topic, self.submission, self.sources = judge, topic, submission, sources
+        self.graded, self.quick = graded, quick
+        self.work: dict[str, Work] = {}
+        self.absences: dict[str, Definition] = {}
+        self.faults: dict[str, str] = {}
+        self.programs: list[StudentProgram | ReferenceProgram] = []
+
+    def run(self, wanted: list[str], on_task: Callable[[TaskResult], None] | None) -> list[TaskResult]:
+        # How a prerequisite fares decides the follow-through, so it is run even if it was not asked for.
+        needed = {
+            *wanted,
+            *(() if self.quick else (p for name in wanted for p in self.topic.prerequisites(name))),
+        }
+        try:
+            self.find_work([task for task in self.topic.tasks if task.name in needed])
+            order = TopologicalSorter(
+                {name: work.task.uses for name, work in self.work.items()}
+            ).static_order()
+            ready = [
+                self.work[n] for n in order if n in self.work and self.work[n].definition.state == "ready"
+            ]
+            # All visible cases come first: code that has seen a hidden input must not answer one.
+            for work in ready:
+                self.begin(work)
+            for work in ready if self.judge.hidden else ():
+                if work.attempt and not self.waits_on_stopped(work):
+                    work.attempt.run(hidden=True)
+                    if on_task and work.task.name in wanted:
+                        on_task(self.result(work.task))
+            if self.judge.hidden and not self.quick:
+                self.follow_through([work for work in ready if work.task.name in wanted])
+        finally:
+            for program in self.programs:
+                program.close()
+        results = [self.result(self.topic.task(name)) for name in wanted]
+        for result in results if on_task else ():
+            on_task(result)  # type: ignore[misc]
+        return results
+
+    def find_work(self, tasks: list[TaskSpec]) -> None:
+        """Take each task from the first file that holds work on it."""
+        notes = self.graded.result.notes
+        candidates = self.sources.with_work(self.topic)
+        for position, (source, touched) in enumerate(candidates):
+            rivals = [name for name in self.work if name in touched & source.defined]
+            if rivals and (used := self.work[rivals[0]].source):
+                names = ", ".join(f"`{name}`" for name in rivals)
+                message = f"This also holds work on {names}. The work in {used.file} is graded."
+                notes.append(Note(message, Place(source.file), serious=True))
+                if used.is_notebook == source.is_notebook:
+                    self.graded.attention.append(
+                        f"{used.file} was graded, but {source.file} answers the same tasks."
+                    )
+            open_tasks = [task for task in tasks if task.name not in self.work]
+            if position >= 8 or touched.isdisjoint(task.name for task in open_tasks):
+                continue
+            judge = self.judge
+            program = StudentProgram(
+                judge.server, judge.course.datasets, self.submission, source, self.topic, open_tasks
+            )
+            self.programs.append(program)
+            loaded = program.load()
+            for task in open_tasks:
+                definition = loaded.tasks.get(task.name, Definition("absent"))
+                if definition.state in ("ready", "broken"):
+                    self.work[task.name] = Work(task, program, definition, source)
+                elif definition.reason:
+                    self.absences.setdefault(task.name, definition)
+            if any(work.program is program for work in self.work.values()):
+                helpers = [file for file in loaded.helpers[:100] if file in self.submission.files]
+                self.graded.files += [source.file, *helpers]
+                notes += [Note(note.message[:600], note.place, note.serious) for note in loaded.notes[:50]]
+                if source.stem() != self.topic.name or self.has_twin(source.file):
+                    notes.append(Note(f"This is the file graded for {self.topic.name}.", Place(source.file)))
+
+    def has_twin(self, file: str) -> bool:
+        named = (
+            s.file for s in self.sources.readable if self.topic.name in self.sources.topics_named(s.file)
+        )
+        return not file.endswith(".py") and any(other != file for other in named)
+
+    def begin(self, work: Work) -> None:
+        try:
+            suite = self.judge.suite(self.topic.name)
+            seconds = work.task.seconds * self.judge.time_scale
+            work.attempt = Attempt(suite, work.task, work.program.call, seconds, quick=self.quick)
+            if not work.attempt.checks:
+                raise CourseError(f"{self.topic.name}.{work.task.name} has no checks.")
+        except CourseError as error:
+            work.attempt, self.faults[work.task.name] = None, str(error)
+            return
+        if not self.waits_on_stopped(work):
+            work.attempt.run(hidden=False)
+
+    def called(self, work: Work) -> list[str]:
+        return [name for name in self.topic.prerequisites(work.task.name) if name in work.definition.calls]
+
+    def waits_on_stopped(self, work: Work) -> bool:
+        """A task that calls an endless function would pay its time limit again, so it waits for the stand-in."""
+        attempts = (self.work[name].attempt for name in self.called(work) if name in self.work)
+        endless = any(
+            attempt and attempt.stopped and attempt.stopped.fault == "timeout" for attempt in attempts
+        )
+        return endless and not self.quick
+
+    def suspects(self, work: Work) -> list[str]:
+        """Return the prerequisites that it calls and that may be to blame: wrong, rounded or absent."""
+
+        def is_sound(name: str) -> bool:
+            other = self.work.get(name)
+            return bool(
+                other and other.program is work.program and other.attempt and other.attempt.is_exact()
+            )
+
+        return [name for name in self.called(work) if not is_sound(name)]
+
+    def follow_through(self, ready: list[Work]) -> None:
+        """Judge failing tasks again with the reference standing in for their suspects, and keep the better mark."""
+        judge, retries = self.judge, []
+        reference = ReferenceProgram(
+            judge.server, judge.course.datasets, judge.course.reference(self.topic.name), confine=True
+        )
+        self.programs.append(reference)
+        for work in ready:
+            first = work.attempt
+            if first is None or all(map(first.passed, first.checks)) or not (suspects := self.suspects(work)):
+                continue
+            allowed = {name: len(self.topic.task(name).parameters) for name in suspects}
+            caller = partial(work.program.call, stand_in=StandIn(reference, allowed, 2 * first.seconds))
+            # Each call out of the runner costs the student time that their own function would not.
+            second = Attempt(first.suite, work.task, caller, 2 * first.seconds, suspects)
+            visible = [check for check in first.checks if not check.hidden]
+            if all(map(first.passed, visible)):
+                second.outcomes = {check: first.outcomes[check] for check in visible}
+                second.pictures = first.pictures
+            else:
+                work.program.close()  # it has seen hidden inputs
+            retries.append((work, first, second))
+        for hidden in (False, True):
+            for _, _, second in retries:
+                second.run(hidden=hidden)
+        for work, first, second in retries:
+            before, after = scoring.points(first), scoring.points(second)
+            if after > before:
+                work.followed = second.stand_ins
+            # With equal marks, the second attempt shows the task's own mistake, if it could run.
+            raised = [sum(bool(step.answer.reply.fault) for _, step in a.steps()) for a in (first, second)]
+            if after > before or after == before and (raised[1] <= raised[0] or not first.outcomes):
+                work.attempt = second
+
+    def result(self, task: TaskSpec) -> TaskResult:
+        work = self.work.get(task.name)
+        if work is None:
+            return self.missing(task)
+        if task.name in self.faults:
+            fault = self.faults[task.name]
+            self.graded.attention.append(fault)
+            return scoring.ungraded(
+                self.topic, task, "not_graded", _FAULTY if self.judge.hidden else f"{_FAULTY} {fault}"
+            )
+        attempt = work.attempt
+        if attempt is None:
+            return scoring.ungraded(self.topic, task, "error", work.definition.reason[:900], work.definition)
+        blockers = [] if self.judge.hidden else [name for name in self.called(work) if not self.passes(name)]
+        if not attempt.outcomes:
+            result = scoring.ungraded(
+                self.topic, task, "timeout", "It calls a function that does not finish.", work.definition
+            )
+            result.fix_first = blockers
+            return result
+        result, hidden = scoring.marked(attempt, work.definition)
+        result.followed_through = work.followed
+        self.judge.cpu_seconds[result.id] = attempt.seconds - attempt.allowance.seconds
+        if hidden:
+            self.graded.hidden[result.id] = hidden
+        if result.status != "passed" and not self.quick:
+            result.fix_first = blockers
+            if not blockers and not (attempt.stopped and attempt.stopped.fault == "forbidden"):
+                result.mistake = diagnose(attempt)
+            self.graded.behaviours[result.id] = behaviour(attempt)
+        return result
+
+    def passes(self, name: str) -> bool:
+        attempt = self.work[name].attempt if name in self.work else None
+        return bool(attempt and all(map(attempt.passed, attempt.checks)))
+
+    def missing(self, task: TaskSpec) -> TaskResult:
+        absence = self.absences.get(task.name)
+        damaged = [
+            f"{note.place}: {note.message}"
+            for note in (*self.sources.unreadable, *self.submission.notes)
+            if note.place and self.sources.concerns(note.place.file, self.topic.name) and not self.work
+        ]
+        reason = self.sources.misplaced(self.topic, task.name) or (absence.reason[:900] if absence else "")
+        return scoring.ungraded(self.topic, task, "missing", reason or "".join(damaged[:1]), absence)

@@ -1,0 +1,92 @@
+"""Records the answer key that lets a workspace judge and diagnose without the solutions."""
+
+import re
+
+import msgspec
+
+from grader.judge.judge import Judge
+from grader.judge.suite import Suite, wrong_solutions
+from grader.judge.trial import Answer
+from grader.records.course import Course
+from grader.records.errors import CourseError
+from grader.records.files import digest
+from grader.records.topic import KEY_FORMAT, Key, TaskSpec
+from grader.sandbox.protocol import Reply
+
+
+def record_key(judge: Judge, name: str) -> Key:
+    """Return a topic's key, or raise CourseError for an author's error."""
+    suite, answers, hidden_checks = judge.suite(name), {}, {}
+
+    def error(what: str, message: str) -> CourseError:
+        return CourseError(f"solutions/{name}.py:{judge.lines[name][what]}: {message}")
+
+    for task in suite.topic.tasks:
+        functions = suite.functions(task.name)
+        if all(function.hidden or function.is_picture for function in functions):
+            file = judge.course.relative(judge.course.visible_checks(name))
+            raise error(
+                task.name, f"`{task.name}` has no visible checks; add a test that takes it to {file}."
+            )
+        hidden_checks[task.name] = sum(function.hidden and not function.is_picture for function in functions)
+        for solution, mistake in wrong_solutions(task).items():
+            if _equals_reference(suite, task, solution):
+                message = f"the mistake `{mistake}` answers every case as the reference does; add a case where it differs."
+                raise error(f"{task.name}/{mistake}", message)
+        for case in (case for function in functions if not function.hidden for case in function.cases):
+            script = suite.scripts[case]
+            right = _encoded([step.answer for step in script.steps])
+            answers[case.id] = {"": right}
+            if any(request.mode == "compare" for request in script.requests):
+                wrong = {
+                    solution: _encoded(suite.wrong_answers(case, solution))
+                    for solution in wrong_solutions(task)
+                }
+                answers[case.id] |= {
+                    solution: replies for solution, replies in wrong.items() if replies != right
+                }
+    return Key(KEY_FORMAT, suite.topic, key_sources(judge.course, name), hidden_checks, answers)
+
+
+def key_sources(course: Course, name: str) -> dict[str, str]:
+    """Return the digests of the files that a topic's key depends on, with the helpers and data that they name."""
+    files = [course.reference(name), course.visible_checks(name), course.hidden_checks(name)]
+    files = [file for file in files if file.exists()]
+    candidates = [
+        *course.exercises.glob("checks/*.py"),
+        *course.solutions.glob("_*.py"),
+        *course.datasets.glob("*.*"),
+        *course.solutions.glob("datasets/*.*"),
+    ]
+    for file in files:  # grows as it goes, since a helper may name more
+        words = (
+            set(re.findall(r"[\w-]+", file.read_text("utf-8", "replace"))) if file.suffix == ".py" else set()
+        )
+        files += [
+            other
+            for other in sorted(candidates)
+            if other.stem in words and other not in files and other.suffix != ".md"
+        ]
+    return {course.relative(file): digest(file.read_bytes()) for file in sorted(files)}
+
+
+def _equals_reference(suite: Suite, task: TaskSpec, solution: str) -> bool:
+    for function in suite.functions(task.name):
+        for case in function.cases if not function.is_picture else ():
+            for step, wrong in zip(
+                suite.scripts[case].steps, suite.wrong_answers(case, solution), strict=True
+            ):
+                reply = wrong.reply
+                if reply.fault != step.answer.reply.fault or reply.changed:
+                    return False
+                if not reply.fault and wrong.differs_from(step.answer, step.request.tolerance):
+                    return False
+    return True
+
+
+def _encoded(answers: list[Answer]) -> bytes:
+    """Leave out messages, traces and prints, which would quote the solutions."""
+    replies = [answer.reply for answer in answers]
+    return msgspec.msgpack.encode(
+        [Reply(r.value, r.accepted, r.fault, exception=r.exception, changed=r.changed) for r in replies]
+    )

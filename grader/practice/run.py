@@ -1,0 +1,87 @@
+"""Runs the visible checks for a student, and keeps the report and the last result."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import msgspec
+
+from grader.practice.targets import Target, submissions
+from grader.records.course import Course
+from grader.records.files import write_atomically
+from grader.records.matching import Sources
+from grader.records.results import Result
+from grader.sandbox.server import Server
+
+if TYPE_CHECKING:
+    from grader.judge.judge import Judge
+
+_HEAVY_IMPORT = re.compile(
+    r"^[ \t]*(?:from|import) ((?:pandas|sklearn|scipy|matplotlib)[\w.]*)", re.MULTILINE
+)
+
+
+class Practice:
+    def __init__(self, course: Course, targets: list[Target]) -> None:
+        self.course, self.targets = course, targets
+        self.results: dict[str, Result] = {}
+        self.server = Server.of(course)
+        # The server imports the student's libraries on one core while the judge starts on another.
+        self.server.preload(self._libraries(), exercise=False)
+        self.judge = self.new_judge()
+
+    def new_judge(self) -> "Judge":
+        from grader.judge.judge import Judge
+
+        return Judge(self.course, hidden=False, server=self.server)
+
+    def _libraries(self) -> list[str]:
+        modules = []
+        read: dict[int, Sources] = {}
+        for target, submission in zip(self.targets, submissions(self.course, self.targets), strict=True):
+            topic = self.course.key(target.topic).topic
+            if id(submission) not in read:
+                read[id(submission)] = Sources(submission, self.course.topics)
+            for source, _ in read[id(submission)].with_work(topic)[:1] if target.only is None else ():
+                modules += [name for name in _HEAVY_IMPORT.findall(source.code) if name in topic.libraries]
+        return modules
+
+    def check(self, topics: set[str] | None = None) -> Result:
+        """Check the targets again, or only those in `topics`, and return the result of these."""
+        targets = [target for target in self.targets if topics is None or target.topic in topics]
+        for target, submission in zip(targets, submissions(self.course, targets), strict=True):
+            self.results[target.topic] = self.judge.grade(submission, [target.topic], target.only).result
+        return self.merged([target.topic for target in targets])
+
+    def merged(self, topics: list[str]) -> Result:
+        parts = [self.results[topic] for topic in topics]
+        notes = {(note.message, note.place): note for part in parts for note in part.notes}
+        tasks = [task for part in parts for task in part.tasks]
+        result = Result.of(parts[0].student, tasks, list(notes.values()), parts[0].course)
+        result.practice = True
+        result.hidden_checks_left_out = sum(part.hidden_checks_left_out for part in parts)
+        return result
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.server.close()
+
+
+def write_report(course: Course, result: Result, path: Path | None = None) -> Path:
+    from grader.reports.feedback import feedback_page
+
+    path = path or course.root / "feedback.html"
+    write_atomically(path, feedback_page(result))
+    with suppress(OSError):  # only `grade hint` needs it
+        write_atomically(course.state / "last.json", msgspec.json.encode(result))
+    return path
+
+
+def last_result(course: Course) -> Result | None:
+    try:
+        return msgspec.json.decode((course.state / "last.json").read_bytes(), type=Result)
+    except (OSError, ValueError):
+        return None

@@ -1,0 +1,200 @@
+"""Finds which files hold work on which tasks, from their text alone.
+
+Only a definition that is plainly the untouched stub counts as no work; the loader has the last word.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from grader.records.notebooks import Cell, Unreadable, code_suffix, read_cells
+from grader.records.results import Note, Place
+from grader.records.submission import Submission
+from grader.records.topic import TopicSpec
+
+_GAP = r"(?:\s|#[^\n]*+)*+"
+_DOCSTRING = rf'(?:[rR]?"""(?:[^"]++|"(?!""))*+"""{_GAP})?'
+_NOTHING = rf"(?:(?:raise NotImplementedError(?:\([^()\n]*+\))?|pass\b|\.\.\.){_GAP})*+"
+_HEAD = rf"(?:def|class) \w++(?:\((?:[^()]++|\([^()]*+\))*+\))?[^:\n]{{0,200}}+:{_GAP}"
+_STUB = re.compile(rf"(?:(?:(?<=[ \t])@\w++{_GAP})*+{_HEAD}{_DOCSTRING}{_NOTHING})")
+_DEFINITION = re.compile(r"\b(?:def|class)[ \t\xa0]++(\w++)")
+_ASSIGNMENT = re.compile(r"^[ \t]*+\(?([\w, ]++)\)?(?::[^=\n]*+)?=(?!=)[ \t]*+([^\n#]*+)", re.MULTILINE)
+_IMPORT = re.compile(r"^[ \t]*+from [\w.]++ import (\([^()]*+\)|[^\n]*+)", re.MULTILINE)
+_COURSE_FILES = re.compile(r"(^|/)(exercises/(checks|keys)/|test_[^/]*$|conftest\.py$)")
+_EXPORTS = (".pdf", ".html", ".htm", ".docx", ".doc", ".rtf", ".txt", ".rar", ".7z", ".gz", ".tar")
+
+
+@dataclass
+class Source:
+    """One module or notebook of a submission."""
+
+    file: str
+    cells: list[Cell]
+
+    @cached_property
+    def code(self) -> str:
+        return "\n".join(cell.text for cell in self.cells if cell.is_code)
+
+    @property
+    def is_notebook(self) -> bool:
+        return any(cell.number for cell in self.cells)
+
+    @cached_property
+    def defined(self) -> set[str]:
+        """Names of functions and classes that are more than a stub."""
+        texts = (cell.text for cell in self.cells if cell.is_code)
+        return {
+            found[1] for text in texts for found in _DEFINITION.finditer(text) if not _is_stub(text, found)
+        }
+
+    @cached_property
+    def bound(self) -> set[str]:
+        """Names that an assignment or an import may give a value."""
+        targets = [names for names, value in _ASSIGNMENT.findall(self.code) if value.strip() != "..."]
+        return set(re.findall(r"\w+", " ".join(targets + _IMPORT.findall(self.code))))
+
+    def stem(self) -> str:
+        return PurePosixPath(self.file).name.removesuffix(code_suffix(self.file))
+
+
+def _is_stub(text: str, definition: re.Match[str]) -> bool:
+    position = definition.start()
+    while stub := _STUB.match(text, position):
+        position = stub.end()
+        if position == len(text) or text[position - 1] == "\n":
+            return True
+        if not definition[0].startswith("class"):
+            break
+    return False
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.lower())
+
+
+class Sources:
+    """The readable code of a submission, and notes on the files that are not."""
+
+    def __init__(self, submission: Submission, all_topics: list[str]) -> None:
+        self.all_topics = all_topics
+        self.readable: list[Source] = []
+        self.unreadable: list[Note] = []
+        for file, content in sorted(submission.files.items()):
+            if submission.graded_file not in ("", file) or _belongs_to_course(file, submission):
+                continue
+            if code_suffix(file):
+                try:
+                    self.readable.append(Source(file, read_cells(file, content)))
+                except Unreadable as cause:
+                    if not file.endswith("__init__.py"):
+                        self.unreadable.append(Note(str(cause), Place(file), serious=True))
+            elif file.lower().endswith(_EXPORTS):
+                message = "This kind of file is not graded. Hand in the .py or .ipynb file, or a zip of them."
+                self.unreadable.append(Note(message, Place(file), serious=True))
+
+    def topics_named(self, file: str) -> list[str]:
+        name = _plain(PurePosixPath(file).name.partition(".")[0])
+        found = [topic for topic in self.all_topics if _plain(topic).removesuffix("s") in name]
+        return [topic for topic in found if _plain(topic) == name] or found
+
+    def concerns(self, file: str, topic: str) -> bool:
+        """A file that is named after another topic may borrow a task's name for a helper."""
+        named = self.topics_named(file)
+        return topic in named or not named
+
+    def with_work(self, topic: TopicSpec) -> list[tuple[Source, set[str]]]:
+        """Return the sources that seem to hold work on `topic`, with its tasks, the preferred one first."""
+        found = []
+        names = {task.name for task in topic.tasks}
+        values = {task.name for task in topic.tasks if task.kind == "value"}
+        for source in self.readable:
+            named = topic.name in self.topics_named(source.file)
+            tasks = names & source.defined
+            # A file saved under the wrong topic's name still counts if it does most of this one.
+            if not self.concerns(source.file, topic.name) and len(tasks) < max(2, len(names) / 2):
+                continue
+            tasks |= (names if named or tasks else values) & source.bound if names - tasks else set()
+            if tasks:
+                exact = _plain(source.stem()) == _plain(topic.name)
+                copy = int(re.sub(r"\D", "", source.stem())[-6:] or 0)
+                rank = (not named, source.is_notebook, not exact, -len(tasks), -copy, source.file.count("/"))
+                found.append((rank, source, tasks))
+        return [(source, tasks) for _, source, tasks in sorted(found, key=lambda entry: entry[0])]
+
+    def misplaced(self, topic: TopicSpec, name: str) -> str:
+        """Say where an answer to the task `name` seems to be, though Python would not find it."""
+        return next(self._misplaced(topic, name), "")
+
+    def _misplaced(self, topic: TopicSpec, name: str) -> Iterator[str]:
+        tasks = {task.name for task in topic.tasks}
+        for source in self.readable:
+            if not self.concerns(source.file, topic.name):
+                continue
+            for cell in source.cells:
+                if not cell.is_code and f"def {name}(" in cell.text:
+                    yield (
+                        f"Your `{name}` is in a Markdown cell ({Place(source.file, cell=cell.number)}), which "
+                        "Python does not run. Change that cell's type to Code."
+                    )
+            for other in sorted(source.defined - tasks)[:500]:
+                if (
+                    max(tasks, key=lambda task: _likeness(task, other)) == name
+                    and _likeness(name, other) > 0.8
+                ):
+                    yield f"{source.file} defines `{other}`, but the task is called `{name}`. Rename it."
+
+
+def _likeness(task: str, name: str) -> float:
+    wanted, given = _plain(task), _plain(name[:100])
+    words = f"_{task.lower()}_" in f"_{name.lower()}_" and not name.startswith(("_", "test", "plot", "show"))
+    return max(SequenceMatcher(None, wanted, given).ratio(), 0.81 + len(wanted) / 1000 if words else 0)
+
+
+def _belongs_to_course(file: str, submission: Submission) -> bool:
+    """A whole workspace or course may be handed in; its checks and solutions are nobody's answer."""
+    root, found, _ = f"/{file}".partition("/solutions/")
+    in_clone = found and any(f"/{other}".startswith(f"{root}/exercises/keys/") for other in submission.files)
+    return bool(in_clone or _COURSE_FILES.search(file))
+
+
+def started_topics(submission: Submission, specs: list[TopicSpec]) -> set[str]:
+    """Return the topics on which the submission holds work, readable or not."""
+    sources = Sources(submission, [spec.name for spec in specs])
+    damaged = {
+        topic for note in sources.unreadable if note.place for topic in sources.topics_named(note.place.file)
+    }
+    return damaged | {spec.name for spec in specs if _started(sources, spec)}
+
+
+def _started(sources: Sources, spec: TopicSpec) -> bool:
+    values = {task.name for task in spec.tasks if task.kind == "value"}
+    # A lesson may assign to a name like a task's, so in a notebook only a definition or a value task counts.
+    return any(
+        not source.is_notebook or tasks & (source.defined | values)
+        for source, tasks in sources.with_work(spec)
+    )
+
+
+def unmatched_files(submission: Submission, specs: list[TopicSpec]) -> list[str]:
+    """Return the files that belong to no topic and that no graded code mentions."""
+    sources = Sources(submission, [spec.name for spec in specs])
+    graded = {source.file: source for spec in specs for source, _ in sources.with_work(spec)}
+    code = "\n".join(source.code for source in graded.values())
+    workspaces = tuple(
+        {file.partition("exercises/keys/")[0] for file in submission.files if "exercises/keys/" in file}
+    )
+    handouts = tuple(
+        f"{root}{name}" for root in workspaces for name in ("datasets/", "README", "exercises/course")
+    )
+    return [
+        file
+        for file in sorted(submission.files)
+        if file not in graded
+        and not (code_suffix(file) and sources.topics_named(file))
+        and not _belongs_to_course(file, submission)
+        and not file.startswith(handouts)
+        and not re.search(rf"\b{re.escape(PurePosixPath(file).name.removesuffix('.py'))}\b", code)
+    ]

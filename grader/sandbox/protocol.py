@@ -1,0 +1,126 @@
+"""The messages between judge and runner. Whatever a runner sends is untrusted."""
+
+import struct
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from grader.records.notebooks import Cell
+from grader.records.results import Code, CodeLine, Note
+from grader.records.topic import TaskSpec, TopicSpec
+
+HEADER = struct.Struct("<I")  # each message is its length, then MessagePack
+
+Fault = Literal["", "raised", "unsendable", "timeout", "memory", "output", "scratch", "crashed", "forbidden"]
+State = Literal["ready", "stub", "absent", "broken"]
+
+
+class Message(Struct, tag=True, omit_defaults=True):
+    pass
+
+
+class Setup(Message):
+    scratch: str
+    folder: str  # the working folder, inside scratch
+    datasets: str
+
+
+class LoadStudent(Message):
+    topic: str
+    file: str
+    cells: list[Cell]
+    tasks: list[TaskSpec]
+    others: list[str]  # the topic's remaining tasks
+    stopped: dict[str, str] = {}  # steps that ended an earlier runner -> why
+    definitions_only: bool = False
+
+
+class LoadReference(Message):
+    file: str
+    confine: bool  # for a stand-in, whose arguments the student chooses
+
+
+class RunTrusted(Message):
+    module: str
+    function: str
+    arguments: bytes
+
+
+class Request(Struct, frozen=True, omit_defaults=True):
+    """One thing that a check asks: call a task, or use an object that an earlier call left in the runner."""
+
+    task: str
+    slot: int  # its number within the case
+    arguments: bytes | None  # (args, kwargs); None reads an attribute
+    target: tuple[int, int] | None = None
+    member: str = ""
+    mode: Literal["answer", "compare", "reference"] = "answer"
+    tolerance: tuple[float, float] | None = None
+
+
+class Call(Message):
+    request: Request
+    seed: int
+    seconds: float
+    solution: str = ""  # in a reference runner, "mistake/number" picks a wrong solution
+    stand_ins: list[str] = []
+    picture: bool = False
+
+
+class Reply(Message):
+    value: bytes = b""
+    accepted: bytes = b""  # from a reference: the matcher for all right answers, where there are several
+    fault: Fault = ""
+    message: str = ""
+    exception: str = ""  # the nearest built-in class
+    trace: list[CodeLine] = []
+    printed: str = ""
+    changed: list[int] = []  # positions of the arguments that the call changed
+    seconds: float = 0.0
+    png: bytes = b""
+
+
+class Running(Message):
+    """A runner is about to take a step that might end it."""
+
+    step: str
+    seconds: float
+
+
+class AskStandIn(Message):
+    task: str
+    arguments: bytes
+
+
+class Definition(Struct, omit_defaults=True):
+    state: State
+    reason: str = ""  # why it is broken, or what it lacks if it fails
+    code: Code | None = None
+    calls: list[str] = []  # the other tasks that it refers to
+
+
+class Loaded(Message):
+    tasks: dict[str, Definition]
+    notes: list[Note] = []
+    stopped: dict[str, str] = {}
+    helpers: list[str] = []  # the student's other files that were imported
+    libraries: list[str] = []  # library modules that the server did not have
+
+
+class Described(Message):
+    topic: TopicSpec
+    lines: dict[str, int]  # task, or "task/mistake" -> line in the reference
+
+
+ToRunner = Setup | LoadStudent | LoadReference | RunTrusted | Call | Reply
+FromRunner = Reply | Running | AskStandIn | Loaded | Described
+
+_pack = msgspec.msgpack.Encoder().encode
+read_order = msgspec.msgpack.Decoder(ToRunner).decode
+read_report = msgspec.msgpack.Decoder(FromRunner).decode
+
+
+def framed(message: Message) -> bytes:
+    body = _pack(message)
+    return HEADER.pack(len(body)) + body

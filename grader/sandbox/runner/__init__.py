@@ -1,0 +1,1 @@
+"""The code inside a runner. It imports nothing from the judge."""

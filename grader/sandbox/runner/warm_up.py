@@ -1,0 +1,62 @@
+"""Makes typical calls once in the server, so that no runner pays for a library's first use."""
+
+import sys
+from contextlib import suppress
+
+import numpy as np
+
+from grader.sandbox import wire
+
+_done: set[str] = set()
+
+
+def warm_up() -> None:
+    for library, exercise in _EXERCISES.items():
+        if library in sys.modules and library not in _done:
+            _done.add(library)
+            with suppress(Exception):
+                exercise()
+
+
+def _numpy() -> None:
+    table = np.arange(12.0).reshape(4, 3) ** 2
+    np.unique(["a", "b"], return_counts=True), np.unique(table), np.quantile(table, 0.5), np.nanmedian(table)
+    np.linalg.lstsq(table, table[:, 0]), np.random.default_rng(0).permutation(3), str(table)
+    wire.decode(wire.encode([table, {"a": (np.float64(1), {2})}]))
+
+
+def _pandas() -> None:
+    pd = sys.modules["pandas"]
+    frame = wire.decode(wire.encode(pd.DataFrame({"x": [1.0, np.nan, 2.0], "kind": ["a", "b", "a"]})))
+    frame.groupby("kind")["x"].mean(), frame["kind"].value_counts(), frame.fillna({"x": 0}).sort_values("x")
+    frame.loc[frame["x"].isna(), "x"] = 1.0
+    pd.crosstab(frame["x"], frame["kind"]), str(frame)
+
+
+def _linear_models() -> None:
+    models = sys.modules["sklearn.linear_model"]
+    rows, labels = np.arange(12.0).reshape(6, 2) ** 2, [0, 1, 0, 1, 1, 1]
+    for model in (models.LinearRegression(), models.LogisticRegression()):
+        model.fit(rows, labels).predict(rows)
+
+
+def _pyplot() -> None:
+    from grader.sandbox.runner.figures import drawn_by
+
+    plt = sys.modules["matplotlib.pyplot"]
+    drawn_by(lambda: (plt.plot([0, 1], label="a"), plt.scatter([0], [1]), plt.legend()), picture=True)
+    # Open font files would be shared by every runner.
+    sys.modules["matplotlib.font_manager"]._get_font.cache_clear()
+
+
+def _parso() -> None:
+    sys.modules["parso"].parse("def f(:\n")
+
+
+_EXERCISES = {
+    "numpy": _numpy,
+    "pandas": _pandas,
+    "sklearn.linear_model": _linear_models,
+    "matplotlib.pyplot": _pyplot,
+    "parso": _parso,
+}

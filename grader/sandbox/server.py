@@ -1,0 +1,155 @@
+"""Starts runners. On Linux they are forked from a warm server; elsewhere each is a new interpreter."""
+
+import json
+import os
+import shutil
+import site
+import socket
+import subprocess
+import sys
+import tempfile
+import weakref
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, Self
+
+from grader.records import limits
+from grader.records.course import Course
+from grader.records.errors import FairmarkError, InputError
+from grader.sandbox.process import Forked, Process, Spawned
+
+# What Python and its libraries need in order to start at all. Nothing else of the user's is passed on.
+_PASSED_ON = ("PYTHONHOME", "PYTHONPATH", "LD_LIBRARY_PATH", "SYSTEMROOT", "FAIRMARK_NO_LANDLOCK")
+_PASSED_ON += ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "FAIRMARK_PORTABLE")
+_ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+class Server:
+    def __init__(
+        self,
+        readable: Iterable[Path] = (),
+        secrets: Iterable[Path] = (),
+        confined: bool = False,
+        *,
+        portable: bool = False,
+    ) -> None:
+        self.confined = confined
+        self.portable = portable or sys.platform != "linux" or "FAIRMARK_PORTABLE" in os.environ
+        if confined:
+            _refuse_unconfinable(self.portable)
+        self.folder = Path(tempfile.mkdtemp(prefix="fairmark-")).resolve()
+        self.folder.chmod(0o711)  # a runner with a user of its own must reach its scratch folder
+        self.preloaded: set[str] = set()
+        self._process: subprocess.Popen[bytes] | None = None
+        if not self.portable:
+            settings = {"confined": confined, "readable": list(readable), "secrets": list(secrets)}
+            self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+            with theirs:
+                module = ["-P", "-m", "grader.sandbox.warm", str(theirs.fileno())]
+                self._process = subprocess.Popen(
+                    [sys.executable, *module, json.dumps(settings, default=os.path.abspath)],
+                    pass_fds=[theirs.fileno()],
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.DEVNULL,
+                    env=_environment(self.portable),
+                    cwd=self.folder,
+                    start_new_session=True,  # Ctrl-C is for the judge, which then ends the server
+                )
+        self._finish = weakref.finalize(self, _shut_down, self._process, self.folder)
+
+    @classmethod
+    def of(cls, course: Course, *, confined: bool = False) -> Self:
+        return cls([course.datasets], [course.solutions, course.root / ".git"], confined)
+
+    def preload(self, modules: Iterable[str], *, exercise: bool = True) -> None:
+        """Have the server import modules, without waiting for it."""
+        new = [name for name in modules if name not in self.preloaded]
+        if new and not self.portable:
+            self.preloaded.update(new)
+            self._control.send(json.dumps(["preload", [new, exercise]]).encode())
+
+    def start(self) -> Process:
+        if self.portable:
+            return Spawned(_environment(self.portable))
+        (their_reading, writing), (reading, their_writing) = os.pipe(), os.pipe()
+        try:
+            pid = self._ask("fork", limits.MEMORY_BYTES, [their_reading, their_writing])
+            if isinstance(pid, str):
+                raise InputError(pid)
+        except BaseException:
+            os.close(reading)
+            os.close(writing)
+            raise
+        finally:
+            os.close(their_reading)
+            os.close(their_writing)
+        return Forked(pid, reading, writing, lambda pid: int(self._ask("end", pid, [])))
+
+    def run_trusted(self, module: str, function: str, *arguments: Any) -> Any:
+        """Call one of the grader's own functions inside a real runner, and return its plain result."""
+        from grader.sandbox import wire
+        from grader.sandbox.protocol import Reply, RunTrusted
+        from grader.sandbox.session import Ended, Session
+
+        with Session(self, self.folder) as session:
+            session.send(RunTrusted(module, function, wire.encode(arguments)))
+            try:
+                reply = session.receive(session.allowance(limits.IMPORT_SECONDS))
+            except Ended as ended:
+                raise FairmarkError(f"A runner could not be started: {ended.reply.message}") from None
+        assert isinstance(reply, Reply)
+        if reply.fault:
+            raise FairmarkError(f"A runner could not be started: {reply.message}")
+        return wire.decode(reply.value)
+
+    def _ask(self, verb: str, detail: int, descriptors: list[int]) -> Any:
+        try:
+            socket.send_fds(self._control, [json.dumps([verb, detail]).encode()], descriptors)
+            return json.loads(self._control.recv(65536))
+        except (OSError, ValueError):
+            raise FairmarkError("The process that starts runners has ended unexpectedly.") from None
+
+    def close(self) -> None:
+        self._finish()
+        if not self.portable:
+            self._control.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _refuse_unconfinable(portable: bool) -> None:
+    from grader.sandbox.confinement import CONTAINER_ADVICE, refuse_unconfinable
+
+    refuse_unconfinable()
+    if portable:
+        raise InputError(
+            f"Student code cannot be confined while FAIRMARK_PORTABLE is set. {CONTAINER_ADVICE}"
+        )
+
+
+def _shut_down(process: "subprocess.Popen[bytes] | None", folder: Path) -> None:
+    if process:
+        process.kill()
+        process.wait()
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def _environment(portable: bool) -> dict[str, str]:
+    passed_on = (*_PASSED_ON, "PATH") if portable else _PASSED_ON  # Windows finds libraries through PATH
+    environment = {name: os.environ[name] for name in passed_on if name in os.environ}
+    if site.ENABLE_USER_SITE and Path(site.getusersitepackages()).is_dir():
+        environment["PYTHONUSERBASE"] = site.getuserbase()
+    return {
+        **environment,
+        **dict.fromkeys(_ONE_THREAD, "1"),
+        "JOBLIB_MULTIPROCESSING": "0",
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+        "PYTHONWARNINGS": "ignore",
+        "MPLBACKEND": "Agg",
+        "MPLCONFIGDIR": os.path.expanduser("~/.cache/fairmark/matplotlib"),  # noqa: PTH111 (never raises)
+    }
