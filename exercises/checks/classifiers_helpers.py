@@ -1,0 +1,158 @@
+"""Data for the model tasks, and the judging of a model by its predictions on held-out rows."""
+
+import re
+
+import numpy as np
+
+from grader import load_dataset
+
+SVM_ACCURACY = 0.9
+SVR_R_SQUARED = 0.8
+FOREST_ACCURACY = 0.85
+FOREST_TREES = 50
+LABEL_ACCURACY = 0.8
+LEAD_OVER_BASELINE = 0.1
+DATA_SETS = ("iris", "wine", "breast_cancer", "digits")
+
+
+def spread_evenly(rows):
+    """Return fixed points that cover the square from -1 to 1 without clumps."""
+    return np.outer(np.arange(1, rows + 1), [0.7548776662, 0.5698402910]) % 1 * 2 - 1
+
+
+def rings(square):
+    """Bend points of that square into a disc, class 1, and a ring around it."""
+    inner = square[:, 0] < 0
+    radius, angle = np.where(inner, 0.6, 1.0) + 0.5 * square[:, 0], np.pi * square[:, 1]
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)]), inner.astype(int)
+
+
+def wave(square, phase=0.0):
+    return np.sin(3 * square[:, 0] + phase) + 2 * square[:, 1] ** 2
+
+
+def split(X, y):
+    """Return X_train, y_train, X_test, y_test, with every third row held out."""
+    held_out = np.arange(len(X)) % 3 == 0
+    return X[~held_out], y[~held_out], X[held_out], y[held_out]
+
+
+def real_data(name):
+    table = load_dataset(name)
+    return table.drop(columns="target").to_numpy(dtype=float), table["target"].to_numpy()
+
+
+def accuracy(y, predicted):
+    return np.mean(y == predicted)
+
+
+def r_squared(y, predicted):
+    return 1 - np.mean((y - predicted) ** 2) / np.var(y)
+
+
+def _is_model(answer):
+    return hasattr(answer, "attribute")
+
+
+def _describe(model):
+    return model.attribute("__repr__")()
+
+
+def _train(train, X, y):
+    model = train(X, y)
+    assert model is not None, "Return the fitted model."
+    if not _is_model(model):
+        train.fails_as("not_a_model")
+    return model
+
+
+def _predict(model, X):
+    predicted = np.ravel(model.predict(X))
+    assert len(predicted) == len(X), "`predict` should give one value for each row."
+    return predicted
+
+
+def check_support_vectors(train, kind, X, y, stretch, score, needed):
+    """Train on X, whose columns share a scale, and again with its columns multiplied by `stretch`."""
+    for scale in (1, stretch):
+        X_train, y_train, X_test, y_test = split(X * scale, y)
+        model = _train(train, X_train, y_train)
+        description = _describe(model)
+        assert f"{kind}(" in description, (
+            f"The model should be an {kind}, alone or inside a pipeline or a search."
+        )
+        reached = score(y_test, _predict(model, X_test))
+        if reached < needed and re.search(r"LinearSV|kernel='linear'", description):
+            train.fails_as("linear_kernel")
+        if reached < needed and scale is stretch and "Scaler" not in description:
+            train.fails_as("unscaled")
+        assert reached >= needed, f"The model scores {reached:.2f} on held-out rows, and needs {needed}."
+
+
+def check_forest(train, X, y):
+    X_train, y_train, X_test, y_test = split(X, y)
+    model = _train(train, X_train, y_train)
+    description = _describe(model)
+    if "RandomForestRegressor(" in description:
+        train.fails_as("regression_forest")
+    trees = re.search(r"n_estimators=(\d+)", description)
+    few = trees and int(trees[1]) < FOREST_TREES and "Search" not in description
+    if description.startswith("DecisionTreeClassifier(") or ("RandomForest" in description and few):
+        train.fails_as("too_few_trees")
+    assert "RandomForestClassifier(" in description, "The model should be a RandomForestClassifier."
+    reached = accuracy(y_test, _predict(model, X_test))
+    assert reached >= FOREST_ACCURACY, f"The held-out accuracy is {reached:.2f}, and needs {FOREST_ACCURACY}."
+
+
+def check_multilabel(predict, X, Y):
+    X_train, Y_train, X_test, Y_test = split(X, Y)
+    predicted = np.asarray(predict(X_train, Y_train, X_test), dtype=float)
+    if predicted.shape == Y_test.T.shape:
+        predict.fails_as("labels_in_rows")
+    assert predicted.shape == Y_test.shape, f"The table should have the shape {Y_test.shape}."
+    if ((predicted > 0) & (predicted < 1)).any() and predicted.min() >= 0 and predicted.max() <= 1:
+        predict.fails_as("probabilities")
+    assert np.isin(predicted, [0, 1]).all(), "The table should hold only 0 and 1."
+    if np.ptp(predicted, axis=0).any():
+        if (predicted.sum(axis=1) == 1).all():
+            predict.fails_as("one_label_per_row")
+        if (predicted == predicted[:, :1]).all():
+            predict.fails_as("one_model_reused")
+    for column, reached in enumerate(np.mean(predicted == Y_test, axis=0)):
+        assert reached >= LABEL_ACCURACY, (
+            f"Column {column} has accuracy {reached:.2f}, and needs {LABEL_ACCURACY}."
+        )
+
+
+def sample_by_class(X, y):
+    """Keep up to 450 rows, sorted by class so that `split` holds out a third of each class."""
+    rows = np.argsort(y[:450], kind="stable")
+    return X[rows], y[rows]
+
+
+def lead_over_baseline(y, predicted):
+    return accuracy(y, predicted) - np.bincount(y).max() / len(y)
+
+
+def check_choice(choose, rearrange=lambda X, y: (X, y)):
+    answer = choose()
+    assert isinstance(answer, tuple | list) and len(answer) == 2, "Return a pair: (name, model)."
+    name, model = answer
+    assert isinstance(name, str) and name in DATA_SETS, f"The name should be one of {', '.join(DATA_SETS)}."
+    assert _is_model(model), "The second item should be a model with `fit` and `predict`."
+    if repr(model) in ("<type>", "<ABCMeta>"):
+        choose.fails_as("class_not_instance")
+    if re.search(r"LogisticRegression|SGDClassifier\([^)]*log_loss", _describe(model)):
+        choose.fails_as("logistic")
+    X_train, y_train, X_test, y_test = split(*sample_by_class(*rearrange(*real_data(name))))
+    mixed = np.random.default_rng(0).permutation(len(y_train))
+    model.fit(X_train[mixed], y_train[mixed])
+    predicted = _predict(model, X_test)
+    if len(set(predicted)) == 1:
+        choose.fails_as("constant_prediction")
+    if predicted.dtype.kind == "f" and (predicted % 1).any():
+        choose.fails_as("regressor")
+    lead = lead_over_baseline(y_test, predicted)
+    assert lead >= LEAD_OVER_BASELINE, (
+        f"The lead over the baseline is {lead:.2f}, and needs {LEAD_OVER_BASELINE}."
+    )
