@@ -1,0 +1,82 @@
+"""Proofs that right answers get full marks: under any seed, in good time, and in a workspace."""
+
+import math
+from collections.abc import Iterator
+
+from grader.authoring.audit.findings import Finding, Report
+from grader.authoring.audit.trial import Bench, Verdict
+from grader.authoring.compose import compose
+from grader.authoring.reference import bound_names
+
+# How many times over a right answer must fit into its task's time limit.
+REFERENCE_ROOM = 10
+ALTERNATIVE_ROOM = 5
+FOR_EVERY_DRAW = "Make the check hold for every draw: no ties, near misses or lucky thresholds."
+SAME_EVERY_TIME = "A reference must give the same answer each time, from what students have too."
+IF_IT_IS_RIGHT = "If it is right, loosen the check or settle the point in the docstring; if not, mend it."
+
+
+def prove_right_answers(bench: Bench, other_seed: str = "") -> Report:
+    """Grade the reference and each further solution; under the course's own seed, mind the time as well."""
+    report, reference = Report(bench.topic), bench.reference
+    under = f" under the seed {other_seed!r}" if other_seed else ""
+    source = compose(reference, reference.tasks)
+    for _ in range(1 if other_seed else 2):
+        verdicts = bench.grade(source, reference.tasks)
+        for task, verdict in verdicts.items():
+            if not verdict.passed:
+                claim = f"{bench.place(task)}: the reference of {task} loses marks{under}."
+                report.findings.append(
+                    Finding(claim, verdict.reason, FOR_EVERY_DRAW if under else SAME_EVERY_TIME)
+                )
+    if not other_seed:
+        report.findings += _too_slow(bench, reference.file, source, verdicts, REFERENCE_ROOM)
+    for file in bench.course.alternatives(bench.topic):
+        name, content = bench.course.relative(file), file.read_bytes()
+        tasks = [task for task in reference.tasks if task in _names_in(content)]
+        if not tasks:
+            claim = f"{name} answers no task of {bench.topic}."
+            report.findings.append(Finding(claim, mend="Correct its syntax and its names, or remove it."))
+            continue
+        verdicts = bench.grade(content, tasks)
+        for task, verdict in verdicts.items():
+            if not verdict.passed:
+                report.findings.append(
+                    Finding(f"{name}: {task} loses marks{under}.", verdict.reason, IF_IT_IS_RIGHT)
+                )
+        if not other_seed:
+            report.alternatives += len(tasks)
+            report.findings += _too_slow(bench, name, content, verdicts, ALTERNATIVE_ROOM)
+    return report
+
+
+def prove_key(workspace: Bench) -> Iterator[Finding]:
+    """Grade the reference as a student's own run would: against the recorded key."""
+    reference = workspace.reference
+    for task, verdict in workspace.grade(compose(reference, reference.tasks), reference.tasks).items():
+        if not verdict.passed:
+            claim = f"{workspace.place(task)}: the reference of {task} does not fit the recorded answer key."
+            mend = "Keep visible inputs literal or loaded, never drawn; then run `grade build --force`."
+            yield Finding(claim, verdict.reason, mend)
+
+
+def _too_slow(
+    bench: Bench, name: str, source: str | bytes, verdicts: dict[str, Verdict], room: int
+) -> Iterator[Finding]:
+    for task, verdict in verdicts.items():
+        limit = bench.spec.task(task).seconds
+        if verdict.passed and verdict.seconds * room > limit:
+            # Measured again, so that one hiccup of the machine is no finding.
+            seconds = min(verdict.seconds, bench.grade_one(source, task).seconds)
+            if seconds * room > limit:
+                yield Finding(
+                    f"{name}: {task} uses {seconds:.2g} s of its {limit:g} s, which leaves too little room.",
+                    mend=f"Use smaller cases, or give the task seconds={math.ceil(2 * seconds * room)}.",
+                )
+
+
+def _names_in(source: bytes) -> list[str]:
+    try:
+        return bound_names(source.decode("utf-8-sig"))
+    except (SyntaxError, ValueError):
+        return []

@@ -1,0 +1,123 @@
+"""Sharing an audit's proofs among processes, and gathering their findings topic by topic."""
+
+import multiprocessing
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from functools import cache, partial
+from pathlib import Path
+
+from grader.authoring.audit import right_answers, survivors, wrong_answers
+from grader.authoring.audit.findings import Finding, Report
+from grader.authoring.audit.trial import Bench
+from grader.authoring.build import build
+from grader.authoring.handout import handout, topic_of
+from grader.authoring.leaks import leaks
+from grader.authoring.reference import Definition, Reference
+from grader.judge.judge import Judge
+from grader.records.course import Course
+from grader.records.errors import CourseError, FairmarkError
+from grader.sandbox.server import Server
+
+OTHER_SEEDS = ("audit-1", "audit-2")
+
+# In a worker: the references as they were when the audit began, though their author may be editing on.
+_references: dict[str, Reference] = {}
+
+
+def audit_course(course: Course, topics: list[str], jobs: int | None = None) -> Iterator[Report]:
+    """Yield a report for each topic, in order, as soon as it is complete."""
+    reports = {topic: Report(topic) for topic in topics}
+    states: dict[str, set[str]] = {topic: set() for topic in topics}
+    for outcome in build(course, topics, "check"):
+        states.get(outcome.topic, set()).add(outcome.state)
+        if outcome.is_problem:
+            reports.get(outcome.topic, reports[topics[0]]).findings.append(Finding(outcome.message))
+    for name, leak in leaks(course, handout(course, topics, "release")):
+        reports[topic_of(name, topics) or topics[0]].findings.append(Finding(f"{name} {leak}"))
+    references = {topic: Reference(course, topic) for topic in topics if "error" not in states[topic]}
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(jobs or os.cpu_count(), context, _remember, (references,))
+    try:
+        pending = {
+            topic: [
+                pool.submit(_run, proof, course.root, topic)
+                for proof in _proofs(reference, is_built=states[topic] == {"current"})
+            ]
+            for topic, reference in references.items()
+        }
+        for topic, report in reports.items():
+            for future in pending.get(topic, []):
+                report.add(future.result())
+            yield report
+    except BrokenProcessPool:
+        raise FairmarkError(
+            "A process of the audit died, perhaps for lack of memory; try --jobs 1."
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _proofs(reference: Reference, is_built: bool) -> Iterator[Callable[[Path, str], Report]]:
+    yield partial(_whole_topic, is_built=is_built)
+    yield from (partial(_under_seed, seed=seed) for seed in OTHER_SEEDS)
+    for part in survivors.mutated_parts(reference):
+        yield partial(_task_or_helper, part=part, is_built=is_built)
+
+
+def _remember(references: dict[str, Reference]) -> None:
+    _references.update(references)
+
+
+def _run(proof: Callable[[Path, str], Report], root: Path, topic: str) -> Report:
+    """Turn an author's error into a finding, so that it hides no other."""
+    try:
+        return proof(root, topic)
+    except CourseError as error:
+        return Report(topic, [Finding(str(error))])
+
+
+def _whole_topic(root: Path, topic: str, is_built: bool) -> Report:
+    bench = _bench(root, topic)
+    report = right_answers.prove_right_answers(bench)
+    report.findings += survivors.stale_equivalents(bench)
+    if is_built:
+        report.findings += right_answers.prove_key(_bench(root, topic, hidden=False))
+        report.findings += wrong_answers.prove_stubs(bench)
+    return report
+
+
+def _under_seed(root: Path, topic: str, seed: str) -> Report:
+    try:
+        return right_answers.prove_right_answers(_bench(root, topic, seed=seed), seed)
+    except CourseError as error:
+        _bench(root, topic).judge.rehearse(
+            topic
+        )  # a fault under the course's own seed is not this seed's doing
+        return Report(
+            topic, [Finding(f"{error} (under the seed {seed!r})", mend=right_answers.FOR_EVERY_DRAW)]
+        )
+
+
+def _task_or_helper(root: Path, topic: str, part: Definition, is_built: bool) -> Report:
+    bench = _bench(root, topic)
+    report = survivors.prove_mutants(bench, part)
+    if part in bench.reference.tasks.values():
+        task = bench.spec.task(part.names[0])
+        report.tasks += 1
+        report.add(wrong_answers.prove_mistakes(bench, task))
+        if is_built:
+            report.findings += wrong_answers.prove_impostors(bench, _bench(root, topic, hidden=False), task)
+    return report
+
+
+@cache
+def _bench(root: Path, topic: str, hidden: bool = True, seed: str | None = None) -> Bench:
+    return Bench(Judge(Course(root), hidden=hidden, seed=seed, server=_server(root)), _references[topic])
+
+
+@cache
+def _server(root: Path) -> Server:
+    """Return the warm server that this process's judges share. It ends with the process."""
+    return Server.of(Course(root))

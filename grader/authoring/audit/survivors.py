@@ -1,0 +1,78 @@
+"""Finding the mutants that keep full marks, and weighing them against the author's list of equivalents."""
+
+from collections.abc import Iterator
+
+from grader.authoring.audit.equivalents import Equivalent, entry_for, equivalents_file, read_equivalents
+from grader.authoring.audit.findings import Finding, Report
+from grader.authoring.audit.mutants import Mutant, mutants
+from grader.authoring.audit.trial import Bench, Verdict
+from grader.authoring.compose import compose
+from grader.authoring.reference import Definition, Reference
+
+# A mutant that loops is stopped after this many times the reference's CPU time, but never sooner than this.
+MUTANT_PATIENCE = 6
+MUTANT_SECONDS = 0.15
+
+
+def mutated_parts(reference: Reference) -> dict[Definition, list[str]]:
+    """Return each task and helper, with the tasks whose checks should catch its mutants."""
+    parts = {definition: [task] for task, definition in reference.tasks.items()}
+    for task in reference.tasks:
+        for definition in reference.closure([task]):
+            if definition not in reference.tasks.values():
+                parts.setdefault(definition, []).append(task)
+    return parts
+
+
+def prove_mutants(bench: Bench, part: Definition) -> Report:
+    report, made = Report(bench.topic), mutants(part)
+    scales = {}
+    for task in mutated_parts(bench.reference)[part] if made else []:
+        control = bench.grade_one(compose(bench.reference, [task]), task, quick=True)
+        if not control.passed:
+            return report  # that is a finding of its own, and every mutant would seem caught
+        seconds = max(MUTANT_SECONDS, MUTANT_PATIENCE * control.seconds)
+        scales[task] = min(1.0, seconds / bench.spec.task(task).seconds)
+    listed, file = read_equivalents(bench.course, bench.topic), _list_name(bench)
+    upheld: set[Equivalent] = set()
+    refuted: list[Equivalent] = []
+    for mutant in made:
+        report.mutants += 1
+        catch = _catch(bench, mutant, scales)
+        entry = next((entry for entry in listed if entry.covers(mutant)), None)
+        if entry and catch and catch.result.status != "timeout":  # a right mutant may just be slower
+            refuted.append(entry)
+        elif entry:
+            upheld.add(entry)
+            report.equivalent += 1
+        elif not catch:
+            claim = (
+                f"{bench.reference.file}:{mutant.line}: this mutant of {mutant.function} keeps full marks."
+            )
+            mend = f"Add a case that catches it. If it is as right as the reference, say why in {file}:"
+            report.findings.append(Finding(claim, mutant.diff(), f"{mend}\n{entry_for(mutant)}"))
+    for entry in (entry for entry in refuted if entry not in upheld):
+        claim = f"{file}: `{entry.after}` in {entry.function} is listed as equivalent, but loses marks."
+        report.findings.append(Finding(claim, mend="Remove the entry; or, if it is right, loosen the check."))
+    return report
+
+
+def stale_equivalents(bench: Bench) -> Iterator[Finding]:
+    made = [mutant for part in mutated_parts(bench.reference) for mutant in mutants(part)]
+    for entry in read_equivalents(bench.course, bench.topic):
+        if not any(map(entry.covers, made)):
+            claim = f"{entry.function} has no mutant that turns `{entry.before}` into `{entry.after}`."
+            yield Finding(f"{_list_name(bench)}: {claim}", mend="The code has changed; remove the entry.")
+
+
+def _catch(bench: Bench, mutant: Mutant, scales: dict[str, float]) -> Verdict | None:
+    for task, scale in scales.items():
+        source = compose(bench.reference, [task], edited={mutant.definition: mutant.text})
+        verdict = bench.grade_one(source, task, quick=True, time_scale=scale)
+        if not verdict.passed:
+            return verdict
+    return None
+
+
+def _list_name(bench: Bench) -> str:
+    return bench.course.relative(equivalents_file(bench.course, bench.topic))

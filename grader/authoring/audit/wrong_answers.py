@@ -1,0 +1,103 @@
+"""Proofs that wrong answers lose marks: the stub, impostors and known mistakes."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from grader.authoring.audit import impostors
+from grader.authoring.audit.findings import Finding, Report
+from grader.authoring.audit.trial import Bench
+from grader.authoring.compose import compose
+from grader.records.topic import TaskSpec
+
+
+def prove_stubs(bench: Bench) -> Iterator[Finding]:
+    for file in (bench.course.stub(bench.topic), bench.course.notebook(bench.topic)):
+        for task, verdict in bench.grade(
+            file.read_bytes(), bench.reference.tasks, suffix=file.suffix
+        ).items():
+            if verdict.result.status != "missing":
+                claim = f"{bench.course.relative(file)}: untouched, {task} counts as {verdict.result.status}."
+                yield Finding(claim, verdict.reason, "No lesson cell or import may bind a task's name.")
+
+
+def prove_impostors(bench: Bench, workspace: Bench, task: TaskSpec) -> Iterator[Finding]:
+    if task.kind == "value":
+        yield from _shown_value(bench, task)
+    elif task.parameters or task.kind == "class":  # with nothing passed in, a constant is the right answer
+        with tempfile.TemporaryDirectory(prefix="fairmark-audit-") as folder:
+            seen = Path(folder)
+            workspace.grade_one(impostors.spy(bench.reference, task.name, seen), task.name, quick=True)
+            yield from _constants(bench, task, seen)
+            yield from _look_up_table(bench, task, seen)
+
+
+def prove_mistakes(bench: Bench, task: TaskSpec) -> Report:
+    report, reference = Report(bench.topic), bench.reference
+    forms = [form for form in reference.wrong_forms if form.task == task.name]
+    for known in task.mistakes:
+        if sum(form.mistake == known.id for form in forms) != known.forms:
+            claim = f"{bench.place(task.name)}: the mistake {known.id} of {task.name} cannot be tried."
+            report.findings.append(
+                Finding(claim, mend="Write each form as a decorated top-level def or class.")
+            )
+    for form in forms:
+        report.mistakes += 1
+        verdict = bench.grade_one(compose(reference, [task.name], {task.name: form.definition}), task.name)
+        named = verdict.result.mistake
+        if verdict.passed:
+            problem, mend = "gets full marks", "Add a case on which it differs from the reference."
+        elif not named:
+            problem = "is caught but not named"
+            mend = f'Catch it with matches_reference, or with {task.name}.fails_as("{form.mistake}").'
+        elif named.id != form.mistake:
+            problem = f"is diagnosed as {named.id}"
+            mend = "Add a case on which the two differ, or make them one mistake that names the symptom."
+        else:
+            continue
+        claim = f"{reference.file}:{form.definition.line}: the mistake {form.definition.names[0]} {problem}."
+        report.findings.append(Finding(claim, verdict.reason, mend))
+    return report
+
+
+def _constants(bench: Bench, task: TaskSpec, seen: Path) -> Iterator[Finding]:
+    for answer, source in impostors.constants(bench.reference, task.name, seen).items():
+        result = bench.grade_one(source, task.name).result
+        if result.score:
+            passed = [c.title for c in result.checks if c.score] + [
+                c.title for c in result.hidden_checks if c.score
+            ]
+            yield Finding(
+                f"{bench.place(task.name)}: always returning {answer} {_earns(result.score, task)}.",
+                f"It passes: {'; '.join(passed)}",
+                "Add cases with other answers to these checks.",
+            )
+
+
+def _look_up_table(bench: Bench, task: TaskSpec, seen: Path) -> Iterator[Finding]:
+    result = bench.grade_one(impostors.look_up_table(bench.reference, task.name, seen), task.name).result
+    if result.score and result.score > task.points * task.visible_share + 1e-3:
+        claim = f"{bench.place(task.name)}: a table of the visible answers {_earns(result.score, task)}."
+        if passed := [check.title for check in result.hidden_checks if check.score]:
+            yield Finding(claim, f"It passes: {'; '.join(passed)}", "Give these checks inputs of their own.")
+        else:
+            yield Finding(
+                claim, mend="Add a hidden check, or set visible_share=1 if the task is for practice."
+            )
+
+
+def _shown_value(bench: Bench, task: TaskSpec) -> Iterator[Finding]:
+    """A value has no inputs to hide, so a visible comparison shows students the answer to the hidden one."""
+    suite = bench.judge.suite(bench.topic)
+    for check in suite.functions(task.name) if task.visible_share < 1 else []:
+        requests = (request for case in check.cases for request in suite.scripts[case].requests)
+        if not check.hidden and any(request.mode != "answer" for request in requests):
+            at = suite.checks.place(check.cases[0])
+            yield Finding(
+                f"{at}: this visible check gives away the value of {task.name}.",
+                mend="Compare it in a hidden check only, or set visible_share=1 if the task is for practice.",
+            )
+
+
+def _earns(score: float, task: TaskSpec) -> str:
+    return f"earns {score:g} of {task.points:g} for {task.name}"

@@ -1,0 +1,182 @@
+"""Generating the stubs, notebooks, answer keys and course page, or checking that they are current."""
+
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from grader.authoring.course_page import course_page
+from grader.authoring.edits import fingerprint, is_edited, set_aside
+from grader.authoring.lessons import notebook
+from grader.authoring.reference import Reference
+from grader.authoring.stubs import Stub
+from grader.judge.judge import Judge
+from grader.judge.recording import key_sources, record_key
+from grader.records.course import Course
+from grader.records.errors import CourseError, FairmarkError, InputError
+from grader.records.files import digest, write_atomically
+from grader.records.topic import TopicSpec
+
+LEDGER_FORMAT = 1
+WHOLE_COURSE = "_course"  # no topic's name starts with an underscore
+CONFTEST = '''"""Lets plain `pytest` run the visible checks."""
+
+from grader.judge.direct import *  # noqa: F403
+'''
+Mode = Literal["write", "check", "force"]
+
+
+class Ledger(msgspec.Struct):
+    """The fingerprints of what was last generated for one topic, by which hand edits are noticed."""
+
+    format: int = LEDGER_FORMAT
+    files: dict[str, str] = {}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    topic: str
+    state: Literal["current", "written", "removed", "stale", "edited", "error"]
+    message: str
+
+    @property
+    def is_problem(self) -> bool:
+        return self.state in ("stale", "edited", "error")
+
+
+def build(course: Course, topics: list[str] | None = None, mode: Mode = "write") -> Iterator[Outcome]:
+    """Bring the generated files of `topics`, or of the whole course, up to date; or only check them."""
+    if not course.topics:
+        raise InputError(f"{course.root} has no topics yet; add one with `grade add NAME`.")
+    if not course.seed_file.exists() and mode != "check":
+        write_atomically(course.seed_file, secrets.token_hex(16) + "\n")
+        yield Outcome(WHOLE_COURSE, "written", f"Wrote {course.relative(course.seed_file)}")
+    specs = []
+    with Judge(course, hidden=True, confined=False) as judge:
+        for topic in topics or course.topics:
+            try:
+                spec = judge.topic(topic)
+                files = _topic_files(course, judge, spec, mode)
+            except CourseError as error:
+                yield Outcome(topic, "error", str(error))
+                continue
+            specs.append(spec)
+            yield from _write(course, topic, files, mode)
+    shared: dict[Path, str | None] = {course.exercises / "conftest.py": CONFTEST}
+    if not topics and len(specs) == len(course.topics) and (course.root / "docs").is_dir():
+        shared[course.root / "docs" / "course.md"] = course_page(course.settings.title, specs)
+    yield from _write(course, WHOLE_COURSE, shared, mode)
+    if not topics:
+        yield from _remove_orphans(course, mode)
+
+
+def require_current(course: Course, topics: list[str]) -> None:
+    """Refuse to go on from generated files that are stale or edited by hand."""
+    problems = [outcome for outcome in build(course, topics, "check") if outcome.is_problem]
+    if problems:
+        kind = CourseError if any(problem.state == "error" for problem in problems) else InputError
+        raise kind("\n".join(problem.message for problem in problems))
+
+
+def _topic_files(course: Course, judge: Judge, spec: TopicSpec, mode: Mode) -> dict[Path, str | None]:
+    """Return the content of a topic's generated files; None stands for a key that is due to be recorded."""
+    stub = Stub(Reference(course, spec.name), spec)
+    files: dict[Path, str | None] = {
+        course.stub(spec.name): stub.module(),
+        course.notebook(spec.name): notebook(course, spec, stub),
+    }
+    key = None if mode == "force" else _current_key(course, spec)
+    if key is None and mode != "check":
+        key = _formatted(record_key(judge, spec.name))
+    return files | {course.key_file(spec.name): key}
+
+
+def _current_key(course: Course, spec: TopicSpec) -> str | None:
+    # Replies differ in their last digits from one machine to the next, so a key is judged by its sources.
+    try:
+        key = course.key(spec.name)
+    except FairmarkError:
+        return None
+    file = course.key_file(spec.name)
+    recorded = _read_ledger(course, spec.name).files.get(course.relative(file))
+    if (
+        key.topic != spec
+        or key.sources != key_sources(course, spec.name)
+        or (recorded and is_edited(file, recorded))
+    ):
+        return None
+    return file.read_text("utf-8-sig")
+
+
+def _write(course: Course, owner: str, files: dict[Path, str | None], mode: Mode) -> Iterator[Outcome]:
+    before = _read_ledger(course, owner)
+    ledger = Ledger(files=dict(before.files))
+    for file, content in files.items():
+        name = course.relative(file)
+        new = None if content is None else fingerprint(name, content)
+        # A key that build has no record of holds nobody's work: it is only out of date.
+        unrecorded_key = file.suffix == ".json" and name not in before.files
+        edited = not unrecorded_key and is_edited(file, new, before.files.get(name))
+        if content is not None and file.exists() and digest(file.read_bytes()) == digest(content):
+            yield Outcome(owner, "current", f"{name} is current")
+        elif edited and mode != "force":
+            advice = "Make the change under solutions/, then run `grade build --force`, which keeps a copy."
+            yield Outcome(owner, "edited", f"{name} was edited by hand, and is left as it is. {advice}")
+            continue
+        elif content is None or mode == "check":
+            yield Outcome(
+                owner,
+                "stale",
+                f"{name} is {'out of date' if file.exists() else 'missing'}; run `grade build`.",
+            )
+        else:
+            copy = f" (the edited file is now {set_aside(course, file)})" if edited else ""
+            write_atomically(file, content)
+            yield Outcome(owner, "written", f"Wrote {name}{copy}")
+        ledger.files[name] = new or ""
+    if mode != "check" and ledger != before:
+        write_atomically(_ledger_file(course, owner), _formatted(ledger))
+
+
+def _remove_orphans(course: Course, mode: Mode) -> Iterator[Outcome]:
+    """Remove what was generated for topics that have since been deleted or renamed."""
+    for ledger_file in sorted(_ledger_file(course, WHOLE_COURSE).parent.glob("*.json")):
+        topic = ledger_file.stem
+        if topic in (WHOLE_COURSE, *course.topics):
+            continue
+        recorded = _read_ledger(course, topic).files
+        files = [
+            f for f in (course.stub(topic), course.notebook(topic), course.key_file(topic)) if f.exists()
+        ]
+        for file in files:
+            name = course.relative(file)
+            if mode == "check":
+                yield Outcome(topic, "stale", f"{name} belongs to a topic that is gone; run `grade build`.")
+            elif is_edited(file, recorded.get(name)):
+                yield Outcome(
+                    topic, "edited", f"{name} belongs to a topic that is gone, but was edited; move it away."
+                )
+            else:
+                file.unlink()
+                yield Outcome(topic, "removed", f"Removed {name}, whose topic is gone")
+        if mode != "check" and not any(file.exists() for file in files):
+            ledger_file.unlink()
+
+
+def _ledger_file(course: Course, owner: str) -> Path:
+    return course.solutions / "built" / f"{owner}.json"
+
+
+def _read_ledger(course: Course, owner: str) -> Ledger:
+    # Without a readable ledger every differing file counts as edited, which loses nothing.
+    try:
+        return msgspec.json.decode(_ledger_file(course, owner).read_text("utf-8-sig"), type=Ledger)
+    except (OSError, ValueError):
+        return Ledger()
+
+
+def _formatted(record: msgspec.Struct) -> str:
+    return msgspec.json.format(msgspec.json.encode(record), indent=1).decode() + "\n"

@@ -1,0 +1,95 @@
+"""Composing a student's module from a reference, with wrong code in place of some tasks."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from grader.authoring.imports import import_block, providing
+from grader.authoring.reference import Definition, Reference
+from grader.authoring.snippets import Edit, Snippet
+from grader.authoring.stubs import join_blocks
+
+
+def compose(
+    reference: Reference,
+    tasks: Iterable[str],
+    mistakes: Mapping[str, Definition] | None = None,
+    edited: Mapping[Definition, str] | None = None,
+) -> str:
+    """Return a module that defines `tasks` and only what they need.
+
+    `mistakes` gives the wrong solution to hand in for a task. Other tasks then call that one, as a
+    student's would, while the wrong solution itself calls right code only, as it does in the reference.
+    `edited` gives new text for definitions.
+    """
+    composer = _Composer(reference, mistakes or {}, edited or {})
+    names = list(tasks)
+    for name in names:
+        composer.add(name, right=False)
+    values = [
+        f"{name} = {composer.name_of(name, right=False)}()" for name in names if name in reference.values
+    ]
+    imports = import_block(providing(reference.imports, composer.needed))
+    return join_blocks([block for block in (imports, *composer.blocks, *values) if block]) + "\n"
+
+
+class _Composer:
+    def __init__(
+        self, reference: Reference, mistakes: Mapping[str, Definition], edited: Mapping[Definition, str]
+    ) -> None:
+        self.reference, self.mistakes, self.edited = reference, mistakes, edited
+        self.blocks: list[str] = []
+        self.needed: set[str] = set()
+        self._added: set[tuple[Definition, bool]] = set()
+
+    def name_of(self, name: str, right: bool) -> str:
+        if right and self._reaches_a_mistake(name):
+            return f"_base_{name.lstrip('_')}"
+        return f"_compute_{name}" if name in self.reference.values else name
+
+    def add(self, name: str, right: bool) -> None:
+        """Add the definition of `name` after those it needs; if `right`, a copy that no mistake touches."""
+        self.needed.add(name)
+        right = right and self._reaches_a_mistake(name)
+        for definition in self.reference.definitions.get(name, []):
+            if (definition, right) in self._added:
+                continue
+            self._added.add((definition, right))
+            wrong = None if right else self.mistakes.get(name)
+            source = wrong or definition
+            needs = [needed for needed in source.needs if needed not in source.names]
+            for needed in needs:
+                self.add(needed, right=right or bool(wrong))
+            renames = {needed: self.name_of(needed, right or bool(wrong)) for needed in needs}
+            renames |= {own: self.name_of(name if wrong else own, right) for own in source.names}
+            if source in self.edited:
+                source = Definition(source.names, self.edited[source], source.line)
+            self.blocks.append(renamed(source, renames))
+
+    def _reaches_a_mistake(self, name: str) -> bool:
+        reached = self.reference.closure([name]) if self.mistakes else []
+        return any(own in self.mistakes for definition in reached for own in definition.names)
+
+
+def renamed(definition: Definition, renames: Mapping[str, str]) -> str:
+    """Return a definition's text with top-level names replaced, its own among them."""
+    changes = {old: new for old, new in renames.items() if old != new}
+    if not changes:
+        return definition.text
+    snippet, node = definition.snippet, definition.node
+    edits = list(_renames(snippet, node, changes))
+    if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name in changes:
+        found = re.compile(r"(?:def|class)\s+(\w+)").match(snippet.text, snippet.span(node)[0])
+        assert found
+        edits.append((found.span(1), changes[node.name]))
+    return snippet.edited(edits)
+
+
+def _renames(snippet: Snippet, node: ast.AST, changes: Mapping[str, str]) -> Iterator[Edit]:
+    if isinstance(node, ast.Name) and node.id in changes:
+        yield snippet.span(node), changes[node.id]
+    if isinstance(node, ast.FunctionDef | ast.Lambda):
+        parameters = {part.arg for part in ast.walk(node.args) if isinstance(part, ast.arg)}
+        changes = {old: new for old, new in changes.items() if old not in parameters}
+    for child in ast.iter_child_nodes(node):
+        yield from _renames(snippet, child, changes)

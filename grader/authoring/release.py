@@ -1,0 +1,80 @@
+"""Making the workspace, or its zip, that an instructor hands out."""
+
+import io
+import zipfile
+from pathlib import Path
+
+from grader.authoring.build import require_current
+from grader.authoring.edits import is_edited
+from grader.authoring.handout import MANIFEST, Handout, handout, read_manifest
+from grader.authoring.leaks import leaks
+from grader.authoring.workspace import read_release
+from grader.records.course import Course
+from grader.records.errors import InputError
+from grader.records.files import write_atomically
+
+
+def release(course: Course, target: Path, topics: list[str]) -> Handout:
+    """Write `topics` to a folder or a .zip. An earlier release there is replaced; nothing else is."""
+    place = target.resolve()
+    own = (course.exercises, course.datasets, course.solutions)
+    if course.root.is_relative_to(place) or any(place.is_relative_to(folder) for folder in own):
+        raise InputError(
+            f"{target} is part of the course, or holds it; name a new folder, such as `release`."
+        )
+    made = checked_handout(course, topics)
+    if target.suffix.lower() == ".zip":
+        _write_zip(made, target)
+    else:
+        _write_folder(made, target)
+    return made
+
+
+def checked_handout(course: Course, topics: list[str]) -> Handout:
+    require_current(course, topics)
+    made = handout(course, topics, "release")
+    if found := [f"{name} {leak}" for name, leak in leaks(course, made)]:
+        raise InputError("\n".join([*found, "Nothing was released."]))
+    return made
+
+
+def _write_zip(made: Handout, target: Path) -> None:
+    if target.exists():
+        try:
+            read_release(target)
+        except InputError:
+            raise InputError(
+                f"{target} exists and is not an untouched release; choose another name."
+            ) from None
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, data in (made.files | {MANIFEST: made.manifest.encoded()}).items():
+            # The default date is fixed, so that the same course gives the same bytes.
+            member = zipfile.ZipInfo(f"{target.stem}/{name}")
+            member.external_attr = 0o100644 << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    write_atomically(target, content.getvalue())
+
+
+def _write_folder(made: Handout, target: Path) -> None:
+    earlier = read_manifest(target)
+    before = earlier.files if earlier else {}
+    if not earlier and target.exists() and any(not file.name.startswith(".") for file in target.iterdir()):
+        raise InputError(f"{target} is not empty and is not an earlier release; name a new folder.")
+    # The instructor's own README or .gitignore stays; any other edit may be a solution.
+    theirs = set()
+    for name in sorted({*before, *made.files}):
+        if is_edited(target / name, before.get(name), made.manifest.files.get(name)):
+            if "/" in name:
+                raise InputError(
+                    f"{target / name} was edited after its release; move it, or name a new folder."
+                )
+            theirs.add(name)
+    for name in before.keys() - made.files.keys():
+        (target / name).unlink(missing_ok=True)
+    for name, content in made.files.items():
+        if name in theirs:
+            del made.manifest.files[name]
+        else:
+            write_atomically(target / name, content)
+    write_atomically(target / MANIFEST, made.manifest.encoded())

@@ -1,0 +1,127 @@
+"""A made-up class for `grade demo`, composed from a course's references and known mistakes."""
+
+import random
+import re
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+import nbformat
+from nbformat import v4
+
+from grader.authoring.build import build
+from grader.authoring.compose import compose
+from grader.authoring.reference import Definition, Reference
+from grader.authoring.scaffold import STARTER_TOPIC, new_course
+from grader.authoring.snippets import Snippet
+from grader.records.course import Course
+from grader.records.errors import InputError, unknown
+from grader.records.files import write_atomically
+
+LABEL = "A made-up submission, composed by `grade demo` from the course's solutions and known mistakes."
+MARKER = "ABOUT.txt"
+STARTER_FOLDER = "starter-course"
+ABOUT = """This folder was written by `grade demo`, which replaces it each time it runs.
+
+Its students are made up. Their submissions are composed from the course's solutions and known
+mistakes, so keep this folder from real students. Open index.html for the class report.
+"""
+SYNTAX_ERROR_STUDENT = 4
+NOTEBOOK_EVERY = 3
+
+
+def make_demo(
+    out: Path, topics: list[str], students: int, outputs: Iterable[str] = ()
+) -> tuple[Course, list[str]]:
+    """Write a class into `out`/submissions, and return the course and topics to grade it on.
+
+    `outputs` names what grading an earlier demo has left in `out`.
+    """
+    try:
+        course: Course | None = Course.find(Path.cwd(), with_solutions=True)
+    except InputError:
+        course = None
+    # A mistyped topic is refused before an earlier demo is cleared away.
+    for topic in topics:
+        if topic not in (known := course.topics if course else [STARTER_TOPIC]):
+            raise InputError(unknown("topic", topic, known))
+    if course and any(out.resolve().is_relative_to(part) for part in (course.exercises, course.datasets)):
+        raise InputError(f"{out} would be handed to students; name another folder with --out.")
+    if course and course.root.is_relative_to(out.resolve()):
+        raise InputError(f"{out} holds the course; name another folder with --out.")
+    _prepare_folder(out, outputs)
+    if not course:
+        course = new_course(out / STARTER_FOLDER)
+        list(build(course))
+    chosen = course.select(topics) or course.topics
+    write_class(course, chosen, students, out / "submissions")
+    return course, chosen
+
+
+def _prepare_folder(out: Path, outputs: Iterable[str]) -> None:
+    """Make `out` a folder that git ignores. An earlier demo is cleared away, and nothing else is."""
+    if out.exists() and (out.is_file() or any(out.iterdir())):
+        is_demo = (out / MARKER).is_file() and b"`grade demo`" in (out / MARKER).read_bytes()
+        students = [*out.glob("submissions/[!.]*"), *out.glob("students/[!.]*")]
+        if not is_demo or not all(re.fullmatch(r"sample-\d+", student.name) for student in students):
+            raise InputError(
+                f"{out} holds files that are not from `grade demo`; name a new folder with --out."
+            )
+        for old in (out / name for name in ("submissions", STARTER_FOLDER, *outputs)):
+            if old.is_dir():
+                shutil.rmtree(old)
+            old.unlink(missing_ok=True)
+    write_atomically(out / MARKER, ABOUT)
+    write_atomically(out / ".gitignore", "*\n")
+
+
+def write_class(course: Course, topics: list[str], students: int, folder: Path) -> None:
+    """Write one folder for each student. The same course always gives the same class."""
+    references = [Reference(course, topic) for topic in topics]
+    for number in range(1, students + 1):
+        student = f"sample-{number:0{max(2, len(str(students)))}}"
+        # The first gets everything right; the others' slips range from rare to frequent.
+        slips = 0.0 if number == 1 else 0.1 + 0.6 * (number * 0.618 % 1)
+        for position, reference in enumerate(references):
+            luck = random.Random(f"{number} {reference.topic}")
+            if position and luck.random() < slips / 6:
+                continue
+            for name, content in reference.helper_files.items():
+                write_atomically(folder / student / name, content)
+            source = _attempt(reference, slips, luck)
+            if number == SYNTAX_ERROR_STUDENT and position == 0:
+                source = _with_syntax_error(source)
+            if number % NOTEBOOK_EVERY == 0:
+                write_atomically(folder / student / f"{reference.topic}.ipynb", _as_notebook(source))
+            else:
+                write_atomically(folder / student / f"{reference.topic}.py", f"# {LABEL}\n\n{source}")
+
+
+def _attempt(reference: Reference, slips: float, luck: random.Random) -> str:
+    tasks = list(reference.tasks)
+    if len(tasks) > 1 and luck.random() < slips * 0.7:
+        tasks = tasks[: luck.randint((len(tasks) + 1) // 2, len(tasks) - 1)]
+    mistakes: dict[str, Definition] = {}
+    for task in tasks:
+        forms = [form.definition for form in reference.wrong_forms if form.task == task]
+        if forms and luck.random() < slips:
+            # As in a real class, a few mistakes are common and the rest are rare.
+            mistakes[task] = luck.choices(forms, [1 / rank**1.5 for rank in range(1, len(forms) + 1)])[0]
+    return compose(reference, tasks, mistakes)
+
+
+def _with_syntax_error(source: str) -> str:
+    """Forget the colon after the last one-line function header."""
+    headers = list(re.finditer(r"^ *def .*(:)$", source, re.MULTILINE))
+    return source[: headers[-1].start(1)] + source[headers[-1].end(1) :] if headers else source
+
+
+def _as_notebook(source: str) -> str:
+    snippet = Snippet(source)
+    ends = [node.end_lineno or 0 for node in snippet.tree.body if not snippet.lines[node.end_lineno or 0]]
+    blocks = [
+        "\n".join(snippet.lines[start:end]).strip() for start, end in zip([0, *ends], ends, strict=False)
+    ]
+    cells = [v4.new_markdown_cell(LABEL, id="label")]
+    cells += [v4.new_code_cell(block, id=f"cell-{number}") for number, block in enumerate(blocks)]
+    return str(nbformat.writes(v4.new_notebook(cells=cells)))
