@@ -86,6 +86,13 @@ def row_by_row(A, B):
     return np.linalg.norm(A - B, axis=1)
 
 
+@euclidean_distances.mistake(
+    "Equal rows come out as NaN. Rounding can leave a² - 2ab + b² just below zero, which has no root."
+)
+def root_of_negative(A, B):
+    return np.sqrt((A**2).sum(axis=1)[:, None] + (B**2).sum(axis=1) - 2 * A @ B.T)
+
+
 def _neighbours(distances, y_train):
     """Return the training labels from nearest to farthest, in a row for each row of distances."""
     return y_train[distances.argsort(axis=1)]
@@ -95,7 +102,7 @@ def _vote(neighbours, tie=min):
     return np.array([tie(multimode(votes)) for votes in neighbours.tolist()])
 
 
-def _nearest(tied):
+def _first(tied):
     """Break a tie as `Counter.most_common` does. `min` breaks it as `argmax` and scikit-learn do."""
     return tied[0]
 
@@ -158,6 +165,11 @@ def farthest(X_train, y_train, X_test, k):
     return _vote(_neighbours(euclidean_distances(X_test, X_train), y_train)[:, -k:])
 
 
+@farthest.variant
+def farthest_ties_to_first(X_train, y_train, X_test, k):
+    return _vote(_neighbours(-euclidean_distances(X_test, X_train), y_train)[:, :k], _first)
+
+
 @knn_predict.mistake("Only the nearest row decides, whatever `k` is. All `k` neighbours have a vote.")
 def nearest_only(X_train, y_train, X_test, k):
     return knn_predict(X_train, y_train, X_test, 1)
@@ -171,9 +183,19 @@ def nearest_skipped(X_train, y_train, X_test, k):
     return _vote(_neighbours(euclidean_distances(X_test, X_train), y_train)[:, 1 : k + 1])
 
 
+@nearest_skipped.variant
+def nearest_skipped_ties_to_first(X_train, y_train, X_test, k):
+    return _vote(_neighbours(euclidean_distances(X_test, X_train), y_train)[:, 1 : k + 1], _first)
+
+
 @knn_predict.mistake("One neighbour too many is voting. Exactly `k` rows should.")
 def one_too_many(X_train, y_train, X_test, k):
     return knn_predict(X_train, y_train, X_test, k + 1)
+
+
+@one_too_many.variant
+def one_too_many_ties_to_first(X_train, y_train, X_test, k):
+    return _vote(_neighbours(euclidean_distances(X_test, X_train), y_train)[:, : k + 1], _first)
 
 
 @knn_predict.mistake(
@@ -183,12 +205,22 @@ def manhattan_neighbours(X_train, y_train, X_test, k):
     return _vote(_neighbours(manhattan(X_test, X_train), y_train)[:, :k])
 
 
+@manhattan_neighbours.variant
+def manhattan_neighbours_ties_to_first(X_train, y_train, X_test, k):
+    return _vote(_neighbours(manhattan(X_test, X_train), y_train)[:, :k], _first)
+
+
 @knn_predict.mistake(
     "Your distance adds the differences before squaring, so they cancel and far rows look near. "
     "Square each first."
 )
 def differences_cancel(X_train, y_train, X_test, k):
     return _vote(_neighbours(summed_before_squaring(X_test, X_train), y_train)[:, :k])
+
+
+@differences_cancel.variant
+def differences_cancel_ties_to_first(X_train, y_train, X_test, k):
+    return _vote(_neighbours(summed_before_squaring(X_test, X_train), y_train)[:, :k], _first)
 
 
 @knn_predict.mistake(
@@ -273,8 +305,8 @@ def rates_swapped(X_train, y_train, X_val, y_val):
 
 
 @rates_swapped.variant
-def rates_swapped_ties_to_nearest(X_train, y_train, X_val, y_val):
-    return _scores(X_train, y_train, X_val, y_val, tie=_nearest)[:, [0, 2, 1]]
+def rates_swapped_ties_to_first(X_train, y_train, X_val, y_val):
+    return _scores(X_train, y_train, X_val, y_val, tie=_first)[:, [0, 2, 1]]
 
 
 @scores_by_k.mistake(
@@ -285,8 +317,8 @@ def scored_on_training_rows(X_train, y_train, X_val, y_val):
 
 
 @scored_on_training_rows.variant
-def training_rows_ties_to_nearest(X_train, y_train, X_val, y_val):
-    return _scores(X_train, y_train, X_train, y_train, tie=_nearest)
+def training_rows_ties_to_first(X_train, y_train, X_val, y_val):
+    return _scores(X_train, y_train, X_train, y_train, tie=_first)
 
 
 @scores_by_k.mistake("You stop at k = 18. A `range` ends just before its second argument.")
@@ -295,8 +327,8 @@ def stops_at_18(X_train, y_train, X_val, y_val):
 
 
 @stops_at_18.variant
-def stops_at_18_ties_to_nearest(X_train, y_train, X_val, y_val):
-    return _scores(X_train, y_train, X_val, y_val, tie=_nearest)[:-1]
+def stops_at_18_ties_to_first(X_train, y_train, X_val, y_val):
+    return _scores(X_train, y_train, X_val, y_val, tie=_first)[:-1]
 
 
 def _predictive_values(X_train, y_train, X_val, y_val, tie):
@@ -318,8 +350,8 @@ def shares_of_predictions(X_train, y_train, X_val, y_val):
 
 
 @shares_of_predictions.variant
-def shares_of_predictions_ties_to_nearest(X_train, y_train, X_val, y_val):
-    return _predictive_values(X_train, y_train, X_val, y_val, _nearest)
+def shares_of_predictions_ties_to_first(X_train, y_train, X_val, y_val):
+    return _predictive_values(X_train, y_train, X_val, y_val, _first)
 
 
 def _accuracies(X_train, y_train, X, y, ks=_ODD_KS):
@@ -398,4 +430,10 @@ def position_for_k(X_train, y_train, X_val, y_val, X_test, y_test):
 @best_k.mistake("You try even values of k too. Keep to the odd ones, whose votes cannot tie.")
 def even_k_tried(X_train, y_train, X_val, y_val, X_test, y_test):
     k = _KS[_accuracies(X_train, y_train, X_val, y_val, _KS).argmax()]
+    return _tested(X_train, y_train, X_test, y_test, k)
+
+
+@best_k.mistake("You never try k = 19. A `range` ends just before its second argument.")
+def stops_at_17(X_train, y_train, X_val, y_val, X_test, y_test):
+    k = _ODD_KS[_accuracies(X_train, y_train, X_val, y_val)[:-1].argmax()]
     return _tested(X_train, y_train, X_test, y_test, k)

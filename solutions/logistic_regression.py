@@ -145,6 +145,11 @@ def other_bound(y, p):
 
 
 @other_bound.variant
+def bound_of_eight_places(y, p):
+    return _cross_entropy(y, np.clip(p, 1e-8, 1 - 1e-8))
+
+
+@other_bound.variant
 def bound_of_nine_places(y, p):
     return _cross_entropy(y, np.clip(p, 1e-9, 1 - 1e-9))
 
@@ -157,6 +162,11 @@ def bound_of_ten_places(y, p):
 @other_bound.variant
 def bound_of_twelve_places(y, p):
     return _cross_entropy(y, np.clip(p, 1e-12, 1 - 1e-12))
+
+
+@other_bound.variant
+def bound_of_machine_precision(y, p):
+    return _cross_entropy(y, np.clip(p, 2.0**-52, 1 - 2.0**-52))
 
 
 @log_loss.mistake(

@@ -41,13 +41,17 @@ def check_cells(task, figure, counts, labels):
             task.fails_as("ticks_out_of_step")
     task.expect(shaded, counts, "The cells are not shaded by their counts.")
 
-    written = np.full(counts.shape, np.nan)
-    for x, y, text in panel.texts:
-        if number := re.search(r"\d+\.?\d*(e\+\d+)?", text):
-            written[names.index(_nearest(rows, y)), names.index(_nearest(columns, x))] = float(number[0])
-    if np.array_equal(written, counts.T) and not np.array_equal(written, counts):
-        task.fails_as("numbers_mirrored")
-    assert np.array_equal(written, counts), "Each cell should have its count written in it, zeros too."
+    # A cell may hold other numbers beside its count, such as a percentage.
+    written = {
+        (names.index(_nearest(rows, y)), names.index(_nearest(columns, x)), float(number))
+        for x, y, text in panel.texts
+        for number in re.findall(r"\d+(?:\.\d+)?(?:e\+\d+)?", text)
+    }
+    cells = list(np.ndenumerate(counts))
+    if not all((i, j, count) in written for (i, j), count in cells):
+        if all((j, i, count) in written for (i, j), count in cells):
+            task.fails_as("numbers_mirrored")
+        raise AssertionError("Each cell should have its count written in it, zeros too.")
     return panel
 
 
