@@ -1,0 +1,18 @@
+# An image for grading on macOS and Windows, where student code cannot be confined.
+#   docker run --rm --network none -v "${PWD}:/private/course" fairmark batch submissions --out results
+# It builds from a checkout of fairmark, and from the folder that `grade container` writes.
+FROM python:3.12-slim
+
+COPY . /source
+RUN cd /source \
+ && touch requirements.txt \
+ && pip install --no-cache-dir -r requirements.txt "$(ls ./*.whl 2>/dev/null || echo .)" \
+ && rm -r /source
+
+# Without Landlock, student code runs as another user. Shared folders on Docker Desktop ignore
+# file permissions, so the course is mounted below a folder of the image that only root can enter.
+RUN mkdir -m 700 /private
+WORKDIR /private/course
+
+ENTRYPOINT ["grade"]
+CMD ["--help"]

@@ -1,0 +1,1 @@
+"""Classroom 50: `package` writes the bundle, and `run` is what the bundle runs."""

@@ -1,0 +1,32 @@
+"""Writes the autograder zip."""
+
+from pathlib import Path
+
+import msgspec
+
+from grader.platforms import requirements, wheel
+from grader.platforms.gradescope.settings import FILE, Settings
+from grader.platforms.packing import files_in, render, zipped
+from grader.records.course import Course
+from grader.records.errors import InputError
+from grader.records.files import write_atomically
+
+
+def write_autograder(course: Course, settings: Settings, out: Path) -> None:
+    if any(out.resolve().is_relative_to(public) for public in (course.exercises, course.datasets)):
+        raise InputError(
+            f"{out} would be handed to students, but the zip holds the solutions; put it elsewhere."
+        )
+    for topic in settings.topics:
+        course.key(topic)  # refuses a course that has changed since students' files were built from it
+    files = {
+        "setup.sh": render("gradescope/setup.sh", python=requirements.PYTHON, wheel=wheel.NAME),
+        "run_autograder": render("gradescope/run_autograder"),
+        FILE: msgspec.json.encode(settings),
+        "versions.txt": requirements.pinned_versions(),
+        requirements.FILE: requirements.course_requirements(course),
+        wheel.NAME: wheel.build_wheel(),
+    }
+    for folder in (course.exercises, course.solutions, course.datasets):
+        files |= files_in(folder, f"course/{folder.name}")
+    write_atomically(out, zipped(files))

@@ -1,0 +1,95 @@
+"""Runs inside Gradescope's container: `python -m grader.platforms.gradescope.run grade|rehearse ROOT`."""
+
+import os
+import sys
+import threading
+import time
+from pathlib import Path
+
+import msgspec
+
+from grader.judge.judge import Judge
+from grader.platforms.gradescope.results import results
+from grader.platforms.gradescope.settings import FILE, Settings
+from grader.records import limits
+from grader.records.archive import read_submission
+from grader.records.course import Course
+from grader.records.errors import FairmarkError
+from grader.records.files import write_atomically
+from grader.records.results import Note, TaskResult
+from grader.sandbox.probe import verify_confinement
+
+# Gradescope's clock starts before this program does, and its timeout scores 0.
+_SHARE_OF_THE_TIME = 0.9
+# What the judge, the warm server and Gradescope's own harness need beside student code.
+_RESERVED_MB = 448
+
+
+class ResultsFile:
+    """Keeps results.json up to date with the marks earned so far."""
+
+    def __init__(self, path: Path, points: dict[str, float]) -> None:
+        self.path = path
+        self._points = points
+        self._graded: dict[str, TaskResult] = {}
+        self._notes: list[Note] = []
+        self._started = time.monotonic()
+        self._lock = threading.RLock()
+
+    def add(self, *tasks: TaskResult, notes: list[Note] | None = None) -> None:
+        with self._lock:
+            self._graded |= {task.id: task for task in tasks}
+            self._notes = notes or self._notes
+            content = results(self._points, self._graded, self._notes, time.monotonic() - self._started)
+            write_atomically(self.path, msgspec.json.encode(content))
+
+    def stop(self) -> None:
+        """End the program with the marks as they stand. The server and its runners end with it."""
+        with self._lock:
+            self.add()
+            os._exit(0)
+
+
+def grade(root: Path, course: Course, settings: Settings) -> None:
+    specs = [course.key(topic).topic for topic in settings.topics]
+    points = {f"{spec.name}.{task.name}": task.points for spec in specs for task in spec.tasks}
+    file = ResultsFile(root / "results" / "results.json", points)
+    deadline = threading.Timer(settings.minutes * 60 * _SHARE_OF_THE_TIME, file.stop)
+    deadline.start()
+    try:
+        submission = read_submission("submission", root / "submission")
+        with Judge(course, hidden=True, confined=True) as judge:
+            verify_confinement(judge.server, [course.solutions, root / "results", root / "submission"])
+            result = judge.grade(submission, settings.topics, on_task=file.add).result
+            file.add(*result.tasks, notes=result.notes)
+    except Exception:
+        # Without the file, Gradescope reports an autograder error instead of a mark.
+        file.path.unlink(missing_ok=True)
+        raise
+    finally:
+        deadline.cancel()
+
+
+def rehearse(course: Course, settings: Settings) -> None:
+    with Judge(course, hidden=True, confined=False) as judge:
+        for topic in settings.topics:
+            judge.rehearse(topic)
+            print(f"{topic}: the reference passes every check.")
+
+
+def main(action: str, root: Path) -> None:
+    settings = msgspec.json.decode((root / "source" / FILE).read_bytes(), type=Settings)
+    course = Course(root / "source" / "course")
+    limits.MEMORY_BYTES = min(limits.MEMORY_BYTES, (settings.memory_mb - _RESERVED_MB) * limits.MB)
+    if action == "rehearse":
+        rehearse(course, settings)
+    else:
+        grade(root, course, settings)
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1], Path(sys.argv[2]))
+    except FairmarkError as error:
+        print(error, file=sys.stderr)
+        sys.exit(error.exit_status)

@@ -1,0 +1,47 @@
+import io
+import subprocess
+import zipfile
+
+from installs import CHECKOUT, environment
+
+from grader.platforms import wheel
+
+
+def names(content):
+    return zipfile.ZipFile(io.BytesIO(content)).namelist()
+
+
+def test_the_wheel_for_other_machines_holds_no_course():
+    bundled = [name for name in names(wheel.build_wheel()) if name.startswith("grader/bundled/")]
+    assert bundled
+    assert all(name.startswith("grader/bundled/templates/reports/") for name in bundled)
+
+
+def test_the_whole_wheel_has_the_files_of_an_ordinary_build(tmp_path):
+    from hatchling.builders.wheel import WheelBuilder
+
+    ordinary = {file.distribution_path for file in WheelBuilder(str(CHECKOUT)).recurse_included_files()}
+    ours = {name for name in names(wheel.build_wheel(with_courses=True)) if ".dist-info/" not in name}
+    assert ours == ordinary
+
+
+def test_an_installed_copy_writes_the_same_wheel_as_a_checkout(tmp_path, course, grade):
+    python = environment(tmp_path / "installed", None)
+    whole = wheel.build_wheel(with_courses=True)
+    zipfile.ZipFile(io.BytesIO(whole)).extractall(next(python.parent.parent.glob("lib/*/site-packages")))
+    printed = grade("container", cwd=course, python=python)
+    folder = course / ".fairmark/container"
+    assert (folder / wheel.NAME).read_bytes() == whole
+    assert "docker build -t fairmark .fairmark/container" in printed
+    assert (folder / "Dockerfile").read_bytes() == (CHECKOUT / "Dockerfile").read_bytes()
+
+
+def test_the_install_command_of_the_dockerfile_works(course, grade, ci_machine):
+    grade("container", cwd=course)
+    folder = course / ".fairmark/container"
+    lines = (folder / "Dockerfile").read_text("utf-8").replace("\\\n", "").splitlines()
+    command = next(line for line in lines if "pip install" in line).removeprefix("RUN ")
+    command = command.replace("/source", str(folder)) + f" && cd {course} && grade start ../mine"
+    subprocess.run(["sh", "-c", command], env=ci_machine, check=True)
+    assert not folder.exists()
+    assert (course.parent / "mine/exercises").is_dir()
