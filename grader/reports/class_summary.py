@@ -64,8 +64,14 @@ def _task_row(task: TaskResult, graded: Graded) -> TaskRow:
         row.mistake = (intern(task.mistake.id), intern(task.mistake.message))
     elif task.status in WRONG:
         check = failing_check([*task.checks, *graded.hidden.get(task.id, [])])
-        facts = failure_facts(check.failure) if check and check.failure else [("Problem", headline(task))]
-        row.example = tuple((label, intern(clip(text, 200))) for label, text in facts if label != "Printed")
+        failure = check.failure if check else None
+        facts = [("Problem", task.reason or (failure.summary if failure else headline(task)))]
+        facts += (
+            [fact for fact in failure_facts(failure) if fact[0] not in ("Problem", "Printed")]
+            if failure
+            else []
+        )
+        row.example = tuple((label, intern(clip(text, 200))) for label, text in facts)
         row.behaviour = graded.behaviours.get(task.id) or task.reason
     return row
 
@@ -124,6 +130,12 @@ class ClassSummary:
                 self._add(student, task)
         self.mistakes = _commonest_first(self._mistakes)
         self.behaviours = _commonest_first(self._behaviours)
+
+    def topics(self) -> dict[str, list[TaskSummary]]:
+        topics: dict[str, list[TaskSummary]] = {}
+        for task in self.tasks.values():
+            topics.setdefault(task.id.partition(".")[0], []).append(task)
+        return topics
 
     def _add(self, student: StudentRow, task: TaskRow) -> None:
         summary = self.tasks.get(task.id) or self.tasks.setdefault(

@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 from grader import __version__
 from grader.records.files import TEMPLATES
 from grader.reports import charts, focus, highlight, wording
-from grader.reports.text import headline
+from grader.reports.text import headline, problem
 
 FOLDER = TEMPLATES / "reports"
 
@@ -33,7 +33,7 @@ def _prose(text: str) -> Markup:
 
 
 def _topic_title(name: str) -> str:
-    return name.replace("_", " ").capitalize()
+    return name.upper() if len(name) <= 3 else name.replace("_", " ").capitalize()  # KNN, Decision trees
 
 
 class _CompiledTemplates(FileSystemBytecodeCache):
@@ -58,7 +58,7 @@ def _environment() -> Environment:
         pattern = f"fairmark-{__version__}-{jinja2.__version__}-%s.cache"
         environment.bytecode_cache = _CompiledTemplates(pattern=pattern)
     environment.filters.update(
-        prose=_prose, points=wording.points, topic_title=_topic_title, headline=headline
+        prose=_prose, points=wording.points, topic_title=_topic_title, headline=headline, problem=problem
     )
     environment.globals.update(asset=asset, charts=charts, focus=focus, highlight=highlight, wording=wording)
     return environment

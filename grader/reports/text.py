@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from grader.records.results import Check, Failure, TaskResult
+from grader.records.results import Check, Failure, Table, TaskResult
 from grader.reports import wording
 from grader.reports.focus import failing_check, failure_cause
 
@@ -27,12 +27,32 @@ def without_commands(text: str) -> str:
     return _LOG_COMMAND.sub(r"\g<0>\\", text)
 
 
+def problem(failure: Failure) -> str:
+    """Return a failure's summary, unless it only repeats the two values that stand beside it."""
+    got, expected = failure.got, failure.expected
+    repeats = got and expected and failure.summary == f"Got {got.text}, expected {expected.text}."
+    return "" if repeats else failure.summary
+
+
+def _values(failure: Failure) -> list[str]:
+    """Return what came back and what was expected; where the two read alike, the first row that differs."""
+    values = (failure.got, failure.expected)
+    texts = [value.text if value else "" for value in values]
+    tables = [value.table for value in values if value and value.table and value.table.marked]
+    return list(map(_differing_row, tables)) if texts[0] == texts[1] and len(tables) == 2 else texts
+
+
+def _differing_row(table: Table) -> str:
+    row = table.marked[0][0]
+    cells = (f"{column}={cell}" for column, cell in zip(table.columns, table.rows[row], strict=False))
+    return f"row {table.index[row]}: {', '.join(cells)}"
+
+
 def failure_facts(failure: Failure) -> list[Fact]:
     facts = [
         ("Call", failure.call),
-        ("Returned", failure.got.text if failure.got else ""),
-        ("Expected", failure.expected.text if failure.expected else ""),
-        ("Problem", failure.summary),
+        *zip(("Returned", "Expected"), _values(failure), strict=True),
+        ("Problem", problem(failure)),
         *(("At", f"{line.place}: {line.text.strip()}") for line in failure.trace[-TRACE_LINES:]),
         ("Printed", "\n".join(failure.printed.strip().splitlines()[-3:])),
     ]

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from reports.samples import PURITY, crash, result_of, saying, task, varied, wrong_gini
+from reports.samples import PURITY, crash, result_of, saying, task, varied, wrong_gini, wrong_table
 from rich.console import Console
 
 from grader.records.results import HiddenCheck, Note
@@ -41,6 +41,17 @@ def test_the_first_thing_to_fix_is_told_in_a_few_lines():
         "Practice score: 4 hidden checks are run at marking and not counted here.",
         "Full report: report.html",
     ]
+
+
+def test_a_summary_that_only_repeats_the_values_is_left_out():
+    gini = wrong_gini()
+    gini.checks[0].failure.summary = "Got 0.625, expected 0.375."
+    assert printed(print_result, result_of(gini)).count("0.625") == 1
+
+
+def test_tables_that_read_alike_show_the_row_that_differs():
+    text = printed(print_result, result_of(wrong_table()))
+    assert "Returned  row 0: age=34, bmi=0" in text and "Expected  row 0: age=34, bmi=25.15" in text
 
 
 def test_one_cause_is_shown_once():
