@@ -1,0 +1,99 @@
+import json
+
+import pytest
+
+from grader.authoring.build import build
+from grader.authoring.scaffold import add_topic, new_course
+from grader.records.errors import InputError
+
+TOPIC = "first_steps"
+
+
+def states(course, mode="write", topics=None):
+    found = [outcome for outcome in build(course, topics, mode) if outcome.state != "current"]
+    return {
+        next(w for w in outcome.message.split() if "/" in w).rstrip(","): outcome.state for outcome in found
+    }
+
+
+def test_a_built_course_is_current_whatever_its_line_endings(starter):
+    for file in starter.root.rglob("*.*"):
+        if file.suffix in (".py", ".md", ".json", ".ipynb", ".csv", ".toml"):
+            file.write_bytes(file.read_bytes().replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"))
+    assert states(starter, "check") == {}
+    assert states(starter) == {}
+
+
+def test_a_changed_reference_is_noticed_and_check_writes_nothing(starter, edit):
+    edit(starter.reference(TOPIC), "the middle value", "the central value")
+    generated = [
+        f"exercises/{name}" for name in ("first_steps.py", "first_steps.ipynb", "keys/first_steps.json")
+    ]
+    assert states(starter, "check") == dict.fromkeys(generated, "stale")
+    assert "central" not in starter.stub(TOPIC).read_text("utf-8")
+    assert states(starter) == dict.fromkeys(generated, "written")
+    assert "central" in starter.stub(TOPIC).read_text("utf-8")
+
+
+def test_changed_data_makes_the_key_stale(starter, edit):
+    edit(starter.visible_checks(TOPIC), "[5]]", '[5], load_dataset("example_plants")["plant"].tolist()]')
+    edit(starter.visible_checks(TOPIC), "import pytest", "import pytest\nfrom grader import load_dataset")
+    states(starter)
+    edit(starter.datasets / "example_plants.csv", "10,sun", "11,sun")
+    assert states(starter, "check") == {"exercises/keys/first_steps.json": "stale"}
+
+
+@pytest.mark.parametrize("ledger_is_lost", [False, True])
+def test_an_edited_stub_is_kept_until_forced_and_then_copied(starter, edit, ledger_is_lost):
+    edit(starter.stub(TOPIC), "raise NotImplementedError", "return 'my work'")
+    if ledger_is_lost:
+        (starter.solutions / "built" / f"{TOPIC}.json").unlink()
+    for _ in range(2):
+        assert states(starter) == {"exercises/first_steps.py": "edited"}
+    assert "my work" in starter.stub(TOPIC).read_text("utf-8")
+    assert states(starter, "force")["exercises/first_steps.py"] == "written"
+    assert "my work" not in starter.stub(TOPIC).read_text("utf-8")
+    assert "my work" in (starter.state / "replaced/1/exercises/first_steps.py").read_text("utf-8")
+
+
+def test_running_a_notebook_is_no_edit(starter):
+    saved = json.loads(starter.notebook(TOPIC).read_bytes())
+    saved["cells"][0]["execution_count"] = 1
+    starter.notebook(TOPIC).write_text(json.dumps(saved), encoding="utf-8")
+    assert states(starter) == {"exercises/first_steps.ipynb": "written"}
+
+
+def test_a_faulty_topic_does_not_hold_back_the_others(starter, edit, grade_in):
+    add_topic(starter, "zebra")
+    edit(starter.visible_checks(TOPIC), "def test_short_lists(median,", "def test_short_lists(medain,")
+    done = grade_in(starter.root, "build")
+    assert done.returncode == 3
+    assert "exercises/checks/test_first_steps.py:" in done.stdout
+    assert "Traceback" not in done.stdout
+    assert starter.key("zebra").topic.tasks[0].name == "count_above"
+
+
+def test_the_course_page_and_the_files_of_a_deleted_topic(starter):
+    (starter.root / "docs").mkdir()
+    add_topic(starter, "zebra")
+    assert "docs/course.md" not in states(starter, topics=["zebra"])
+    starter.reference("zebra").unlink()
+    assert states(starter) == {
+        "docs/course.md": "written",
+        "exercises/zebra.py": "removed",
+        "exercises/zebra.ipynb": "removed",
+        "exercises/keys/zebra.json": "removed",
+    }
+    assert "| `first_steps` | 3 | 5 |" in (starter.root / "docs/course.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", ["Word Counts", "../up", "class", "statistics", "numpy", "batch", TOPIC])
+def test_unusable_topic_names(starter, name):
+    with pytest.raises(InputError):
+        add_topic(starter, name, commands=["batch"])
+    assert starter.topics == [TOPIC]
+
+
+def test_a_new_course_needs_an_empty_folder(starter):
+    with pytest.raises(InputError, match="is not empty"):
+        new_course(starter.root)

@@ -1,0 +1,44 @@
+import json
+
+import pytest
+
+from grader.authoring.sample_class import make_demo, write_class
+from grader.records.errors import InputError
+
+
+def test_a_demo_outside_a_course_grades_a_varied_class(tmp_path, grade_in):
+    done = grade_in(tmp_path, "demo")
+    assert done.returncode == 0, done.stdout
+    out = tmp_path / "demo"
+    results = [json.loads(file.read_bytes()) for file in sorted(out.glob("students/*/results.json"))]
+    tasks = [task for result in results for task in result["tasks"]]
+    assert len(results) == 12
+    assert results[0]["score"] == results[0]["max_score"] == 5
+    assert {task["status"] for task in tasks} >= {"passed", "failed", "missing", "error"}
+    assert len({task["mistake"]["id"] for task in tasks if task["mistake"]}) >= 3
+    files = list(out.glob("submissions/*/*"))
+    assert {file.suffix for file in files} == {".py", ".ipynb"}
+    assert all("made-up" in file.read_text("utf-8") for file in files)
+    assert (out / ".gitignore").read_text() == "*\n"
+    assert grade_in(tmp_path, "demo", "--students", "2").returncode == 0
+    assert len((out / "grades.csv").read_text("utf-8").splitlines()) == 3
+
+
+def test_the_same_course_gives_the_same_class(starter, tmp_path):
+    classes = []
+    for folder in (tmp_path / "a", tmp_path / "b"):
+        write_class(starter, starter.topics, 9, folder)
+        classes.append({file.relative_to(folder): file.read_bytes() for file in folder.glob("*/*")})
+    assert classes[0] == classes[1]
+    assert len(set(classes[0].values())) > 4
+
+
+def test_a_demo_clears_no_folder_but_its_own(starter, tmp_path, monkeypatch):
+    monkeypatch.chdir(starter.root)
+    real = tmp_path / "results/submissions/work.py"
+    real.parent.mkdir(parents=True)
+    real.write_text("real work")
+    for out in (tmp_path / "results", starter.exercises / "demo"):
+        with pytest.raises(InputError):
+            make_demo(out, [], 3)
+    assert real.read_text() == "real work"
