@@ -5,6 +5,7 @@ Find the items that shoppers buy together, and judge whether one purchase says a
 """
 
 from collections import Counter
+from itertools import combinations
 
 from grader import task, unordered
 
@@ -130,6 +131,19 @@ def consequent_alone(transactions, antecedent, consequent):
     return _ratio(support(transactions, consequent), support(transactions, antecedent))
 
 
+@confidence.mistake("The ratio is upside down. The baskets with both sides are the numerator.")
+def upside_down(transactions, antecedent, consequent):
+    return _ratio(support(transactions, antecedent), support(transactions, antecedent | consequent))
+
+
+@confidence.mistake(
+    "This is just the consequent's support. Count the baskets that hold both sides: "
+    "their share is not the product of the two supports."
+)
+def independence_assumed(transactions, antecedent, consequent):
+    return support(transactions, consequent) if support(transactions, antecedent) else 0.0
+
+
 @confidence.mistake(_INTERSECTION, id="sides_intersected")
 def confidence_of_intersection(transactions, antecedent, consequent):
     return _ratio(1, support(transactions, antecedent))
@@ -193,6 +207,11 @@ def counts_for_supports(transactions, antecedent, consequent):
 def supports_added(transactions, antecedent, consequent):
     either = support(transactions, antecedent) + support(transactions, consequent)
     return _ratio(support(transactions, antecedent | consequent), either)
+
+
+@lift.mistake("Confidence is already divided by the antecedent's support. Here that happens twice.")
+def confidence_over_product(transactions, antecedent, consequent):
+    return _ratio(lift(transactions, antecedent, consequent), support(transactions, antecedent))
 
 
 @lift.mistake(_INTERSECTION, id="sides_intersected")
@@ -272,12 +291,12 @@ def apriori(transactions: list[list[str]], min_support: float) -> dict[frozenset
     Example: apriori([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]], 0.5) is
     {frozenset({"tea"}): 0.75, frozenset({"jam"}): 0.5, frozenset({"tea", "jam"}): 0.5}.
     """
-    items = set().union(*transactions)
+    items = dict.fromkeys(item for basket in transactions for item in basket)
     frequent = {}
     level = [frozenset()]
     for _ in items:
-        candidates = {itemset | {item} for itemset in level for item in items - itemset}
-        supports = {itemset: support(transactions, itemset) for itemset in sorted(candidates, key=sorted)}
+        candidates = dict.fromkeys(known | {item} for known in level for item in items if item not in known)
+        supports = {itemset: support(transactions, itemset) for itemset in candidates}
         level = {itemset: share for itemset, share in supports.items() if share >= min_support}
         frequent.update(level)
     return frequent
@@ -320,6 +339,38 @@ def repeated_item(transactions, min_support):
     return apriori(transactions, min_support) | singles
 
 
+def _counted_in_baskets(transactions, min_support, keep):
+    choices = (
+        choice
+        for basket in transactions
+        for size in range(len(basket))
+        for choice in combinations(basket, size + 1)
+    )
+    counts = Counter(frozenset(choice) for choice in choices if keep(choice))
+    shares = {itemset: count / len(transactions) for itemset, count in counts.items()}
+    return {itemset: share for itemset, share in shares.items() if share >= min_support}
+
+
+@repeated_item.variant
+def every_choice_counted(transactions, min_support):
+    return _counted_in_baskets(transactions, min_support, len)
+
+
+@repeated_item.variant
+def every_distinct_choice_counted(transactions, min_support):
+    return _counted_in_baskets(transactions, min_support, lambda choice: len(set(choice)) == len(choice))
+
+
+@apriori.mistake("Every itemset that occurs at all is kept. Compare shares with `min_support`, not counts.")
+def minimum_as_count(transactions, min_support):
+    return apriori(transactions, 1 / len(transactions))
+
+
+@apriori.mistake("The empty set is among your itemsets. Start from single items.")
+def empty_set_included(transactions, min_support):
+    return {frozenset(): 1.0} | apriori(transactions, min_support)
+
+
 @apriori.mistake("The larger itemsets are missing. Keep growing the sets until no candidate is frequent.")
 def stops_early(transactions, min_support):
     return _sized(apriori(transactions, min_support), lambda size: size <= 2)
@@ -335,6 +386,17 @@ def stops_at_single_items(transactions, min_support):
     return _sized(apriori(transactions, min_support), lambda size: size == 1)
 
 
+@stops_early.variant
+def stops_at_four_items(transactions, min_support):
+    return _sized(apriori(transactions, min_support), lambda size: size <= 4)
+
+
+@stops_early.variant
+def last_level_dropped(transactions, min_support):
+    frequent = apriori(transactions, min_support)
+    return _sized(frequent, lambda size: size < max(map(len, frequent)))
+
+
 @apriori.mistake("The smaller itemsets are missing. Return the frequent sets of every size, from 1 up.")
 def small_sets_dropped(transactions, min_support):
     return _sized(apriori(transactions, min_support), lambda size: size > 1)
@@ -344,6 +406,16 @@ def small_sets_dropped(transactions, min_support):
 def last_level_only(transactions, min_support):
     frequent = apriori(transactions, min_support)
     return _sized(frequent, lambda size: size == max(map(len, frequent)))
+
+
+@small_sets_dropped.variant
+def maximal_sets_only(transactions, min_support):
+    frequent = apriori(transactions, min_support)
+    return {
+        itemset: share
+        for itemset, share in frequent.items()
+        if not any(itemset < other for other in frequent)
+    }
 
 
 @task(

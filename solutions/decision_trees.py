@@ -7,7 +7,7 @@ Labels are a list of ints or of strings, from any number of classes.
 from collections import Counter
 from itertools import pairwise
 from math import inf, log, log2
-from statistics import fmean
+from statistics import fmean, mode
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,11 @@ IMPORTS = ["import numpy as np", "import pandas as pd"]
 
 # Scores closer than this differ by rounding alone.
 _TIE = 1e-9
+
+_EMPTY_NODE = "An empty node has impurity 0. Deal with it before you apply the formula."
+_FIXED_LABELS = (
+    "Your code looks for particular labels, such as 0 and 1. Count whichever labels the node holds."
+)
 
 
 def _shares(labels):
@@ -104,10 +109,18 @@ def gini_of_commonest_against_rest(labels):
     return 2 * classification_error(labels) * (1 - classification_error(labels))
 
 
-@gini.mistake(
-    "Your code looks for particular labels, such as 0 and 1. Count whichever labels the node holds.",
-    id="fixed_labels",
-)
+@gini_of_two_classes.variant
+def gini_of_first_two_classes(labels):
+    return 1 - sum(share**2 for share in _shares(sorted(labels))[:2]) if labels else 0.0
+
+
+@gini_of_two_classes.variant
+def product_of_first_two_shares(labels):
+    first, second, *_ = [*_shares(sorted(labels)), 0, 0]
+    return 2 * first * second
+
+
+@gini.mistake(_FIXED_LABELS, id="fixed_labels")
 def gini_of_zeros_and_ones(labels):
     return 1 - (labels.count(0) ** 2 + labels.count(1) ** 2) / len(labels) ** 2 if labels else 0.0
 
@@ -132,12 +145,34 @@ def counts_squared_then_divided(labels):
     return 1 - sum(count**2 for count in Counter(labels).values()) / len(labels) if labels else 0.0
 
 
+@gini.mistake(
+    "Every mixed node gets the same result. Shares always add up to 1, so square each before adding."
+)
+def shares_not_squared(labels):
+    return 1 - sum(_shares(labels)) if labels else 0.0
+
+
+@shares_not_squared.variant
+def shares_doubled(labels):
+    return 1 - sum(share * 2 for share in _shares(labels)) if labels else 0.0
+
+
+@gini.mistake("Each squared share is taken from 1. Add the squares first, and take their sum from 1 once.")
+def one_per_class(labels):
+    return sum(1 - share**2 for share in _shares(labels))
+
+
+@gini.mistake("The counts are divided by the number of classes. A share is a count over the number of rows.")
+def divided_by_classes(labels):
+    return 1 - sum((count / len(set(labels))) ** 2 for count in Counter(labels).values()) if labels else 0.0
+
+
 @gini.mistake("The sum has one term for each row. It needs one term for each distinct class.")
 def term_per_row(labels):
     return 1 - sum((labels.count(label) / len(labels)) ** 2 for label in labels) if labels else 0.0
 
 
-@gini.mistake("An empty node has impurity 0. The formula alone does not give that.", id="empty_node")
+@gini.mistake(_EMPTY_NODE, id="empty_node")
 def gini_of_empty_is_one(labels):
     return gini(labels) if labels else 1.0
 
@@ -198,6 +233,16 @@ def weighted_once_per_row(labels):
     return sum(-share * log2(share) * share * len(labels) for share in _shares(labels))
 
 
+@entropy.mistake("Counts stand where shares belong. Divide each count by the node's size first.")
+def counts_for_shares(labels):
+    return sum(-count * log2(count) for count in Counter(labels).values())
+
+
+@counts_for_shares.variant
+def logs_weighted_by_counts(labels):
+    return entropy(labels) * len(labels)
+
+
 @entropy.mistake(
     "This holds for two classes only. Each class adds a term in base 2, so entropy can exceed 1 bit.",
     id="two_classes_only",
@@ -216,10 +261,12 @@ def base_is_class_count(labels):
     return _entropy_in_base(max(2, len(set(labels))))(labels)
 
 
-@entropy.mistake(
-    "Your code looks for particular labels, such as 0 and 1. Count whichever labels the node holds.",
-    id="fixed_labels",
-)
+@entropy_of_two_classes.variant
+def entropy_of_first_two_classes(labels):
+    return sum(-share * log2(share) for share in _shares(sorted(labels))[:2])
+
+
+@entropy.mistake(_FIXED_LABELS, id="fixed_labels")
 def entropy_of_zeros_and_ones(labels):
     shares = [labels.count(label) / len(labels) for label in (0, 1) if label in labels]
     return sum(-share * log2(share) for share in shares)
@@ -228,6 +275,17 @@ def entropy_of_zeros_and_ones(labels):
 @entropy_of_zeros_and_ones.variant
 def entropy_of_ones_against_rest(labels):
     return entropy([label == 1 for label in labels])
+
+
+@entropy_of_zeros_and_ones.variant
+def entropy_of_ones_unguarded(labels):
+    share = labels.count(1) / len(labels) if labels else None
+    return -share * log2(share) - (1 - share) * log2(1 - share) if labels else 0.0
+
+
+@entropy.mistake(_EMPTY_NODE, id="empty_node")
+def entropy_of_empty_fails(labels):
+    return entropy(*_refuse_empty([labels]))
 
 
 @entropy.mistake("A class that does not occur has share 0, which has no logarithm. Leave its term out.")
@@ -290,6 +348,16 @@ def one_less_largest_count(labels):
     return 1 - max(Counter(labels).values(), default=1)
 
 
+@classification_error.mistake(_FIXED_LABELS, id="fixed_labels")
+def error_of_zeros_and_ones(labels):
+    return 1 - max(labels.count(0), labels.count(1)) / len(labels) if labels else 0.0
+
+
+@classification_error.mistake("This uses the share of the highest label. You need the highest count.")
+def highest_label(labels):
+    return 1 - labels.count(max(labels)) / len(labels) if labels else 0.0
+
+
 @classification_error.mistake("An empty node has no largest share. Its error is 0.", id="empty_node")
 def error_of_empty_fails(labels):
     return 1 - max(_shares(labels))
@@ -346,6 +414,11 @@ def gini_times_sizes(groups):
 @gini_times_sizes.variant
 def gini_divided_by_group_count(groups):
     return gini_times_sizes(groups) / len(groups)
+
+
+@weighted_gini.mistake("The weights already add up to 1. Do not divide by the number of groups as well.")
+def divided_twice(groups):
+    return weighted_gini(groups) / len(groups)
 
 
 @weighted_gini.mistake("This is the Gini of all the rows together, before the split. Measure each group.")
@@ -442,6 +515,16 @@ def information_averaged_over_filled(parent, groups):
 @information_averaged.variant
 def information_added(parent, groups):
     return entropy(parent) - _added(entropy, groups)
+
+
+@information_gain.mistake(_NOT_DIVIDED, id="not_divided")
+def entropy_times_sizes(parent, groups):
+    return entropy(parent) - _weighted(entropy, groups) * len(parent)
+
+
+@entropy_times_sizes.variant
+def entropy_divided_by_group_count(parent, groups):
+    return entropy(parent) - _weighted(entropy, groups) * len(parent) / len(groups)
 
 
 @information_gain.mistake(_BACKWARDS, id="backwards")
@@ -553,6 +636,21 @@ def plain_gain(parent, groups):
     return information_gain(parent, groups)
 
 
+@gain_ratio.mistake("The ratio is upside down. The information gain is the numerator.")
+def upside_down(parent, groups):
+    return _ratio(_split_information(groups), information_gain(parent, groups))
+
+
+@gain_ratio.mistake("The divisor depends only on how many groups there are. It must reflect their sizes.")
+def over_group_count(parent, groups):
+    return _ratio(information_gain(parent, groups), log2(len(_filled(groups))))
+
+
+@over_group_count.variant
+def over_plain_group_count(parent, groups):
+    return information_gain(parent, groups) / len(groups)
+
+
 @gain_ratio.mistake("With one non-empty group the split information is 0. Return 0 instead of dividing.")
 def divides_by_zero(parent, groups):
     return information_gain(parent, groups) / _split_information(groups)
@@ -652,6 +750,11 @@ def not_halfway(values):
 @not_halfway.variant
 def brackets_missing(values):
     return [low + high / 2 for low, high in pairwise(sorted(set(values)))]
+
+
+@candidate_thresholds.mistake("The highest threshold is missing. Check where your loop ends.")
+def last_pair_missed(values):
+    return candidate_thresholds(values)[:-1]
 
 
 def _sides(goes_left, labels):
@@ -758,6 +861,41 @@ def last_candidate(values, labels):
 @last_candidate.variant
 def last_candidate_with_best_score(values, labels):
     return candidate_thresholds(values)[-1], _score(best_threshold(values, labels))
+
+
+@best_threshold.mistake("This is the first candidate tried. Return only after you have scored them all.")
+def first_candidate(values, labels):
+    return _scored(values, labels)[0]
+
+
+@best_threshold.mistake("A threshold falls on a repeated value. Only midpoints of distinct values count.")
+def threshold_on_repeat(values, labels):
+    thresholds = repeats_kept(values)
+    return _lowest([(t, weighted_gini(_sides([value < t for value in values], labels))) for t in thresholds])
+
+
+@threshold_on_repeat.variant
+def cut_between_equal_values(values, labels):
+    values, labels = zip(*sorted(zip(values, labels, strict=True)), strict=True)
+    cuts = enumerate(_midpoints(values), start=1)
+    return _lowest([(threshold, weighted_gini([labels[:cut], labels[cut:]])) for cut, threshold in cuts])
+
+
+@best_threshold.mistake(
+    "No threshold comes back when every candidate scores badly. Start from a score that any candidate beats."
+)
+def start_too_good(values, labels):
+    return _lowest([(None, 0.5), *_scored(values, labels)])
+
+
+@start_too_good.variant
+def must_beat_parent(values, labels):
+    return _lowest([(None, gini(labels)), *_scored(values, labels)])
+
+
+@best_threshold.mistake("The two numbers are swapped. The threshold comes first, then its weighted Gini.")
+def pair_swapped(values, labels):
+    return best_threshold(values, labels)[::-1]
 
 
 def _table_splits(table, labels, score=weighted_gini):
@@ -1066,6 +1204,38 @@ def gives_up_on_small_side(X, labels, max_depth, min_samples_split, min_samples_
 )
 def decrease_not_scaled(X, labels, max_depth, *rules):
     return _grow(X, labels, max_depth, lambda X, labels: _stopping_rules(len(X), *rules)(X, labels))
+
+
+@grow_tree.mistake("Nodes split however little they gain. Apply `min_impurity_decrease`.")
+def decrease_ignored(X, labels, *rules):
+    return grow_tree(X, labels, *rules[:-1], 0.0)
+
+
+@grow_tree.mistake("A node with fewer than `min_samples_split` rows is split. It must be a leaf.")
+def small_node_split(X, labels, max_depth, min_samples_split, *rules):
+    return grow_tree(X, labels, max_depth, 2, *rules)
+
+
+@grow_tree.mistake("A split leaves fewer than `min_samples_leaf` rows on a side. Rule such candidates out.")
+def small_leaf(X, labels, max_depth, min_samples_split, min_samples_leaf, min_impurity_decrease):
+    return grow_tree(X, labels, max_depth, min_samples_split, 1, min_impurity_decrease)
+
+
+def _grow_loosely(X, labels, levels, splits, leaf_label, is_mixed):
+    if levels and is_mixed(labels) and (options := splits(X, labels)):
+        rest = levels - 1, splits, leaf_label, is_mixed
+        return _branch(X, labels, _lowest(options), lambda *child: _grow_loosely(*child, *rest))
+    return {"label": leaf_label(labels)}
+
+
+@grow_tree.mistake("A node whose rows all have the same label is split further. It must be a leaf.")
+def pure_node_split(X, labels, max_depth, *rules):
+    return _grow_loosely(X, labels, max_depth, _stopping_rules(len(X), *rules), mode, len)
+
+
+@grow_tree.mistake("A leaf with mixed labels must predict the commonest of them.")
+def leaf_not_commonest(X, labels, max_depth, *rules):
+    return _grow_loosely(X, labels, max_depth, _stopping_rules(len(X), *rules), lambda leaf: leaf[0], gini)
 
 
 @grow_tree.mistake("A limit that is met exactly stops your tree. Each `min_` limit allows its own value.")

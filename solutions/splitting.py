@@ -81,6 +81,24 @@ def fraction_of_held_out_rows(n, val, test, seed):
     return train_val_test_split(n, (val + test) * (1 - test), (val + test) * test, seed)
 
 
+@train_val_test_split.mistake(
+    "The held-out rows are cut in half. `val` and `test` each set their own part's size."
+)
+def held_out_halved(n, val, test, seed):
+    return train_val_test_split(n, (val + test) / 2, (val + test) / 2, seed)
+
+
+@train_val_test_split.mistake(
+    "A few rows are in no part. Round two of the sizes, and give the third part all the rest."
+)
+def rows_lost(n, val, test, seed):
+    return _cut(
+        _shuffled(n, seed)[: int(n * val) + int(n * test) + int(n * (1 - val - test))],
+        int(n * val),
+        int(n * test),
+    )
+
+
 @train_val_test_split.mistake(_NOT_SHUFFLED)
 def not_shuffled(n, val, test, seed):
     return _cut(np.arange(n), round(n * val), round(n * test))

@@ -64,6 +64,8 @@ def three_parts(split, n, val, test, seed):
     parts = parts_of(split(n, val, test, seed), ["train", "val", "test"])
     if len(set(joined(parts))) < len(joined(parts)):
         split.fails_as("overlap")
+    if n - 3 <= len(joined(parts)) < n:
+        split.fails_as("rows_lost")
     assert_every_row_once(parts, n)
     return parts
 
@@ -86,6 +88,8 @@ def check_sizes(split, n, val, test, seed):
             or sized(held_out * (1 - test), held_out * test)
         ):
             split.fails_as("fraction_of_remainder")
+        if sized(held_out / 2, held_out / 2):
+            split.fails_as("held_out_halved")
     raise AssertionError(
         f"Of {n} rows, expected {n * val:g} for validation and {n * test:g} for testing, "
         f"each within one row, but got {got_val} and {got_test}."

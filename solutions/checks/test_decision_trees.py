@@ -317,7 +317,7 @@ def test_predict_small(predict_tree, tree, rows):
     predict_tree.matches_reference(tree, np.array(rows))
 
 
-def sample(rng, classes, rows=22, columns=2):
+def sample(rng, classes, rows=18, columns=2):
     """Return rows without repeated values, whose noisy labels depend on the first and the last column."""
     X = np.array([distinct(rng, rows, 0.25) for _ in range(columns)]).T
     return X, noisy_labels(rng, X[:, 0] + 0.6 * X[:, -1], classes)
@@ -348,6 +348,7 @@ def line(labels):
     [
         ("aaaaaaaabbbcbbbbcc", (5, 2, 1, 0.0613)),
         ("xxxxyxxxxxyyyyyyyzzzy", (6, 2, 1, 0.0513)),
+        ("aaabaaaabba", (5, 2, 1, 0.2013)),
         ("aaaabbcc", (5, 2, 1, 0.25)),
         ("aaaabbcc", (5, 2, 1, 0.3125)),
     ],
@@ -371,6 +372,41 @@ def test_grow_decrease(grow_tree, labels, rules):
 )
 def test_grow_edges(grow_tree, X, labels, rules):
     """Limits that are met exactly, identical rows, and splits that gain nothing"""
+    grow_tree.matches_reference(X, labels, *rules)
+
+
+def nodes(tree, X, labels, depth=0):
+    """Yield every node of a tree, with the labels that reach it and its depth."""
+    yield tree, labels.tolist(), depth
+    if "label" not in tree:
+        left = X[:, int(tree["feature"])] < tree["threshold"]
+        yield from nodes(tree["left"], X[left], labels[left], depth + 1)
+        yield from nodes(tree["right"], X[~left], labels[~left], depth + 1)
+
+
+@pytest.mark.parametrize("rules", [(3, 2, 1, 0.0), (20, 12, 1, 0.0), (20, 2, 3, 0.00013)], ids=str)
+def test_grow_stops(grow_tree, rules):
+    """Splits no node that should be a leaf, and labels each leaf by its majority"""
+    # A broken rule is named from the tree itself, because ties make wrong trees differ from each other.
+    X, labels = line("baaaaaaabcbbbbabccccacb")
+    max_depth, min_samples_split, min_samples_leaf, _ = rules
+    found = list(nodes(grow_tree(X, labels, *rules), X, np.array(labels)))
+    excess = max(depth for *_, depth in found) - max_depth
+    if excess > 0 and all(reached for _, reached, _ in found):
+        grow_tree.fails_as("depth_off_by_one" if excess == 1 else "depth_not_passed_down")
+    for tree, reached, _ in found:
+        if 0 < len(reached) < min_samples_leaf:
+            grow_tree.fails_as("small_leaf")
+        if "label" not in tree and len(set(reached)) == 1:
+            grow_tree.fails_as("pure_node_split")
+        if "label" not in tree and 0 < len(reached) < min_samples_split:
+            grow_tree.fails_as("small_node_split")
+        if (
+            "label" in tree
+            and reached
+            and 0 < reached.count(tree["label"]) < max(map(reached.count, reached))
+        ):
+            grow_tree.fails_as("leaf_not_commonest")
     grow_tree.matches_reference(X, labels, *rules)
 
 
