@@ -7,7 +7,7 @@ from grader.judge import failures
 from grader.judge.oracle import call_seed
 from grader.judge.plugin import Case, CheckFunction
 from grader.judge.suite import Outcome, Suite
-from grader.judge.trial import Step
+from grader.judge.trial import Answer, Step
 from grader.records import limits
 from grader.records.pictures import Image, Picture
 from grader.records.topic import TaskSpec
@@ -80,15 +80,21 @@ class Attempt:
         return [outcome for outcomes in self.outcomes.values() for outcome in outcomes if outcome.error]
 
     def steps(self) -> list[tuple[Outcome, Step]]:
-        """Return each call that the student's code answered as the script has it."""
+        """Return each call that the student's code was asked to answer."""
         return [
             (outcome, step)
             for outcomes in self.outcomes.values()
             for outcome in outcomes
-            for step, request in zip(
-                outcome.trial.steps, self.suite.scripts[outcome.case].requests, strict=False
-            )
-            if step.request == request and request.mode != "reference"
+            for step in outcome.trial.steps
+            if step.request.mode != "reference"
+        ]
+
+    def scripted_steps(self) -> list[tuple[Outcome, Step, Answer]]:
+        """Return the calls that the reference was asked too, each with the reference's answer."""
+        return [
+            (outcome, step, right)
+            for outcome, step in self.steps()
+            if (right := self.suite.scripts[outcome.case].answer_to(step.request))
         ]
 
     def is_exact(self) -> bool:

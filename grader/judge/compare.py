@@ -179,7 +179,7 @@ def _labelled(got: Any, expected: Any, tolerance: Tolerance, where: str) -> str 
 def _labels(ours: list[Any], theirs: list[Any], noun: str, where: str) -> str | None:
     mine, wanted = Counter(ours), Counter(theirs)
     claims = [
-        f"{noun} {text(next(iter(labels)), 60)} {verb}{f' (and {len(labels) - 1} more)' if len(labels) > 1 else ''}"
+        f"{noun} {text(next(iter(labels)), 60)} {verb}" + f" (and {len(labels) - 1} more)" * (len(labels) > 1)
         for labels, verb in ((wanted - mine, "is missing"), (mine - wanted, "should not be there"))
         if labels
     ]

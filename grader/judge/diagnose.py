@@ -18,8 +18,7 @@ _BREAKS = ("raised", "timeout")
 
 
 def diagnose(attempt: Attempt) -> Mistake | None:
-    steps = attempt.steps()
-    compared = [(outcome, step) for outcome, step in steps if step.expected]
+    compared = [(outcome, step) for outcome, step, _ in attempt.scripted_steps() if step.expected]
     messages = {mistake.id: mistake.message for mistake in attempt.task.mistakes}
     blamed = Counter(
         o.error.mistake for o in attempt.failed() if isinstance(o.error, CaseFailed) and o.error.mistake
@@ -34,7 +33,7 @@ def diagnose(attempt: Attempt) -> Mistake | None:
     for mistake, _ in blamed.most_common(1):
         if mistake in messages:
             return Mistake(mistake, messages[mistake])
-    return None if attempt.task.plot else relation([step for _, step in steps])
+    return None if attempt.task.plot else relation([step for _, step in attempt.steps()])
 
 
 def _is_wrong(step: Step) -> bool:
@@ -113,6 +112,6 @@ def behaviour(attempt: Attempt) -> str:
         elif step and step.difference:
             what = canonical(step.answer.value) if len(step.answer.reply.value) < 100_000 else "large"
         else:
-            what = str(outcome.error)
+            what = str(outcome.error).partition("\n")[0]
         seen.append((outcome.case.id, what))
     return hashlib.sha256(ascii(seen).encode()).hexdigest()[:12]

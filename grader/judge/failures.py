@@ -55,8 +55,8 @@ def stop_reason(reply: Reply, task: TaskSpec) -> str:
     if reply.fault == "timeout" and reply.message == "idle":
         return f"`{task.name}` waited or slept for more than the limit of {limits.IDLE_SECONDS:g} s."
     return {
-        "timeout": f"`{task.name}` did not finish within its limit of {task.seconds:g} s. Does every loop end?",
-        "memory": f"`{task.name}` needed more than the memory limit of {limits.MEMORY_BYTES // limits.MB} MB.",
+        "timeout": f"`{task.name}` ran past its time limit of {task.seconds:g} s. Does every loop end?",
+        "memory": f"`{task.name}` went past the memory limit of {limits.MEMORY_BYTES // limits.MB} MB.",
         "output": f"`{task.name}` printed more than the limit of {limits.OUTPUT_CHARACTERS:,} characters.",
         "scratch": f"`{task.name}` wrote more than the limit of {limits.SCRATCH_BYTES // limits.MB} MB "
         f"or {limits.SCRATCH_FILES:,} files.",
@@ -134,9 +134,11 @@ def _from_check(error: BaseException | None, step: Step | None, task: TaskSpec |
             return "Your function drew nothing."
         return "Your function returned nothing (None). Is a `return` missing?"
     if isinstance(error, CaseFailed | AssertionError | pytest.fail.Exception):
-        if message := str(error).strip():
+        # If the judge runs inside another pytest, that one appends its own account of the assertion.
+        if message := f"\n{error}".partition("\nassert ")[0].strip():
             return message[:600]
         frame, line = list(traceback.walk_tb(error.__traceback__))[-1]
-        return f"This does not hold: {linecache.getline(frame.f_code.co_filename, line).strip().removeprefix('assert ')}"
+        claim = linecache.getline(frame.f_code.co_filename, line).strip().removeprefix("assert ")
+        return f"This does not hold: {claim}"
     what = f" ({kind_of(step.answer.value)})" if step else ""
     return f"Your answer{what} is not of the form that the docstring describes: {str(error)[:200]}."

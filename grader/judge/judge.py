@@ -26,7 +26,7 @@ class Judge:
         seed: str | None = None,
         server: Server | None = None,
     ) -> None:
-        """With `hidden`, run all checks against the live reference; without, the visible ones against the key."""
+        """With `hidden`, run all checks against the reference; without, the visible ones against the key."""
         self.course, self.hidden = course, hidden
         self.seed = (seed or course.seed) if hidden else None
         self.server = server or Server.of(course, confined=confined)
@@ -47,7 +47,7 @@ class Judge:
                 self._references.append(program)
                 self.lines[name] = described.lines
                 self._topics[name] = described.topic, LiveOracle(program, described.topic)
-                program.close()  # so that the next one, like every runner, is forked with the libraries loaded
+                program.close()  # the next one is forked with the topic's libraries loaded
             else:
                 key = self._keys[name] = self.course.key(name)
                 self._topics[name] = key.topic, RecordedOracle(key)
@@ -88,8 +88,8 @@ class Judge:
     ) -> Graded:
         """Grade the topics, or `only` some task ids of them.
 
-        `quick` stops a task at its first failing case and explains nothing. `on_task` hears each result as soon as
-        it is known, and again when it is final.
+        `quick` stops a task at its first failing case and explains nothing. `on_task` hears each result
+        as soon as it is known, and again when it is final.
         """
         self.cpu_seconds = {}
         sources = Sources(submission, self._all_topics)

@@ -41,7 +41,7 @@ class LiveProgram:
 
     def call(self, call: Call, allowance: Allowance, stand_in: object = None) -> Reply:
         out, err = self.executor.captures
-        with self.undisturbed(), timer.borrowed(), redirect_stdout(out), redirect_stderr(err):  # type: ignore[type-var]
+        with self.undisturbed(), timer.borrowed(), redirect_stdout(out), redirect_stderr(err):
             reply = self.executor.run(call)
         allowance.seconds -= reply.seconds
         return reply

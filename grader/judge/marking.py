@@ -151,7 +151,7 @@ class Marking:
         return [name for name in self.topic.prerequisites(work.task.name) if name in work.definition.calls]
 
     def waits_on_stopped(self, work: Work) -> bool:
-        """A task that calls an endless function would pay its time limit again, so it waits for the stand-in."""
+        """A task that calls an endless function waits for the stand-in, or it would pay the limit again."""
         attempts = (self.work[name].attempt for name in self.called(work) if name in self.work)
         endless = any(
             attempt and attempt.stopped and attempt.stopped.fault == "timeout" for attempt in attempts
@@ -170,7 +170,7 @@ class Marking:
         return [name for name in self.called(work) if not is_sound(name)]
 
     def follow_through(self, ready: list[Work]) -> None:
-        """Judge failing tasks again with the reference standing in for their suspects, and keep the better mark."""
+        """Judge failing tasks again with the reference in place of their suspects; keep the better mark."""
         judge, retries = self.judge, []
         reference = ReferenceProgram(
             judge.server, judge.course.datasets, judge.course.reference(self.topic.name), confine=True

@@ -14,6 +14,8 @@ from grader.sandbox.session import Allowance
 
 
 class Oracle(Protocol):
+    def knows(self, case: str) -> bool: ...
+
     def reply(self, solution: str, case: str, seed: int, requests: list[Request]) -> Reply:
         """Answer the last of a case's requests as the reference (""), or as "mistake/form"."""
 
@@ -26,6 +28,9 @@ class LiveOracle:
     def __init__(self, program: ReferenceProgram, topic: TopicSpec) -> None:
         self.program, self.topic = program, topic
         self.last: tuple[str, str, list[Request]] = ("", "", [])
+
+    def knows(self, case: str) -> bool:
+        return True
 
     def reply(self, solution: str, case: str, seed: int, requests: list[Request]) -> Reply:
         # A request may use objects that earlier ones left in the runner, so those must have just been made.
@@ -43,6 +48,9 @@ class LiveOracle:
 class RecordedOracle:
     def __init__(self, key: Key) -> None:
         self.key = key
+
+    def knows(self, case: str) -> bool:
+        return case in self.key.answers
 
     def reply(self, solution: str, case: str, seed: int, requests: list[Request]) -> Reply:
         recorded = self.key.answers.get(case, {})

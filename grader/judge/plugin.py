@@ -191,7 +191,8 @@ class Checks:
         if call.excinfo:
             self.errors.append(call.excinfo.value)
         outcome: Any = "failed" if call.excinfo else "passed"
-        return pytest.TestReport(item.nodeid, ("", 0, ""), {}, outcome, None, call.when)
+        when: Any = call.when
+        return pytest.TestReport(item.nodeid, ("", 0, ""), {}, outcome, None, when)
 
     def pytest_exception_interact(
         self, node: pytest.Item | pytest.Collector, call: pytest.CallInfo[Any]

@@ -31,10 +31,12 @@ def record_key(judge: Judge, name: str) -> Key:
         hidden_checks[task.name] = sum(function.hidden and not function.is_picture for function in functions)
         for solution, mistake in wrong_solutions(task).items():
             if _equals_reference(suite, task, solution):
-                message = f"the mistake `{mistake}` answers every case as the reference does; add a case where it differs."
+                message = f"the mistake `{mistake}` equals the reference on all cases; add one that differs."
                 raise error(f"{task.name}/{mistake}", message)
         for case in (case for function in functions if not function.hidden for case in function.cases):
             script = suite.scripts[case]
+            if all(request.mode == "answer" for request in script.requests):
+                continue  # the check needs no answer from the reference, so none is given away
             right = _encoded([step.answer for step in script.steps])
             answers[case.id] = {"": right}
             if any(request.mode == "compare" for request in script.requests):
@@ -49,7 +51,7 @@ def record_key(judge: Judge, name: str) -> Key:
 
 
 def key_sources(course: Course, name: str) -> dict[str, str]:
-    """Return the digests of the files that a topic's key depends on, with the helpers and data that they name."""
+    """Return digests of the files that a topic's key depends on, with the helpers and data they name."""
     files = [course.reference(name), course.visible_checks(name), course.hidden_checks(name)]
     files = [file for file in files if file.exists()]
     candidates = [

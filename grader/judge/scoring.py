@@ -36,8 +36,8 @@ def forfeit(attempt: Attempt) -> str:
     if not attempt.failed() or attempt.quick or attempt.task.plot:
         return ""
     calls = [
-        (step.answer, attempt.suite.scripts[outcome.case].steps[step.request.slot].answer)
-        for outcome, step in attempt.steps()
+        (step.answer, right)
+        for _, step, right in attempt.scripted_steps()
         if not step.answer.reply.fault and not step.request.target
     ]
     if len(calls) < 2 or len({len(ours.reply.value) // 64 for ours, _ in calls}) > 2:

@@ -14,6 +14,8 @@ from grader.records.errors import CourseError
 from grader.records.topic import TaskSpec, TopicSpec
 from grader.sandbox.protocol import Reply, Request
 
+_SKIPS = (pytest.skip.Exception, pytest.xfail.Exception)
+
 
 @dataclass
 class Script:
@@ -24,6 +26,11 @@ class Script:
     # A case that only compares never sees an answer, so it makes the same calls for every student.
     only_compares: bool
     mistakes: dict[str, list[Answer]] = field(default_factory=dict)
+
+    def answer_to(self, request: Request) -> Answer | None:
+        """Return the reference's answer, if it was asked just this."""
+        asked = self.requests[request.slot : request.slot + 1] == [request]
+        return self.steps[request.slot].answer if asked else None
 
 
 @dataclass
@@ -62,9 +69,12 @@ class Suite:
 
     def rehearse(self, case: Case) -> bool:
         """Run a case on the reference. Return False if it asks to be skipped."""
+        if not self.oracle.knows(case.id):
+            self.scripts[case] = Script([], [], only_compares=False)
+            return True
         trial = Trial(None, lambda requests: Answer(self.oracle.reply("", case.id, case.seed, requests)))
         error = self.checks.run(case, trial)
-        if isinstance(error, pytest.skip.Exception | pytest.xfail.Exception):
+        if isinstance(error, _SKIPS):
             return False
         if isinstance(error, CaseFailed | StudentRaised | AssertionError):
             failure = failures.describe(Outcome(case, trial, error), self.topic)
@@ -92,7 +102,9 @@ class Suite:
 
         trial = Trial(subject, reference)
         if not script.only_compares:
-            return Outcome(case, trial, self.checks.run(case, trial))
+            error = self.checks.run(case, trial)
+            skipped = not script.requests and isinstance(error, _SKIPS)
+            return Outcome(case, trial, None if skipped else error)
         try:
             for request in script.requests:
                 trial.perform(request)

@@ -20,8 +20,8 @@ _judges: dict[tuple[Path, str], tuple[float, Judge]] = {}
 def check(answer: Any, topic: str | None = None) -> None:
     """Run a task's visible checks on your function or class, and show the feedback.
 
-    For a task whose answer is a value, pass its name: `check("best_k")`. The topic is the notebook's `TOPIC`, or
-    else the one that has a task of this name.
+    For a task whose answer is a value, pass its name: `check("best_k")`. The topic is the notebook's
+    `TOPIC`, or else the one that has a task of this name.
     """
     namespace = sys._getframe(1).f_globals
     try:

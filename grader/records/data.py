@@ -26,7 +26,7 @@ def load_dataset(name: str) -> "pd.DataFrame":
     for folder in folders:
         file = folder / f"{name.removesuffix('.csv')}.csv"
         if file.is_file():
-            return pd.read_csv(file, float_precision="round_trip")
+            return pd.read_csv(file)
     known = sorted({file.stem for folder in folders for file in folder.glob("*.csv")})
     raise FileNotFoundError(unknown("data set", name, known))
 

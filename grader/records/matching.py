@@ -171,7 +171,7 @@ def started_topics(submission: Submission, specs: list[TopicSpec]) -> set[str]:
 
 def _started(sources: Sources, spec: TopicSpec) -> bool:
     values = {task.name for task in spec.tasks if task.kind == "value"}
-    # A lesson may assign to a name like a task's, so in a notebook only a definition or a value task counts.
+    # A lesson may assign to a task's name, so in a notebook only a definition or a value task counts.
     return any(
         not source.is_notebook or tasks & (source.defined | values)
         for source, tasks in sources.with_work(spec)

@@ -15,7 +15,7 @@ class Process(Protocol):
     pid: int
 
     def exchange(self, outgoing: bytearray, seconds: float) -> bytes | None:
-        """Send what it can of `outgoing`, and return what arrives in time: b"" at the end, None for nothing."""
+        """Send some of `outgoing`, and return what arrives in time: b"" at the end, None for nothing."""
 
     def end(self) -> int:
         """Kill it, and return its exit status."""

@@ -19,8 +19,8 @@ from grader.records.errors import FairmarkError, InputError
 from grader.sandbox.process import Forked, Process, Spawned
 
 # What Python and its libraries need in order to start at all. Nothing else of the user's is passed on.
-_PASSED_ON = ("PYTHONHOME", "PYTHONPATH", "LD_LIBRARY_PATH", "SYSTEMROOT", "FAIRMARK_NO_LANDLOCK")
-_PASSED_ON += ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "FAIRMARK_PORTABLE")
+_PASSED_ON = ["PYTHONHOME", "PYTHONPATH", "LD_LIBRARY_PATH", "SYSTEMROOT", "FAIRMARK_NO_LANDLOCK"]
+_PASSED_ON += ["OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "FAIRMARK_PORTABLE"]
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
@@ -83,7 +83,11 @@ class Server:
         finally:
             os.close(their_reading)
             os.close(their_writing)
-        return Forked(pid, reading, writing, lambda pid: int(self._ask("end", pid, [])))
+        return Forked(pid, reading, writing, self._end)
+
+    def _end(self, pid: int) -> int:
+        # Once the server is shut down, its runners have ended with it.
+        return int(self._ask("end", pid, [])) if self._finish.alive else 0
 
     def run_trusted(self, module: str, function: str, *arguments: Any) -> Any:
         """Call one of the grader's own functions inside a real runner, and return its plain result."""

@@ -41,7 +41,7 @@ def _is_placeholder(line: ast.stmt) -> bool:
 def settle(
     name: str, statements: list[Statement], is_local: Callable[[str], bool], notes: list[Note]
 ) -> tuple[Statement | None, list[Statement]]:
-    """Return the `def` or `class` that counts for the task `name`, and the statements that must not replace it.
+    """Return the definition that counts for the task `name`, and the statements that must not replace it.
 
     Those no longer list `name` among what they bind, so that they run only if needed for something else.
     """
@@ -84,7 +84,7 @@ def kept_note(name: str, statement: Statement) -> Note:
 
 
 def _may_redefine(statement: Statement, own_functions: set[str]) -> bool:
-    """`gini = cache(gini)` and `gini = my_gini` are answers; only running them tells them from `gini = gini(y)`."""
+    """`gini = cache(gini)` is an answer and `gini = gini(y)` is not; only running them tells which."""
     if statement.kind != "other":
         return False
     return not statement.reads.isdisjoint(own_functions) or any(

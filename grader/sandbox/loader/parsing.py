@@ -56,8 +56,8 @@ def parse(text: str) -> Parsed:
         line = text.count("\n", 0, magic.start(1)) + 1
         if magic[2] == "writefile" and magic[3].split():
             *options, file = magic[3].split()
-            mode = "a" if options else "w"
-            write = f"with open({file!r}, {mode!r}) as __writefile__: __writefile__.write({text[magic.end() + 1 :]!r})"
+            mode, body = "a" if options else "w", text[magic.end() + 1 :]
+            write = f"with open({file!r}, {mode!r}) as __writefile__: __writefile__.write({body!r})"
             return Parsed(_pieces(write, line), [])
         if magic[2] not in _RUNS_ITS_BODY:
             return Parsed([], [line])

@@ -82,7 +82,8 @@ class Plan:
             for statement in new:
                 if not statement.words.isdisjoint(_CAN_READ_ANYTHING):
                     return set(self.statements)
-                names |= statement.reads
+                # What it binds may be another name for something that is needed.
+                names |= statement.reads | (statement.binds if statement.kind == "other" else set())
                 if any(word in _FILE_READS or word.startswith("read_") for word in statement.words):
                     names.add("<files>")
         packages = {name.partition(".")[0] for statement in chosen for name in statement.imports}

@@ -130,8 +130,8 @@ class Program:
                         "broken", f"`{name}` could not be loaded. {self.main.failures[statement]}", code
                     )
                 reason = (
-                    f"Your `{name}` is inside other code or a string ({statement.place}), where Python does not "
-                    "define it. Start its `def` line at the left margin."
+                    f"Your `{name}` is inside other code or a string ({statement.place}), where Python "
+                    "does not define it. Start its `def` line at the left margin."
                 )
                 return Definition("absent", reason, code)
         if any(written.search(text) for text in self.texts):

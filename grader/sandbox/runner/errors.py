@@ -20,7 +20,7 @@ def describe(error: BaseException) -> str:
 
 def builtin_class(error: BaseException) -> str:
     return next(
-        kind.__name__ for kind in type(error).__mro__ if getattr(builtins, kind.__name__, None) is kind
+        str(kind.__name__) for kind in type(error).__mro__ if getattr(builtins, kind.__name__, None) is kind
     )
 
 

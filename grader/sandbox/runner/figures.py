@@ -114,7 +114,7 @@ def _scatter_series(artist: Any) -> Iterator[Series]:
     if not isinstance(artist, collections.PathCollection):
         return
     artist.update_scalarmappable()
-    points = np.ma.filled(np.ma.asarray(artist.get_offsets(), float), np.nan)  # type: ignore[no-untyped-call]
+    points: Any = np.ma.filled(np.ma.asarray(artist.get_offsets(), float), np.nan)
     shades = artist.get_facecolor() if len(artist.get_facecolor()) else artist.get_edgecolor()
     names = [colors.to_hex(shade) for shade in np.asarray(shades)] or ["none"]
     shapes = [f"{hash(np.asarray(path.vertices).tobytes()):x}" for path in artist.get_paths()] or [""]
@@ -139,6 +139,6 @@ def _grids(axes: Any) -> Iterator[Any]:
             values = values if values.ndim > 1 else values.reshape(corners.shape[0] - 1, -1)
         else:
             continue
-        grid = np.ma.filled(np.ma.asarray(values, float), np.nan)  # type: ignore[no-untyped-call]
+        grid: Any = np.ma.filled(np.ma.asarray(values, float), np.nan)
         rows = 1 if first_row_is_low == axes.yaxis_inverted() else -1
         yield grid[::rows, :: -1 if first_column_is_low == axes.xaxis_inverted() else 1]

@@ -116,7 +116,7 @@ class _Decoder:
             raise WireError("it is cut short")
         return items if kind is list else kind(items if kind is tuple else _hashable(items))
 
-    def dtype(self) -> np.dtype[Any]:
+    def dtype(self) -> Any:
         name = next(self.tokens)
         if not NUMPY_DTYPE.fullmatch(name):
             raise WireError("it is not well-formed data")

@@ -1,0 +1,42 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from grader.authoring.build import build
+from grader.judge.judge import Judge
+from grader.records.course import Course
+from grader.records.submission import Submission
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def small_course(tmp_path_factory):
+    """A built copy of tests/small_course."""
+    root = tmp_path_factory.mktemp("small") / "course"
+    shutil.copytree(Path(__file__).with_name("small_course"), root)
+    course = Course(root)
+    assert not any(outcome.is_problem for outcome in build(course))
+    return course
+
+
+@pytest.fixture(scope="session")
+def small_judge(small_course):
+    with Judge(small_course, hidden=True, confined=True) as judge:
+        yield judge
+
+
+@pytest.fixture
+def mark(small_judge):
+    """Grade files, given as {name: text or bytes}, on a topic of the small course."""
+
+    def mark(files, topic="trees"):
+        contents = {name: text.encode() if isinstance(text, str) else text for name, text in files.items()}
+        return small_judge.grade(Submission("ada", contents), [topic])
+
+    return mark
