@@ -40,7 +40,7 @@ def knn_predict(X_train: np.ndarray, y_train: np.ndarray, X_test: np.ndarray, k:
 
 
 def scores_by_k(X_train: np.ndarray, y_train: np.ndarray, X_val: np.ndarray, y_val: np.ndarray) -> np.ndarray:
-    """Return the accuracy, sensitivity and specificity on the validation rows for k = 1 to 19.
+    """Return the validation accuracy, sensitivity and specificity for k = 1 to 19.
 
     The result has shape (19, 3): a row for each k, from k = 1, and the three scores in that order, as
     shares from 0 to 1. Each validation row is classified by its k nearest training rows, by Euclidean

@@ -79,11 +79,9 @@ def check_labels(task, figure, X, y, names):
     for label in np.unique(y):
         assert any(label in _numbers(entry) for entry in panel.legend), f"The legend lacks class {label}."
     for series in panel.series:
-        classes = set(y[_shown(series, X)])
-        if series.label in panel.legend and len(classes) == 1:
-            assert classes <= _numbers(series.label), (
-                f'The legend calls class {min(classes)} "{series.label}".'
-            )
+        classes, named = set(y[_shown(series, X)]), _numbers(series.label)
+        if series.label in panel.legend and classes and named:
+            assert classes & named, f'The points called "{series.label}" belong to another class.'
 
 
 def _shown(series, X):

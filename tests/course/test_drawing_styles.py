@@ -55,7 +55,8 @@ RIGHT_SCATTERS = {
     "markers-only": "[ax.plot(*X[y == c].T, 'k' + m, label=f'y = {c}') for c, m in zip(classes, 'ox^')]; "
     "fig.legend(); plt.show()",
     "zero-width": "[ax.plot(*X[y == c].T, marker='o', lw=0, label=str(c)) for c in classes]; ax.legend()",
-    "hollow": "[ax.plot(*X[y == c].T, 'ko', mfc=f, label=str(c)) for c, f in zip(classes, 'wkr')]; ax.legend()",
+    "hollow": "[ax.plot(*X[y == c].T, 'ko', mfc=f, label=str(c)) for c, f in zip(classes, 'wkr')]; "
+    "ax.legend()",
     "colour-bar": "fig.colorbar(ax.scatter(*X.T, c=y)); return fig",
     "legend-elements": "ax.legend(*ax.scatter(*X.T, c=y, cmap='brg').legend_elements(), title='Class')",
     "colour-list": "ax.scatter(*X.T, c=[f'C{c}' for c in y]); "
@@ -68,6 +69,7 @@ WRONG_SCATTERS = {
     "one-colour": ("ax.scatter(*X.T)", "one_colour"),
     "lines": ("[ax.plot(*X[y == c].T, label=str(c)) for c in classes]; ax.legend()", "points_joined"),
     "all-rows-each-time": ("[ax.scatter(*X.T, label=c) for c in classes]; ax.legend()", "one_colour"),
+    "all-other-rows": ("[ax.scatter(*X[y != c].T, label=c) for c in classes]; ax.legend()", None),
     "misnamed": (
         "[ax.scatter(*X[y == c].T, label=n) for c, n in zip(classes, classes[::-1])]; ax.legend()",
         None,
