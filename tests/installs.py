@@ -20,6 +20,8 @@ VERSION = f"{sys.version_info.major}.{sys.version_info.minor}"
 
 def environment(folder, fairmark, python=sys.executable, pip=False):
     """Make a virtual environment whose fairmark is "editable", from a "wheel", or None. Return its Python."""
+    if sys.platform != "linux":
+        pytest.skip("these environments stand for Linux machines")
     subprocess.run(
         [python, "-m", "venv", *([] if pip else ["--without-pip"]), folder], check=True, umask=0o022
     )

@@ -150,3 +150,15 @@ def test_an_ungraded_task_has_no_score_and_notes_stay_text():
     assert "score" not in outcome["tests"][0]
     assert outcome["output_format"] == "text"
     assert "Tell your instructor" in outcome["output"].encode().decode()
+
+
+def test_the_memory_limit_leaves_room_for_libraries_that_the_reference_does_not_use(root, topic, answers):
+    heavy = """
+def median(values):
+    import matplotlib.pyplot, pandas, scipy.stats, sklearn.cluster, sklearn.ensemble
+    sklearn.cluster.KMeans(2).fit(np.ones((40, 40)) @ np.eye(40))
+    return float(scipy.stats.scoreatpercentile(values, 50))
+"""
+    (root / f"submission/{topic}.py").write_text(answers["right"] + heavy)
+    outcome = run(root)
+    assert total(outcome) == 5, outcome["tests"][0]["output"]

@@ -1,6 +1,8 @@
 import io
+import shutil
 import subprocess
 import zipfile
+from pathlib import Path
 
 from installs import CHECKOUT, environment
 
@@ -17,7 +19,7 @@ def test_the_wheel_for_other_machines_holds_no_course():
     assert all(name.startswith("grader/bundled/templates/reports/") for name in bundled)
 
 
-def test_the_whole_wheel_has_the_files_of_an_ordinary_build(tmp_path):
+def test_the_whole_wheel_has_the_files_of_an_ordinary_build():
     from hatchling.builders.wheel import WheelBuilder
 
     ordinary = {file.distribution_path for file in WheelBuilder(str(CHECKOUT)).recurse_included_files()}
@@ -45,3 +47,15 @@ def test_the_install_command_of_the_dockerfile_works(course, grade, ci_machine):
     subprocess.run(["sh", "-c", command], env=ci_machine, check=True)
     assert not folder.exists()
     assert (course.parent / "mine/exercises").is_dir()
+
+
+def test_docker_gets_what_a_build_needs_and_no_solution(tmp_path):
+    from hatchling.builders.wheel import WheelBuilder
+
+    rules = (CHECKOUT / ".dockerignore").read_text("utf-8").splitlines()
+    taken = [CHECKOUT / rule[1:] for rule in rules if rule.startswith("!")]
+    assert "*" in rules and CHECKOUT / "solutions" not in taken
+    for path in filter(Path.exists, taken):
+        (shutil.copytree if path.is_dir() else shutil.copy)(path, tmp_path / path.name)
+    (built,) = WheelBuilder(str(tmp_path)).build(directory=str(tmp_path / "dist"), versions=["standard"])
+    assert Path(built).name == wheel.NAME

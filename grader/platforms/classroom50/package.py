@@ -24,7 +24,7 @@ def write_bundle(course: Course, topics: list[str], folder: Path, *, force: bool
 
 def _visible_files(course: Course, topics: list[str]) -> Files:
     # No stubs: in a workspace they are where the work is done.
-    paths = [course.settings_file, *course.exercises.glob("checks/_*.py")]
+    paths = [course.settings_file]
     for topic in topics:
         recorded_from = [course.root / name for name in course.key(topic).sources]
         paths += [course.key_file(topic), course.visible_checks(topic), *recorded_from]

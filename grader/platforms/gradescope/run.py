@@ -23,6 +23,8 @@ from grader.sandbox.probe import verify_confinement
 _SHARE_OF_THE_TIME = 0.9
 # What the judge, the warm server and Gradescope's own harness need beside student code.
 _RESERVED_MB = 448
+# The limit counts address space, and these alone would map all of it if a runner had to load them.
+_LARGE_LIBRARIES = ("numpy", "pandas", "scipy.stats", "sklearn.ensemble", "matplotlib.pyplot")
 
 
 class ResultsFile:
@@ -60,6 +62,7 @@ def grade(root: Path, course: Course, settings: Settings) -> None:
         submission = read_submission("submission", root / "submission")
         with Judge(course, hidden=True, confined=True) as judge:
             verify_confinement(judge.server, [course.solutions, root / "results", root / "submission"])
+            judge.server.preload(_LARGE_LIBRARIES)
             result = judge.grade(submission, settings.topics, on_task=file.add).result
             file.add(*result.tasks, notes=result.notes)
     except Exception:
