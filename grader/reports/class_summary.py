@@ -26,6 +26,11 @@ class TaskRow(Struct, array_like=True, gc=False):
     behaviour: str = ""  # of an unrecognised wrong answer
     example: tuple[Fact, ...] = ()
 
+    def __post_init__(self) -> None:
+        # A class repeats a few hundred texts many thousand times, so rows share them, also when decoded.
+        self.id, self.checks = intern(self.id), tuple(map(intern, self.checks))
+        self.mistake = self.mistake and (intern(self.mistake[0]), intern(self.mistake[1]))
+
 
 class StudentRow(Struct):
     student: str
@@ -55,13 +60,11 @@ def student_row(graded: Graded, *, detail: str, handed_in: bool = True) -> Stude
 
 def _task_row(task: TaskResult, graded: Graded) -> TaskRow:
     checks = [(c.title, c.status) for c in task.checks] + [(c.title, c.status) for c in task.hidden_checks]
-    titles = tuple(intern(title) for title, _ in checks)
+    titles = tuple(title for title, _ in checks)
     verdicts = "".join({"passed": "1", "not_graded": "?"}.get(status, "0") for _, status in checks)
-    row = TaskRow(
-        intern(task.id), task.status, task.score, task.max_score, titles, len(task.checks), intern(verdicts)
-    )
+    row = TaskRow(task.id, task.status, task.score, task.max_score, titles, len(task.checks), verdicts)
     if task.mistake:
-        row.mistake = (intern(task.mistake.id), intern(task.mistake.message))
+        row.mistake = (task.mistake.id, task.mistake.message)
     elif task.status in WRONG:
         check = failing_check([*task.checks, *graded.hidden.get(task.id, [])])
         failure = check.failure if check else None
@@ -71,7 +74,7 @@ def _task_row(task: TaskResult, graded: Graded) -> TaskRow:
             if failure
             else []
         )
-        row.example = tuple((label, intern(clip(text, 200))) for label, text in facts)
+        row.example = tuple((label, clip(text, 200)) for label, text in facts)
         row.behaviour = graded.behaviours.get(task.id) or task.reason
     return row
 

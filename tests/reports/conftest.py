@@ -4,7 +4,8 @@ import shutil
 import pytest
 
 
-@pytest.fixture(scope="package")
+# By module: an open Playwright keeps an event loop running, which would trip later tests.
+@pytest.fixture(scope="module")
 def browser():
     """Headless Chromium: the system's, or else Playwright's own."""
     from playwright.sync_api import Error, sync_playwright
