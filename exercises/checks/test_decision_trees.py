@@ -227,7 +227,8 @@ def test_grow_rules(grow_tree, rules):
 
 
 @pytest.mark.parametrize(
-    "rows, labels", [([[1], [1], [1], [4]], [0, 1, 1, 0]), ([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])]
+    "rows, labels",
+    [([[1]] * 5 + [[4]], [0, 1, 1, 1, 2, 0]), ([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])],
 )
 def test_grow_awkward_nodes(grow_tree, rows, labels):
     """Stops at identical rows, and makes a split that gains nothing when the limit is 0"""

@@ -361,7 +361,7 @@ def test_grow_decrease(grow_tree, labels, rules):
 @pytest.mark.parametrize(
     "X, labels, rules",
     [
-        (*line("baabbbb"), (0, 2, 1, 0.0)),
+        (*line("abbbbac"), (0, 2, 1, 0.0)),
         (*line("aaaaabbcc"), (4, 4, 2, 0.0)),
         (*line("aaaaabbcc"), (4, 5, 1, 0.0)),
         (*line("baaaaaa"), (4, 2, 2, 0.001)),
