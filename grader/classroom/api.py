@@ -51,7 +51,9 @@ class Batch:
         import pandas as pd
 
         headings, rows = grades_table(self.marks)
-        numbers = [name for name in headings if name not in ("student", "name", "roster_id", "status")]
+        numbers = [
+            name for name in headings if name not in ("student", "name", "roster_id", "status", "notes")
+        ]
         return pd.DataFrame(rows, columns=headings).astype(dict.fromkeys(numbers, float))
 
     @property

@@ -43,8 +43,6 @@ def run(options: Options, output: Output, progress: Progress) -> Run:
         engine = bases[course.topics[0]]["fairmark"]
         contents, surveys = survey_class(download, specs, engine, crew, old, new, progress)
         topics = inputs.topics or _started(course.topics, surveys, new.warnings)
-        if inputs.topics:
-            _mention_other_work(topics, surveys, new.warnings)
         new.bases = {topic: bases[topic] for topic in topics}
         new.unmatched = download.unmatched
 
@@ -74,14 +72,14 @@ def run(options: Options, output: Output, progress: Progress) -> Run:
 
 
 def _crew(options: Options, inputs: Inputs, output: Output) -> Crew:
+    setup = Setup(os.fsencode(inputs.course.root), list(map(os.fsencode, inputs.secrets)), options.sandbox)
     if options.scheduler is None:
-        secrets = list(map(os.fsencode, inputs.secrets))
-        return LocalCrew(Setup(os.fsencode(inputs.course.root), secrets, options.sandbox), options.jobs)
+        return LocalCrew(setup, options.jobs)
     try:
         from grader.classroom.workers.cluster import ClusterCrew
     except ModuleNotFoundError:
         raise InputError("--scheduler needs Dask; install it with `pip install distributed`.") from None
-    return ClusterCrew(options.scheduler, inputs.course, options.sandbox, str(output.root))
+    return ClusterCrew(options.scheduler, inputs.course, setup, str(output.root))
 
 
 def _started(topics: list[str], surveys: dict[str, Survey], warnings: list[str]) -> list[str]:
@@ -97,10 +95,3 @@ def _started(topics: list[str], surveys: dict[str, Survey], warnings: list[str])
                 "--topics chooses what counts."
             )
     return [topic for topic in topics if topic in starters]
-
-
-def _mention_other_work(topics: list[str], surveys: dict[str, Survey], warnings: list[str]) -> None:
-    """Earlier weeks' work is usual in a workspace, so only those who did nothing else are named."""
-    astray = [student for student, s in surveys.items() if s.started and not set(s.started) & set(topics)]
-    if astray:
-        warnings.append(f"Handed in work on other topics only: {some(astray)}.")

@@ -79,7 +79,9 @@ def read_inputs(options: Options, output: Output, old: State, new: State) -> Inp
             )
 
     history = [folder / ".git" for folder in (course.root, *course.root.parents)]
-    secrets = [path for path in (*history, course.state, submissions, *own_files) if path.exists()]
+    secrets = [
+        path for path in (*history, course.solutions, course.state, submissions, *own_files) if path.exists()
+    ]
     download = open_download(options.submissions, course.topics, {output.root, course.root, *own_files})
     return Inputs(course, topics, download, roster, column, policy, [*secrets, output.root])
 

@@ -33,7 +33,8 @@ def publish(
         if student.handin and student.handin.feedback_path and marks.score is not None
     ]
     sheet_source = (roster.sheet.content, inputs.column, inputs.policy.zero_for_nothing) if roster else None
-    new.key = fingerprint(new.entries, new.unmatched, new.warnings, pages, sheet_source)
+    keys = [(entry.key, entry.marks.faults) for entry in new.entries.values()]
+    new.key = fingerprint(keys, new.unmatched, new.warnings, pages, sheet_source)
     present = all(file.exists() for file in (output.report, *(output.upload / name for name in old.uploads)))
     if new.key == old.key and present and not output.unfinished:
         new.uploads = old.uploads

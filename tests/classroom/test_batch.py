@@ -1,11 +1,14 @@
 """Whole batches, with real workers."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
+import nbformat
 import pytest
 from classroom.samples import (
     HIDDEN_VALUE,
@@ -20,6 +23,7 @@ from classroom.samples import (
     write_course,
     zipped,
 )
+from nbclient import NotebookClient
 
 from grader import InputError, grade_batch, read_batch
 from grader.classroom.output.fingerprints import topic_bases
@@ -89,7 +93,7 @@ def test_the_fixed_output(first_run):
     assert HIDDEN_VALUE in (out / "details/bo.html").read_text("utf-8")
     for said in (printed, (out / "index.html").read_text("utf-8")):
         assert "unzip_all.py: matches no student" in said and "holiday.png: matches no topic" in said
-    assert "Topics: sums, words" in printed
+    assert "Topics: sums, words" in printed and grades["cy"]["notes"] == "The submission is empty."
     assert sys.platform == "win32" or out.stat().st_mode & 0o077 == 0
 
 
@@ -116,6 +120,16 @@ print(batch.graded, batch.moves, started, {{"pytest", "numpy", "pandas", "jinja2
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "0 [] [] set()"
     assert stamps(course / "out") == before
+
+
+@pytest.mark.skipif(not CONFINED, reason="the example needs confinement")
+def test_the_example_of_the_python_api_in_a_notebook(course):
+    write(course / "submissions", {"bo/sums.py": SQUARES})
+    page = (Path(__file__).parents[2] / "docs/python-api.md").read_text("utf-8")
+    cell = nbformat.v4.new_code_cell(re.findall(r"```python\n(.*?)```", page, re.S)[0])
+    executed = NotebookClient(nbformat.v4.new_notebook(cells=[cell]), kernel_name="python3").execute()
+    printed = "".join(output.text for output in executed.cells[0].outputs).split()
+    assert printed[3:7] == ["0", "bo", "2.0", "6.0"] and "squared" in printed
 
 
 def test_only_a_changed_submission_is_graded_again(course):

@@ -165,12 +165,23 @@ def test_repositories(download):
         "ds-hw-ada-k": {"exercises/sums.py": "ada-k"},
         "ds-hw-bo": {"exercises/sums.py": "bo"},
     }
-    assert "ada-k" in found.handins[0].aliases
+    assert found.handins[0].aliases == ["hw-ada-k", "ada-k"]
 
 
 @pytest.mark.parametrize("inside", ["sums.py", "Sums (1).py", "exercises/sums.py", "hw3.py"])
 def test_a_class_of_one_is_not_a_wrapper(download, inside):
     assert contents(download({f"ada/{inside}": "a"})) == {"ada": {inside: "a"}}
+
+
+def test_a_folder_of_named_files_is_a_wrapper(download):
+    assert list(contents(download({"hw/ada_sums.py": "a", "hw/bo_sums.py": "b"}))) == ["ada", "bo"]
+
+
+def test_two_students_who_typed_one_id_stay_apart(download):
+    record = "submission_{0}:\n  :submitters:\n  - :sid: '1'\n    :email: {0}@example.org\n"
+    files = {"submission_a/sums.py": "a", "submission_b/sums.py": "b"}
+    found = download({"submission_metadata.yml": record.format("a") + record.format("b")} | files)
+    assert contents(found) == {"a@example.org": {"sums.py": "a"}, "b@example.org": {"sums.py": "b"}}
 
 
 def test_one_odd_name_does_not_decide_the_layout(download):

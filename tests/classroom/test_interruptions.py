@@ -115,6 +115,7 @@ def test_a_full_disk_stops_the_run_and_the_next_one_finishes(course, monkeypatch
     assert scores(grade_batch("in", "out", jobs=1, sandbox=False)) == SCORES
 
 
+@pytest.mark.filterwarnings("ignore:Mismatched versions")
 def test_a_cluster_gives_the_same_marks_though_a_worker_is_killed(course, tmp_path):
     distributed = pytest.importorskip("distributed")
     confined = sys.platform == "linux"

@@ -42,14 +42,19 @@ class Move(Struct):
 
 def grades_table(everyone: list[Marks]) -> tuple[list[str], list[list[str | float | None]]]:
     tasks = list(dict.fromkeys(task for marks in everyone for task in marks.tasks))
-    headings = ["student", "score", "max_score", "name", "roster_id", "status", "adjustment", *tasks]
+    headings = ["student", "score", "max_score", "name", "roster_id", "status", "notes", "adjustment", *tasks]
     rows: list[list[str | float | None]] = []
     for marks in everyone:
         status = "not graded" if marks.score is None else "graded" if marks.handed_in else "nothing handed in"
         status = "earlier marks kept" if marks.faults and marks.score is not None else status
         own = [marks.student, marks.score, marks.max_score, marks.name, marks.roster_id, status]
         rows.append(
-            [*own, marks.adjustment, *(marks.tasks[t].score if t in marks.tasks else None for t in tasks)]
+            [
+                *own,
+                " ".join(marks.attention),
+                marks.adjustment,
+                *(marks.tasks[t].score if t in marks.tasks else None for t in tasks),
+            ]
         )
     return headings, rows
 

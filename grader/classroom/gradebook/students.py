@@ -50,7 +50,9 @@ def list_students(
         elif layout == "Moodle" and (team := [rows for rows in free if _in_team(rows[0], student)]):
             student.rows = [member for rows in team for member in rows]
             free = [rows for rows in free if rows not in team]
-    for rule in _rules(layout, roster.kind):
+    names = {squeezed(handin.name) for handin in handins}  # blind marking gives everyone the same name
+    anonymous = names == {"participant"} or (len(names) == 1 and len(handins) > 2)
+    for rule in _rules(layout, roster.kind, anonymous):
         free = _pair(rule, [student for student in students if not student.rows], free)
 
     if not any(student.rows for student in students):
@@ -79,20 +81,17 @@ class _Rule:
     names_must_agree: bool = False
 
 
-def _rules(layout: Layout, kind: Layout) -> list[_Rule]:
+def _rules(layout: Layout, kind: Layout, anonymous: bool) -> list[_Rule]:
     """Return the ways to recognise a student, the surest first."""
     if layout == kind and layout in ("Canvas", "Moodle", "Blackboard"):
         # Moodle numbers the students anew for each assignment, so another week's sheet has the same ids.
-        return [_Rule(lambda h: [h.student], lambda m: m.ids[:1], names_must_agree=layout == "Moodle")]
-    # These three number students internally, so an equal number on another sheet may be chance.
-    internal = layout in ("Canvas", "Moodle", "Brightspace")
-
-    def own(handin: Handin) -> list[str]:
-        return [handin.student, *(alias for alias in handin.aliases if "@" in alias)]
-
+        return [_Rule(lambda h: [h.student], lambda m: m.ids[:1], layout == "Moodle" and not anonymous)]
+    # An LMS's internal number, or one that a student typed, may equal an id on the roster by chance.
+    by_chance = layout not in ("plain", "Blackboard")
     return [
-        _Rule(own, lambda m: m.ids, internal),
-        _Rule(lambda h: map(_loosely, own(h)), lambda m: map(_loosely, m.ids), internal),
+        _Rule(lambda h: [id for id in (h.student, *h.aliases) if "@" in id], lambda m: m.ids),
+        _Rule(lambda h: [h.student], lambda m: m.ids, by_chance),
+        _Rule(lambda h: [_loosely(h.student)], lambda m: map(_loosely, m.ids), by_chance),
         # Of a repository's possible logins, longer ones are tried first.
         *(_Rule(_alias(place), lambda m: map(_loosely, m.ids)) for place in range(8)),
         _Rule(lambda h: [squeezed(h.name or h.student)], lambda m: _name_orders(m.name)),
@@ -146,7 +145,7 @@ def _names_agree(in_download: str, on_roster: str) -> bool:
     """Allow for a middle name, a team's prefix or an added number, but not for another person."""
     words = [word for word in map(squeezed, re.split(r"[\s,_-]+", on_roster)) if word]
     shared = sum(word in squeezed(in_download) for word in words)
-    return not in_download or shared >= min(2, len(words)) or squeezed(in_download) == "participant"
+    return not in_download or shared >= min(2, len(words))
 
 
 def _in_team(member: Member, student: Student) -> bool:

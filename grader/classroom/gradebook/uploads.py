@@ -111,7 +111,7 @@ def fill_sheet(
         warnings.append(f"The {roster.kind} sheet gives no maximum, so its marks are not scaled.")
     if scaled_from:
         warnings.append(
-            f"The {roster.kind} sheet's marks are scaled from {scaled_from:g} points to its {column.maximum:g}."
+            f"Marks in the LMS's sheet are scaled from {scaled_from:g} points to its {column.maximum:g}."
         )
     for reason, ids in left.items():
         warnings.append(f"The {roster.kind} sheet is left as it was for those who {reason}: {some(ids)}.")

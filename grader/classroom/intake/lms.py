@@ -4,11 +4,12 @@ Each reader takes a folder's listing and returns every attempt that it recognise
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from datetime import datetime
 from os.path import commonprefix
 
-from grader.classroom.intake.handin import Handin, Layout
+from grader.classroom.intake.handin import Handin, Layout, plain_text
 from grader.classroom.intake.sources import Source, join
 from grader.classroom.times import written_time
 from grader.records.errors import InputError
@@ -37,7 +38,7 @@ def canvas(source: Source, folder: str, listing: Listing) -> list[Handin]:
         typical = plain[len(plain) // 2] if plain else 10**12
         part = min(choices, key=lambda c: abs(len(c.get("upload", "")) - len(str(typical))))
         handin = found.setdefault(part["user"], Handin(part["user"], {}, part["name"]))
-        if handin.name != Handin("", {}, part["name"]).name:
+        if handin.name != plain_text(part["name"]):
             return []  # one id under two names: these are dates or the like, not Canvas's numbers
         handin.marked_late |= bool(part["late"])
         original = _CANVAS_COPY.sub("", part["file"])  # so that `import helper` finds helper-1.py
@@ -131,10 +132,11 @@ def gradescope(source: Source, folder: str, listing: Listing) -> list[Handin]:
                 attempts.append(Handin(student, parts, full_name, ids[1:], time))
     except (yaml.YAMLError, AttributeError, KeyError, TypeError):
         raise InputError(f"{path} is not as Gradescope writes it; export the submissions again.") from None
-    for attempt in attempts:  # students type their own ids, so two may give the same one
-        twins = [a for a in attempts if a.student == attempt.student and a.aliases != attempt.aliases]
-        for twin in [attempt, *twins] if twins else []:
-            twin.student = twin.aliases[0] if twin.aliases else twin.student
+    # Students type their own ids, so two may give the same one; their e-mail addresses then tell them apart.
+    owners = Counter(student for student, _ in {(a.student, tuple(a.aliases)) for a in attempts})
+    for attempt in attempts:
+        if owners[attempt.student] > 1 and attempt.aliases:
+            attempt.student = attempt.aliases[0]
     return attempts
 
 

@@ -1,6 +1,7 @@
 """Downloads that no LMS named: a folder, a repository or a file for each student."""
 
 import re
+from collections import Counter
 from pathlib import PurePosixPath
 
 from grader.classroom.intake.handin import Handin
@@ -13,10 +14,11 @@ _EXPORTS = (".pdf", ".html", ".htm", ".doc", ".docx", ".rar", ".7z", ".gz", ".ta
 def plain(source: Source, folder: str, listing: dict[str, bool], topics: list[str]) -> list[Handin]:
     folders = [name for name, is_folder in listing.items() if is_folder and name != ".."]
     found = {name: Handin(name, {join(folder, name): ""}) for name in folders}
+    # A repository is called <assignment>-<login>, and either part may hold hyphens.
+    prefixes = {name: [name[: dash.end()] for dash in re.finditer("-", name)] for name in folders}
+    shared = Counter(prefix for own in prefixes.values() for prefix in own)
     for name, handin in found.items():
-        if "-" in name and source.is_repository(join(folder, name)):
-            # A repository is called <assignment>-<login>, and either part may hold hyphens.
-            handin.aliases = [name[dash.end() :] for dash in re.finditer("-", name)]
+        handin.aliases = [name.removeprefix(p) for p in prefixes[name] if shared[p] > len(folders) / 2]
     for name, is_folder in listing.items():
         file = PurePosixPath(name)
         suffix = file.suffix.lower()
@@ -37,8 +39,11 @@ def is_wrapper(source: Source, folder: str, topics: list[str]) -> bool:
     code = [name for name, is_folder in listing.items() if not is_folder and name.lower().endswith(CODE)]
     if source.is_repository(folder) or "exercises" in listing:
         return False
-    if any(not _without_topic(PurePosixPath(name).stem, topics)[0] for name in code):
+    named = [_without_topic(PurePosixPath(name).stem, topics) for name in code]
+    if any(not student for student, _ in named):
         return False
+    if len({student for student, topic in named if topic and not student.isdigit()}) > 1:
+        return True
     folders = [name for name, is_folder in listing.items() if is_folder]
     if any(name.lower() in topics for name in folders):
         return False

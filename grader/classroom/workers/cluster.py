@@ -33,8 +33,8 @@ _DECIDE_MARKS = (
 class ClusterCrew:
     """Connects at the first job, so that a run with nothing to do needs no cluster."""
 
-    def __init__(self, address: str, course: Course, confined: bool, batch: str) -> None:
-        self._address, self._course, self._confined = address, course, confined
+    def __init__(self, address: str, course: Course, setup: Setup, batch: str) -> None:
+        self._address, self._course, self._setup = address, course, setup
         # A resumed batch takes the same name, which clears what a killed one left on the workers.
         self._name = f"fairmark-{fingerprints.fingerprint(socket.gethostname(), batch)}"
         self._client: Any = None
@@ -89,7 +89,8 @@ class ClusterCrew:
             if refusal and not isinstance(refusal, OSError):
                 unusable = f"Worker {address} cannot run fairmark ({refusal!r}); install it there."
                 raise InputError(refusal if isinstance(refusal, str) else unusable)
-        setup = msgspec.msgpack.encode(Setup(b"", [], self._confined, contents))
+        # This machine's secrets stay in the setup, since a worker may share its disk.
+        setup = msgspec.msgpack.encode(msgspec.structs.replace(self._setup, files=contents))
         self._client.register_plugin(_Grading(setup, expected), name=self._name)
 
     def _gone(self) -> FairmarkError:

@@ -76,6 +76,8 @@ class Worker:
             elif (graded := self._grade(job, work)).result.score is not None:
                 fresh[work.spec.name] = msgspec.msgpack.encode(graded)
                 parts.append(graded)
+            elif all(t.score is not None or job.terms.points.get(t.id) == 0 for t in graded.result.tasks):
+                parts.append(graded)  # the policy drops what could not be graded
             else:
                 faults.append(f"{work.spec.name}: {' '.join(graded.attention) or 'a check is at fault.'}")
                 if earlier:
@@ -83,7 +85,14 @@ class Worker:
                         f"These marks are from an earlier run. This run failed on {faults[-1]}"
                     )
                 parts.append(earlier or graded)
-        graded = apply_terms(_merged(job, parts), job.terms)
+        graded = _merged(job, parts)
+        if job.handed_in and not graded.attention and {t.status for t in graded.result.tasks} == {"missing"}:
+            graded.attention.append(
+                "No work on the graded topics was found."
+                if job.submission.files
+                else "The submission is empty."
+            )
+        graded = apply_terms(graded, job.terms)
         feedback = revealed_page(graded) if job.reveal else feedback_page(graded.result)
         return Marked(
             _marks(graded, job.handed_in, faults),

@@ -33,7 +33,7 @@ def main() -> None:
 
         setup = msgspec.msgpack.decode(inbox.get(), type=Setup)
         course = Course(_unpacked(setup.files, stack) if setup.files else Path(os.fsdecode(setup.course)))
-        secrets = [course.solutions, *(Path(os.fsdecode(secret)) for secret in setup.secrets)]
+        secrets = [course.solutions, *map(Path, filter(os.path.exists, map(os.fsdecode, setup.secrets)))]
         worker = stack.enter_context(closing(Worker(course, secrets, setup.confined)))
         while message := inbox.get():
             busy.set()
