@@ -16,7 +16,7 @@ from grader.authoring.stubs import Stub
 from grader.judge.judge import Judge
 from grader.judge.recording import key_sources, record_key
 from grader.records.course import Course
-from grader.records.errors import CourseError, FairmarkError, InputError
+from grader.records.errors import CourseError, FairmarkError, InputError, unknown
 from grader.records.files import digest, write_atomically
 from grader.records.topic import TopicSpec
 
@@ -71,6 +71,7 @@ def build(course: Course, topics: list[str] | None = None, mode: Mode = "write")
     yield from _write(course, WHOLE_COURSE, shared, mode)
     if not topics:
         yield from _remove_orphans(course, mode)
+        yield from _strays(course)
 
 
 def require_current(course: Course, topics: list[str]) -> None:
@@ -164,6 +165,18 @@ def _remove_orphans(course: Course, mode: Mode) -> Iterator[Outcome]:
                 yield Outcome(topic, "removed", f"Removed {name}, whose topic is gone")
         if mode != "check" and not any(file.exists() for file in files):
             ledger_file.unlink()
+
+
+def _strays(course: Course) -> Iterator[Outcome]:
+    """Report an author's files that name no topic: hidden checks under a mistyped name would never run."""
+    patterns = (course.visible_checks("*"), course.hidden_checks("*"), course.lesson("*"))
+    files = [file for pattern in patterns for file in pattern.parent.glob(pattern.name)]
+    for file in sorted([*files, *course.solutions.glob("alternatives/[!._]*/")]):
+        topic = file.stem.removeprefix("test_") if file.suffix == ".py" else file.stem
+        is_set_aside = course.reference(f"_{topic}").exists()
+        if topic not in course.topics and not is_set_aside and file.name != "README.md":
+            advice = f"Rename or delete it. {unknown('topic', topic, course.topics)}"
+            yield Outcome(WHOLE_COURSE, "stale", f"{course.relative(file)} is never used. {advice}")
 
 
 def _ledger_file(course: Course, owner: str) -> Path:

@@ -56,9 +56,12 @@ class Handout:
 def handout(course: Course, topics: list[str], origin: Origin) -> Handout:
     """Gather exercises/ and datasets/, without other topics' files or the data's generators."""
     files = {}
+    # A topic that was deleted or set aside may have left files behind.
+    traces = (*course.exercises.glob("keys/*.json"), *course.exercises.glob("checks/test_*.py"))
+    known = [*course.topics, *(file.stem.removeprefix("test_") for file in traces)]
     for file in sorted([*course.exercises.rglob("*"), *course.datasets.rglob("*")]):
         name = course.relative(file)
-        if file.is_file() and _is_handed_out(name) and topic_of(name, course.topics) in (None, *topics):
+        if file.is_file() and _is_handed_out(name) and topic_of(name, known) in (None, *topics):
             files[name] = file.read_bytes()
     title = course.settings.title
     requirements = REQUIREMENTS if "exercises/requirements.txt" in files else ""

@@ -4,6 +4,7 @@ import pytest
 
 from grader.authoring.audit.run import audit_course
 from grader.authoring.build import build
+from grader.authoring.scaffold import add_topic
 from grader.records.course import Course
 
 FILES = {
@@ -165,6 +166,20 @@ def test_the_starter_course_has_no_finding(starter, grade_in):
     done = grade_in(starter.root, "audit")
     assert done.returncode == 0, done.stdout
     assert "first_steps: tasks 3, other right answers 3, wrong answers 6" in done.stdout
+
+
+def test_a_topic_with_private_data_and_shared_code(starter, edit):
+    add_topic(starter, "exam")
+    (starter.solutions / "datasets").mkdir()
+    (starter.solutions / "datasets/marks.csv").write_text("mark\n55\n71\n90\n")
+    (starter.solutions / "_order.py").write_text("def above(a, b):\n    return a > b\n")
+    edit(starter.reference("exam"), "from grader", "from _order import above\nfrom grader")
+    edit(starter.reference("exam"), "sum(value > limit", "sum(above(value, limit)")
+    edit(starter.hidden_checks("exam"), "import pytest", "import pytest\nfrom grader import load_dataset")
+    edit(starter.hidden_checks("exam"), "(values, v", '(values + load_dataset("marks")["mark"].tolist(), v')
+    list(build(starter, ["exam"]))
+    [report] = audit_course(starter, ["exam"], jobs=1)
+    assert (report.findings, report.mistakes, report.mutants) == ([], 1, 1)
 
 
 def test_a_stale_key_and_a_lucky_seed_are_findings(starter, edit):

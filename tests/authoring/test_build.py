@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -73,6 +74,28 @@ def test_a_faulty_topic_does_not_hold_back_the_others(starter, edit, grade_in):
     assert starter.key("zebra").topic.tasks[0].name == "count_above"
 
 
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("reference", "def median(", "def middle(", r"solutions/first_steps.py:\d+: .*median"),
+        ("reference", "unchanged=True", 'uses=["median"]', r"solutions/first_steps.py:1[56]: .*circle"),
+        (
+            "reference",
+            "sorted(values)[len(values) // 2]",
+            "median(values)",
+            r"first_steps.py:3\d: .*one_middle",
+        ),
+        ("visible_checks", "def test_predicts", "def unused", r"first_steps.py:4\d: `MeanRegressor` has no"),
+        ("visible_checks", "reference(values)", "reference(len)", r"test_first_steps.py:12: .*cannot cross"),
+    ],
+)
+def test_an_authors_error_has_its_file_and_line(starter, edit, file, old, new, message):
+    edit(getattr(starter, file)(TOPIC), old, new)
+    [problem] = [outcome for outcome in build(starter) if outcome.is_problem]
+    assert problem.state == "error"
+    assert re.search(message, problem.message)
+
+
 def test_the_course_page_and_the_files_of_a_deleted_topic(starter):
     (starter.root / "docs").mkdir()
     add_topic(starter, "zebra")
@@ -80,11 +103,18 @@ def test_the_course_page_and_the_files_of_a_deleted_topic(starter):
     starter.reference("zebra").unlink()
     assert states(starter) == {
         "docs/course.md": "written",
+        "exercises/checks/test_zebra.py": "stale",
+        "solutions/checks/test_zebra.py": "stale",
         "exercises/zebra.py": "removed",
         "exercises/zebra.ipynb": "removed",
         "exercises/keys/zebra.json": "removed",
     }
     assert "| `first_steps` | 3 | 5 |" in (starter.root / "docs/course.md").read_text("utf-8")
+
+
+def test_hidden_checks_under_a_mistyped_name_are_noticed(starter):
+    starter.hidden_checks(TOPIC).rename(starter.hidden_checks("frist_steps"))
+    assert any("did you mean 'first_steps'" in outcome.message for outcome in build(starter, mode="check"))
 
 
 @pytest.mark.parametrize("name", ["Word Counts", "../up", "class", "statistics", "numpy", "batch", TOPIC])

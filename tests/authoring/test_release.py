@@ -29,6 +29,7 @@ def workspace(starter, tmp_path):
 
 def test_a_release_holds_the_chosen_topics_and_no_more(starter, tmp_path):
     add_topic(starter, "next_week")
+    add_topic(starter, "deleted")[0].unlink()
     for junk in (
         "exercises/.ipynb_checkpoints/a.ipynb",
         "datasets/generators/a.py",
@@ -189,3 +190,9 @@ def test_start_and_update_from_the_bundled_course(tmp_path, grade_in):
     done = grade_in(made.exercises, "update")
     assert f"Updated exercises/checks/test_{topic}.py" in done.stdout
     assert made.stub(topic).read_text() == "my work"
+
+
+def test_the_key_does_not_hold_the_answer_to_a_value_task(workspace):
+    cases = workspace.key(TOPIC).answers
+    assert "visible/test_short_lists/0" in cases
+    assert not any("height" in case for case in cases)

@@ -1,7 +1,7 @@
 """Sharing an audit's proofs among processes, and gathering their findings topic by topic."""
 
 import multiprocessing
-import os
+import signal
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -30,7 +30,7 @@ def audit_course(course: Course, topics: list[str], jobs: int | None = None) -> 
     """Yield a report for each topic, in order, as soon as it is complete."""
     reports = {topic: Report(topic) for topic in topics}
     states: dict[str, set[str]] = {topic: set() for topic in topics}
-    for outcome in build(course, topics, "check"):
+    for outcome in build(course, None if topics == course.topics else topics, "check"):
         states.get(outcome.topic, set()).add(outcome.state)
         if outcome.is_problem:
             reports.get(outcome.topic, reports[topics[0]]).findings.append(Finding(outcome.message))
@@ -38,7 +38,7 @@ def audit_course(course: Course, topics: list[str], jobs: int | None = None) -> 
         reports[topic_of(name, topics) or topics[0]].findings.append(Finding(f"{name} {leak}"))
     references = {topic: Reference(course, topic) for topic in topics if "error" not in states[topic]}
     context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(jobs or os.cpu_count(), context, _remember, (references,))
+    pool = ProcessPoolExecutor(jobs, context, _begin_worker, (references,))
     try:
         pending = {
             topic: [
@@ -66,7 +66,8 @@ def _proofs(reference: Reference, is_built: bool) -> Iterator[Callable[[Path, st
         yield partial(_task_or_helper, part=part, is_built=is_built)
 
 
-def _remember(references: dict[str, Reference]) -> None:
+def _begin_worker(references: dict[str, Reference]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends the pool
     _references.update(references)
 
 
