@@ -93,7 +93,8 @@ def train_svr(X_train: np.ndarray, y_train: np.ndarray) -> Any:
 
     Return a scikit-learn `SVR`, alone or inside a pipeline or a search. `X_train` has two columns, which may
     be on very different scales. `y_train` is a noisy wave in one column plus a bend in the other, with a
-    standard deviation of about 1. Given raw held-out rows, `predict` must reach an R² of 0.8.
+    standard deviation of about 1. Given raw held-out rows, 90% of the values from `predict` must be
+    within 0.5 of the truth.
     """
     raise NotImplementedError
 

@@ -190,11 +190,29 @@ def variance_as_deviation(classes, priors, means, variances, X):
 
 
 @predict_gaussian_nb.mistake(
-    "Rows far from every class all get the first one, because their densities underflow to 0. "
+    "Rows far from every class get the wrong one, because their densities underflow to 0. "
     "Add log densities, without ever calling exp."
 )
 def underflow(classes, priors, means, variances, X):
     return classes[(priors * np.exp(_log_densities(means, variances, X)).prod(axis=2)).argmax(axis=1)]
+
+
+@underflow.variant
+def underflow_padded(classes, priors, means, variances, X):
+    densities = np.exp(_log_densities(means, variances, X)) / np.sqrt(2 * np.pi)
+    return classes[(np.log(priors) + np.log(densities + 1e-300).sum(axis=2)).argmax(axis=1)]
+
+
+@predict_gaussian_nb.mistake(
+    "A 2 is missing or misplaced. The exponent is (x - mean)² over twice the variance."
+)
+def no_half(classes, priors, means, variances, X):
+    return predict_gaussian_nb(classes, priors, means, variances / 2, X)
+
+
+@no_half.variant
+def no_half_at_all(classes, priors, means, variances, X):
+    return classes[(np.log(priors) + 2 * _log_densities(means, variances, X).sum(axis=2)).argmax(axis=1)]
 
 
 @predict_gaussian_nb.mistake("These are positions in `classes`. Return the labels at those positions.")
@@ -326,7 +344,8 @@ def train_svr(X_train: np.ndarray, y_train: np.ndarray) -> Any:
 
     Return a scikit-learn `SVR`, alone or inside a pipeline or a search. `X_train` has two columns, which may
     be on very different scales. `y_train` is a noisy wave in one column plus a bend in the other, with a
-    standard deviation of about 1. Given raw held-out rows, `predict` must reach an R² of 0.8.
+    standard deviation of about 1. Given raw held-out rows, 90% of the values from `predict` must be
+    within 0.5 of the truth.
     """
     return _scaled(_svm("SVR")).fit(X_train, y_train)
 

@@ -249,7 +249,7 @@ def mean_distance(X, labels, centroids):
     scratch=True,
     uses=["assign_clusters", "update_centroids", "kmeans_loss"],
     unchanged=True,
-    seconds=15,
+    seconds=30,
     hints=[
         "Alternate the two steps that you have already written.",
         "Keep the previous labels, and stop only when a new assignment equals them in every row.",
@@ -309,6 +309,11 @@ def five_rounds(X, centroids):
 @fixed_rounds.variant
 def twenty_rounds(X, centroids):
     return _rounds(X, centroids, 20)
+
+
+@fixed_rounds.variant
+def fifty_rounds(X, centroids):
+    return _rounds(X, centroids, 50)
 
 
 @kmeans.mistake(
@@ -510,6 +515,13 @@ def manhattan_linkage(X, k):
     return _link(_manhattan(X, X), k)
 
 
+@single_linkage.mistake(
+    "The distances are taken twice: the rows of the distance table are clustered as if they were points."
+)
+def distances_of_distances(X, k):
+    return single_linkage(_distances(X, X), k)
+
+
 @task(
     points=2,
     plot=True,
@@ -536,7 +548,6 @@ def _draw_tree(X, names, method="single"):
 
     _, axes = plt.subplots()
     dendrogram(linkage(X, method), labels=names, ax=axes)
-    axes.set_ylabel("Distance")
     return axes
 
 

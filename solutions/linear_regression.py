@@ -321,3 +321,10 @@ def misaligned_index(known, patients):
 )
 def gaps_left(known, patients):
     return patients.copy()
+
+
+@fill_blood_pressure.mistake(
+    "The values are right, but the rows are renumbered. Keep the index of `patients`: it says who is who."
+)
+def index_reset(known, patients):
+    return fill_blood_pressure(known, patients).reset_index(drop=True)

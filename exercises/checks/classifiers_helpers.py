@@ -6,8 +6,7 @@ import numpy as np
 
 from grader import load_dataset
 
-SVM_ACCURACY = 0.9
-SVR_R_SQUARED = 0.8
+SUPPORT_VECTOR_HITS = 0.9
 FOREST_ACCURACY = 0.85
 FOREST_TREES = 50
 LABEL_ACCURACY = 0.8
@@ -42,12 +41,9 @@ def real_data(name):
     return table.drop(columns="target").to_numpy(dtype=float), table["target"].to_numpy()
 
 
-def accuracy(y, predicted):
-    return np.mean(y == predicted)
-
-
-def r_squared(y, predicted):
-    return 1 - np.mean((y - predicted) ** 2) / np.var(y)
+def hits(y, predicted):
+    """Return the share of predictions within 0.5 of the truth: for class numbers, those that are right."""
+    return np.isclose(predicted, y, rtol=0, atol=0.5).mean()
 
 
 def _is_model(answer):
@@ -72,8 +68,9 @@ def _predict(model, X):
     return predicted
 
 
-def check_support_vectors(train, kind, X, y, stretch, score, needed):
+def check_support_vectors(train, kind, X, y, stretch):
     """Train on X, whose columns share a scale, and again with its columns multiplied by `stretch`."""
+    needed = SUPPORT_VECTOR_HITS
     for scale in (1, stretch):
         X_train, y_train, X_test, y_test = split(X * scale, y)
         model = _train(train, X_train, y_train)
@@ -81,12 +78,14 @@ def check_support_vectors(train, kind, X, y, stretch, score, needed):
         assert f"{kind}(" in description, (
             f"The model should be an {kind}, alone or inside a pipeline or a search."
         )
-        reached = score(y_test, _predict(model, X_test))
+        reached = hits(y_test, _predict(model, X_test))
         if reached < needed and re.search(r"LinearSV|kernel='linear'", description):
             train.fails_as("linear_kernel")
         if reached < needed and scale is stretch and "Scaler" not in description:
             train.fails_as("unscaled")
-        assert reached >= needed, f"The model scores {reached:.2f} on held-out rows, and needs {needed}."
+        assert reached >= needed, (
+            f"The model hits {reached:.0%} of the held-out rows, and needs {needed:.0%}."
+        )
 
 
 def check_forest(train, X, y):
@@ -100,7 +99,7 @@ def check_forest(train, X, y):
     if description.startswith("DecisionTreeClassifier(") or ("RandomForest" in description and few):
         train.fails_as("too_few_trees")
     assert "RandomForestClassifier(" in description, "The model should be a RandomForestClassifier."
-    reached = accuracy(y_test, _predict(model, X_test))
+    reached = hits(y_test, _predict(model, X_test))
     assert reached >= FOREST_ACCURACY, f"The held-out accuracy is {reached:.2f}, and needs {FOREST_ACCURACY}."
 
 
@@ -131,7 +130,7 @@ def sample_by_class(X, y):
 
 
 def lead_over_baseline(y, predicted):
-    return accuracy(y, predicted) - np.bincount(y).max() / len(y)
+    return hits(y, predicted) - np.bincount(y).max() / len(y)
 
 
 def check_choice(choose, rearrange=lambda X, y: (X, y)):

@@ -81,8 +81,10 @@ def _merged_groups(brackets, leaves):
         yield group
 
 
-def _smallest_distance(rows):
-    return min(np.linalg.norm(row - other) for i, row in enumerate(rows) for other in rows[:i])
+def _first_merge_of_distance_rows(X):
+    from scipy.spatial.distance import pdist, squareform
+
+    return pdist(squareform(pdist(X))).min()
 
 
 def check_dendrogram(plot_dendrogram, X, names, heights, groups):
@@ -99,7 +101,7 @@ def check_dendrogram(plot_dendrogram, X, names, heights, groups):
         pairs = np.array([height for height, group in zip(heights, groups, strict=True) if len(group) == 2])
         if _close(drawn, pairs[:, None]).any(axis=1).all() and drawn[-1] > heights[-1]:
             plot_dendrogram.fails_as("not_single")
-        if _close(drawn[0], _smallest_distance(np.linalg.norm(X[:, None] - X, axis=2))):
+        if _close(drawn[0], _first_merge_of_distance_rows(X)):
             plot_dendrogram.fails_as("distances_as_points")
     plot_dendrogram.expect(drawn, np.array(heights), "The merges are drawn at other heights.")
 

@@ -83,16 +83,14 @@ def test_vote_strings(majority_vote):
 def test_svm_rings(train_kernel_svm):
     """A ring around a disc, also with one column 100 times as wide"""
     X, y = helpers.rings(helpers.spread_evenly(240))
-    helpers.check_support_vectors(
-        train_kernel_svm, "SVC", X, y, [1, 100], helpers.accuracy, helpers.SVM_ACCURACY
-    )
+    helpers.check_support_vectors(train_kernel_svm, "SVC", X, y, [1, 100])
 
 
 def test_svr_wave(train_svr):
     """A wave and a bend, also with one column 100 times as wide"""
     X = helpers.spread_evenly(240)
     y = helpers.wave(X) + 0.1 * np.cos(np.arange(240) ** 2)
-    helpers.check_support_vectors(train_svr, "SVR", X, y, [1, 100], helpers.r_squared, helpers.SVR_R_SQUARED)
+    helpers.check_support_vectors(train_svr, "SVR", X, y, [1, 100])
 
 
 def test_forest_wine(train_random_forest):

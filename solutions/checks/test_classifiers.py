@@ -52,17 +52,17 @@ def test_fit_integers(fit_gaussian_nb, rng, classes):
     fit_gaussian_nb.matches_reference(X, labels_from(rng, classes, 13))
 
 
-def bayes_case(rng, classes, columns, rows, reach=1, scale=1, kind=float):
+def bayes_case(rng, classes, columns, rows, scale=1, kind=float):
     """Overlapping classes of unequal share and width, and rows that are not close to a tie."""
     priors = rng.permutation(3.0 ** np.arange(len(classes)))
     priors /= priors.sum()
     means = rng.normal(0, 1.5, (len(classes), columns)) * scale
     variances = rng.uniform(0.6, 3, means.shape) ** 2 * scale**2
-    X = (rng.normal(0, 2.5 * reach, (4 * rows, columns)) * scale).astype(kind)
+    X = (rng.normal(0, 2.5, (4 * rows, columns)) * scale).astype(kind)
     scores = np.sort(
         np.log(priors) - (np.log(variances) + (X[:, None] - means) ** 2 / variances).sum(axis=2) / 2
     )
-    clear = scores[:, -1] - scores[:, -2] > 0.02 * reach**2
+    clear = scores[:, -1] - scores[:, -2] > 0.02
     return np.array(classes), priors, means, variances, X[clear][:rows]
 
 
@@ -103,7 +103,10 @@ def test_vote_integers(majority_vote, rng, classes, models):
 @pytest.mark.parametrize("models", [4, 5])
 def test_vote_strings(majority_vote, rng, models):
     """String labels of different lengths, with ties"""
-    majority_vote.matches_reference(rng.choice(["no", "maybe", "certainly"], (models, 16)))
+    predictions = rng.choice(["no", "maybe", "certainly"], (models, 16))
+    # An array sized by its first label would cut off the longer ones.
+    predictions[:, :2] = ["no", "certainly"]
+    majority_vote.matches_reference(predictions)
 
 
 @pytest.mark.parametrize("shape", [(1, 6), (5, 1), (6, 6), (2, 12)])
@@ -124,9 +127,7 @@ def corners(rng):
 def test_svm_corners(train_kernel_svm, rng):
     """New points in another pattern, on equal and on unequal scales"""
     X, y = corners(rng)
-    helpers.check_support_vectors(
-        train_kernel_svm, "SVC", X, y, stretch(rng), helpers.accuracy, helpers.SVM_ACCURACY
-    )
+    helpers.check_support_vectors(train_kernel_svm, "SVC", X, y, stretch(rng))
 
 
 def noisy_wave(rng):
@@ -137,9 +138,7 @@ def noisy_wave(rng):
 def test_svr_new_wave(train_svr, rng):
     """A new curve, on equal and on unequal scales"""
     X, y = noisy_wave(rng)
-    helpers.check_support_vectors(
-        train_svr, "SVR", X, y, stretch(rng), helpers.r_squared, helpers.SVR_R_SQUARED
-    )
+    helpers.check_support_vectors(train_svr, "SVR", X, y, stretch(rng))
 
 
 def weak_features(rng):

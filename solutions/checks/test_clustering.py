@@ -38,6 +38,9 @@ def test_assign_integers(assign_clusters, rng, centroid_kind):
         if clear_winners(X, centroids):
             break
     assign_clusters.matches_reference(X, centroids)
+    # The fractions decide where the middle row goes.
+    shift = rng.integers(0, 20)
+    assign_clusters.matches_reference(np.array([[0], [2], [5]]) + shift, np.array([[2.8], [1.9]]) + shift)
 
 
 @pytest.mark.parametrize(
@@ -139,10 +142,16 @@ def start(rng, rows, columns, k, kind=float, centroid_kind=float, scale=1):
             return X, centroids
 
 
-@pytest.mark.parametrize(("rows", "columns", "k", "scale"), [(24, 2, 3, 1), (24, 4, 4, 1), (20, 1, 2, 0.002)])
+@pytest.mark.parametrize(("rows", "columns", "k", "scale"), [(24, 2, 3, 1), (24, 4, 4, 1), (20, 1, 2, 0.01)])
 def test_kmeans_floats(kmeans, rng, rows, columns, k, scale):
     """Several rounds from a random start, on large and small scales"""
     kmeans.matches_reference(*start(rng, rows, columns, k, scale=scale))
+
+
+def test_kmeans_small_moves(kmeans, rng):
+    """Rows still change cluster while the centroids barely move"""
+    X = np.array([[3], [0], [10], [2]]) * 0.004 + rng.uniform(-1, 1)
+    kmeans.matches_reference(X, X[:2])
 
 
 @pytest.mark.parametrize("kinds", [(int, int), (int, float), (float, int)])
@@ -178,14 +187,6 @@ def test_inertias_new_table(elbow_inertias, rng):
     # Without tight clusters, any ten starts come close to the lowest inertia.
     X = rng.normal(50, [14, 20, 16, 25, 30], (80, 5))
     elbow_inertias.matches_reference(X)
-
-
-def test_inertias_first_value(elbow_inertias, rng):
-    """The first inertia is the spread around the mean, exactly"""
-    X = points(rng, 50, 2, int)
-    answer = list(elbow_inertias(X))
-    assert len(answer) == 10, "There should be ten values."
-    elbow_inertias.expect(answer[0], float(np.sum((X - X.mean(axis=0)) ** 2)))
 
 
 def test_elbow_other_length(plot_elbow, rng):

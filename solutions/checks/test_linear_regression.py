@@ -41,6 +41,7 @@ def test_r_squared_poor_models(r_squared, rng, slope, shift):
 def test_r_squared_special_values(r_squared, rng, kind):
     """Integer values, small values, a perfect model and the mean itself"""
     y_true = truth(rng, 9).round().astype(int)
+    y_true[0] += 4 - y_true.sum() % 9  # the mean is not a whole number
     near = y_true + rng.integers(1, 9, 9)
     pairs = {
         "integers": (y_true, near),
