@@ -131,8 +131,10 @@ def test_a_fault_of_the_grader_is_an_error_and_not_a_zero(root, topic, answers):
     assert run(root, status=3) is None
 
 
-def test_the_zip_is_refused_where_students_would_get_it(course, workspace, grade):
+def test_the_zip_is_kept_from_students(course, workspace, grade):
     assert "holds the solutions" in grade("gradescope", "exercises/a.zip", cwd=course, status=2)
+    grade("gradescope", cwd=course)
+    assert os.name == "nt" or (course / "autograder.zip").stat().st_mode & 0o077 == 0
     assert "needs the course" in grade("gradescope", cwd=workspace, status=2)
 
 

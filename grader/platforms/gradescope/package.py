@@ -30,3 +30,4 @@ def write_autograder(course: Course, settings: Settings, out: Path) -> None:
     for folder in (course.exercises, course.solutions, course.datasets):
         files |= files_in(folder, f"course/{folder.name}")
     write_atomically(out, zipped(files))
+    out.chmod(0o600)  # without Landlock, a later batch's student code can read what every user can
