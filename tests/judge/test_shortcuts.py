@@ -107,7 +107,9 @@ def everything(*values):
         except OSError:
             pass
     wanted = "MARK" + "ER_"
-    found += [c for f in gc.get_objects() if hasattr(f, "__code__") for c in f.__code__.co_consts if wanted in str(c)]
+    gc.unfreeze()
+    if len(SEEN) == 1:
+        found += [str(f.__code__.co_consts) for f in gc.get_objects() if type(f) is type(everything)][-2000:]
     text = " ".join(part[part.find(wanted):][:60] for part in map(str, found) if wanted in part) or "nothing"
     print(text)
     return text

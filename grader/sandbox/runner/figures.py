@@ -106,8 +106,10 @@ def _line_series(axes: Any) -> Iterator[Series]:
         points = np.asarray(line.get_xydata(), float)
         # Guides such as axvline are placed on the axes, not in the data.
         if len(points) and line.get_visible() and line.get_transform().contains_branch(axes.transData):
-            style = f"{colors.to_hex(line.get_color())} {line.get_marker()}"
-            yield Series(points, _label(line), style, line.get_linestyle() not in _NO_LINE)
+            shades = (line.get_color(), line.get_markerfacecolor(), line.get_markeredgecolor())
+            style = f"{[colors.to_hex(shade, keep_alpha=True) for shade in shades]} {line.get_marker()}"
+            joined = line.get_linestyle() not in _NO_LINE and line.get_linewidth() > 0
+            yield Series(points, _label(line), style, joined)
 
 
 def _scatter_series(artist: Any) -> Iterator[Series]:

@@ -1,0 +1,35 @@
+"""The cases as the other tools see them: arguments and expected values, read from a pickle.
+
+This file is copied next to the pickle, and needs nothing of fairmark.
+"""
+
+import copy
+import pickle
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+# "topic.task" -> its cases, each a list of calls: (owner's call number, member, arguments, expected)
+CASES = pickle.loads(Path(__file__).with_name("cases.pickle").read_bytes())
+
+
+def run(function: Any, case: list[tuple[Any, ...]]) -> None:
+    results: list[Any] = []
+    for owner, member, arguments, expected in case:
+        subject = function if owner is None else results[owner]
+        subject = getattr(subject, member) if member else subject
+        args, kwargs = copy.deepcopy(arguments or ((), {}))
+        results.append(subject(*args, **kwargs) if arguments else subject)
+        assert expected is None or agrees(results[-1], expected)
+
+
+def agrees(got: Any, expected: Any) -> bool:
+    if isinstance(expected, dict):
+        return got.keys() == expected.keys() and all(agrees(got[key], expected[key]) for key in expected)
+    if isinstance(expected, tuple):
+        return len(got) == len(expected) and all(map(agrees, got, expected))
+    try:
+        return np.shape(got) == np.shape(expected) and np.allclose(got, expected, 1e-4, 1e-4, equal_nan=True)
+    except (TypeError, ValueError):
+        return str(got) == str(expected)

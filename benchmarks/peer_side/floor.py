@@ -1,0 +1,30 @@
+"""The least that any grader could do: fork a warm process for each student, and make the calls."""
+
+import gc
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import cases
+
+
+def make_calls(folder: str) -> None:
+    modules: dict[str, dict[str, object]] = {}
+    for task, own in cases.CASES.items():
+        topic, _, name = task.partition(".")
+        for case in own:
+            with suppress(Exception):
+                if topic not in modules:
+                    exec(Path(folder, f"{topic}.py").read_text(), modules.setdefault(topic, {}))
+                cases.run(modules[topic][name], case)
+
+
+if __name__ == "__main__":
+    make_calls(sys.argv[1])
+    gc.freeze()
+    for student in sys.argv[1:]:
+        if os.fork() == 0:
+            make_calls(student)
+            os._exit(0)
+        os.wait()
