@@ -74,13 +74,14 @@ def test_a_stopped_batch_leaves_no_process_and_is_finished_by_the_same_command(c
     assert not list(course.glob("out/**/*.partial"))
 
 
-def test_a_killed_worker_costs_no_one_a_mark(course):
+@pytest.mark.parametrize("victim", ["worker", "its server"])
+def test_a_killed_process_costs_no_one_a_mark(course, victim):
     killed = []
 
     def kill_worker():
         workers = [p for p in psutil.Process().children() if "grader.classroom.workers.main" in p.cmdline()]
-        workers[0].kill()
-        killed.append(workers[0])
+        killed.append(workers[0] if victim == "worker" else workers[0].children()[0])
+        killed[0].kill()
 
     batch = grade_batch("in", "out", jobs=1, sandbox=False, progress=once_after(2, kill_worker))
     assert killed and (batch.exit_status, scores(batch)) == (0, SCORES)
@@ -159,3 +160,9 @@ def test_a_cluster_gives_the_same_marks_though_a_worker_is_killed(course, tmp_pa
     local = grade_batch("in", "local", jobs=1, sandbox=confined)
     assert scores(remote) == SCORES
     assert [remote.result(id) for id in SCORES] == [local.result(id) for id in SCORES]
+
+
+def test_a_mistyped_scheduler_is_one_sentence(course):
+    pytest.importorskip("distributed")
+    finished = run("in", "--out", "out", "--scheduler", "tpc://127.0.0.1")
+    assert (finished.returncode, finished.stderr.count("\n")) == (2, 1) and "tpc" in finished.stderr

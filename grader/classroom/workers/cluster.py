@@ -1,5 +1,6 @@
 """Workers on a Dask cluster. Each thread of a Dask worker drives one ordinary worker process."""
 
+import logging
 import socket
 import time
 from concurrent.futures import Future
@@ -9,6 +10,7 @@ from typing import Any
 
 import msgspec
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+from distributed.comm.addressing import resolve_address
 
 from grader.classroom.output import fingerprints
 from grader.classroom.workers.messages import Reply, Setup
@@ -16,6 +18,7 @@ from grader.classroom.workers.processes import Processes
 from grader.records.course import Course
 from grader.records.errors import FairmarkError, InputError
 
+_DASK_LOG = logging.getLogger("distributed.client")
 _SECONDS_FOR_FIRST_WORKER = 120
 _DECIDE_MARKS = (
     "python",
@@ -62,9 +65,8 @@ class ClusterCrew:
             except KilledWorker:
                 outcome.set_result(msgspec.msgpack.encode(Reply(lost="its Dask worker was killed.")))
             except BaseException as error:
-                outcome.set_exception(
-                    self._gone() if remote.cancelled() else FairmarkError(f"Dask: {error!r}")
-                )
+                failed = FairmarkError(f"A Dask worker failed on a job: {error!r}")
+                outcome.set_exception(failed if remote.status == "error" else self._gone())
 
         if self._client.status != "running":
             raise self._gone()
@@ -72,10 +74,14 @@ class ClusterCrew:
         return outcome
 
     def _connect(self) -> None:
+        _DASK_LOG.addFilter(_not_a_lost_connection)
         try:
+            resolve_address(self._address)  # a Client that fails on its address cannot be closed cleanly
             self._client = Client(self._address, set_as_default=False, timeout=10)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
-            raise InputError(f"No Dask scheduler can be used at {self._address}: {error}.") from None
+            raise InputError(
+                f"No Dask scheduler can be used at {self._address}: {str(error).rstrip('.')}."
+            ) from None
         try:
             self._client.wait_for_workers(1, timeout=_SECONDS_FOR_FIRST_WORKER)
         except TimeoutError:
@@ -102,6 +108,12 @@ class ClusterCrew:
                 if self._client.status == "running":
                     with suppress(ValueError, OSError):  # never registered, or the cluster has gone
                         self._client.unregister_worker_plugin(self._name)
+        _DASK_LOG.removeFilter(_not_a_lost_connection)
+
+
+def _not_a_lost_connection(record: logging.LogRecord) -> bool:
+    """The batch reports a lost scheduler in a sentence; Dask would add a traceback."""
+    return not record.exc_info
 
 
 class _Grading(WorkerPlugin):

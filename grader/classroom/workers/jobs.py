@@ -105,7 +105,7 @@ class Worker:
             ).decode(),
         )
 
-    def _grade(self, job: Mark, work: TopicWork) -> Graded:
+    def _grade(self, job: Mark, work: TopicWork, first_try: bool = True) -> Graded:
         if job.lost:
             return _not_graded(work.spec, f"The worker stopped on every try: {job.lost}")
         try:
@@ -114,9 +114,9 @@ class Worker:
             raise
         except CourseError as error:
             return _not_graded(work.spec, str(error))
-        except FairmarkError as error:
+        except FairmarkError as error:  # the warm server may have been killed; a new one may do
             self.close()
-            return _not_graded(work.spec, str(error))
+            return self._grade(job, work, False) if first_try else _not_graded(work.spec, str(error))
 
 
 def _decoded(graded: bytes | None) -> Graded | None:
