@@ -108,6 +108,8 @@ def _sequence(got: Any, expected: Any, tolerance: Tolerance, where: str, rows: A
         if type(mine) is type(wanted) and type(mine) in (str, int, float) and mine == wanted:
             continue
         place = f"index {position}" if rows is None else f"row {text(rows[position], 40)}"
+        if isinstance(expected, tuple):
+            place = f"item {position + 1} of {len(expected)}"
         if found := _differ(mine, wanted, tolerance, _inside(where, place)):
             return found
     return None

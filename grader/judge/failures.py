@@ -105,7 +105,7 @@ def describe(outcome: "Outcome", topic: TopicSpec) -> Failure:
     try:
         if values:
             failure.got, failure.expected = show.side_by_side(*values, differs)
-        elif not task.plot:
+        elif not task.plot and not step.request.target:
             failure.got = Shown(show.text(step.answer.value))
     except Exception:  # an answer too odd to print still has its summary
         failure.got = Shown(kind_of(step.answer.value))

@@ -40,7 +40,8 @@ def relation(steps: list[Step]) -> Mistake | None:
 
     pairs = [_arrays(step) for step in wrong]
     right = [pair for step in compared if not step.difference and (pair := _arrays(step))]
-    if all(pairs):
+    # Where the numbers are right, the difference lies elsewhere, as in a table's labels.
+    if all(pair and not _close(*pair) for pair in pairs):
         with np.errstate(all="ignore"):
             if found := _numeric_relation([pair for pair in pairs if pair], right):
                 return found

@@ -16,14 +16,15 @@ _ROWS, _COLUMNS = 10, 8
 _QUALIFIERS = {"unordered": "in any order", "partition": "in any numbering", "up_to_sign": "up to sign"}
 
 
-def text(value: Any, room: int = 200, digits: int = 6) -> str:
-    """Return `value` on one line of about `room` characters at most."""
+def text(value: Any, room: int = 200, typed: bool = False) -> str:
+    """Return `value` on a line of about `room` characters at most; if `typed`, as code to paste."""
     if isinstance(value, bool | np.bool_):
         return str(bool(value))
     if isinstance(value, int | np.integer):
         return str(value) if abs(int(value)) < 10**30 else f"{as_float(value):.3g}"
     if isinstance(value, NUMBERS):
-        return repr(float(f"{as_float(value):.{digits}g}"))
+        number = float(f"{as_float(value):.{12 if typed else 6}g}")
+        return repr(number).replace("nan", "np.nan").replace("inf", "np.inf") if typed else repr(number)
     if isinstance(value, str | bytes):
         room = max(room, 20)
         return repr(str(value[:room]) if isinstance(value, str) else value[:room]) + "..." * (
@@ -31,31 +32,37 @@ def text(value: Any, room: int = 200, digits: int = 6) -> str:
         )
     if isinstance(value, Matcher):
         if value.rule == "any_of":
-            return _joined("", value.value, "", room, digits, " or ")
+            return _joined("", value.value, "", room, typed, " or ")
         qualifier = f" ({_QUALIFIERS[value.rule]})" if value.rule in _QUALIFIERS else ""
-        return text(value.value, room, digits) + qualifier
+        return text(value.value, room, typed) + qualifier
     if isinstance(value, Live | Figure):
         return f"<{getattr(value, 'kind', 'figure') or 'object'}>"
     if isinstance(value, Mapping):
-        return _joined("{", value.items(), "}", room, digits, pairs=True)
+        return _joined("{", value.items(), "}", room, typed, pairs=True)
     if isinstance(value, set | frozenset):
-        return _joined("{", sorted(islice(value, 200), key=str), "}", room, digits) if value else "set()"
+        return _joined("{", sorted(islice(value, 200), key=str), "}", room, typed) if value else "set()"
     if is_pandas(value, "DataFrame"):
-        return f"<DataFrame, {len(value)} rows, columns {_joined('[', value.columns, ']', room, digits)}>"
+        if typed and value.size <= 60:
+            columns = {name: column.tolist() for name, column in value.items()}
+            labelled = list(value.index) != list(range(len(value)))
+            index = f", index={text(list(value.index), room, typed)}" if labelled else ""
+            return f"pd.DataFrame({text(columns, 3 * room, typed)}{index})"
+        return f"<DataFrame, {len(value)} rows, columns {_joined('[', value.columns, ']', room, typed)}>"
     if isinstance(value, tuple):
-        return _joined("(", value, ",)" if len(value) == 1 else ")", room, digits)
+        return _joined("(", value, ",)" if len(value) == 1 else ")", room, typed)
     if isinstance(value, list):
-        return _joined("[", value, "]", room, digits)
+        return _joined("[", value, "]", room, typed)
     if is_sequence(value):
         opening = "array([" if isinstance(value, np.ndarray) else f"{type(value).__name__}(["
+        library = "np." if isinstance(value, np.ndarray) else "pd."
         return _joined(
-            opening,
+            library + opening if typed else opening,
             items_of(value.iloc[:room] if hasattr(value, "iloc") else value[:room]),
             "])",
             room,
-            digits,
+            typed,
         )
-    return text(value.item(), room, digits) if isinstance(value, np.ndarray) else str(value)[:room]
+    return text(value.item(), room, typed) if isinstance(value, np.ndarray) else str(value)[:room]
 
 
 def _joined(
@@ -63,7 +70,7 @@ def _joined(
     items: Iterable[Any],
     closing: str,
     room: int,
-    digits: int,
+    typed: bool,
     glue: str = ", ",
     *,
     pairs: bool = False,
@@ -73,7 +80,7 @@ def _joined(
         if room <= 0:
             parts.append("...")
             break
-        shown = [text(part, room - 2, digits) for part in (item if pairs else [item])]
+        shown = [text(part, room - 2, typed) for part in (item if pairs else [item])]
         parts.append(": ".join(shown))
         room -= len(parts[-1]) + len(glue)
     return opening + glue.join(parts) + closing
@@ -82,8 +89,8 @@ def _joined(
 def call_text(name: str, args: Iterable[Any], kwargs: Mapping[str, Any]) -> str:
     values = list(args)
     room = max(90, 360 // max(len(values) + len(kwargs), 1))
-    parts = [text(value, room, 12) for value in values] + [
-        f"{k}={text(v, room, 12)}" for k, v in kwargs.items()
+    parts = [text(value, room, typed=True) for value in values] + [
+        f"{k}={text(v, room, typed=True)}" for k, v in kwargs.items()
     ]
     return f"{name}({', '.join(parts)})"
 

@@ -87,7 +87,8 @@ class Program:
 class ReferenceProgram(Program):
     def __init__(self, server: Server, datasets: Path, file: Path, *, confine: bool = False) -> None:
         super().__init__(server, datasets)
-        self.order = LoadReference(str(file), confine)
+        self.order = LoadReference(bytes(file), confine)
+        self.name = file.name
 
     def load(self) -> Described:
         self.session = session = Session(self.server, self.datasets)
@@ -97,7 +98,7 @@ class ReferenceProgram(Program):
         except Ended as ended:
             cause = _CAUSES.get(ended.reply.fault, ended.reply.message)
             raise CourseError(
-                f"solutions/{Path(self.order.file).name}:1: it does not load; {cause}."
+                f"solutions/{self.name}:1: it does not load; {cause}."
             ) from None
         if isinstance(message, Reply):
             self.close()

@@ -21,9 +21,10 @@ class Message(Struct, tag=True, omit_defaults=True):
 
 
 class Setup(Message):
-    scratch: str
-    folder: str  # the working folder, inside scratch
-    datasets: str
+    # Paths are bytes, as a name that the locale cannot spell is no valid text.
+    scratch: bytes
+    folder: bytes  # the working folder, inside scratch
+    datasets: bytes
 
 
 class LoadStudent(Message):
@@ -37,7 +38,7 @@ class LoadStudent(Message):
 
 
 class LoadReference(Message):
-    file: str
+    file: bytes
     confine: bool  # for a stand-in, whose arguments the student chooses
 
 

@@ -53,7 +53,7 @@ class Session:
         self.watched: Any = None
         self.looked = time.monotonic()
         self.cpu: float | None = None
-        self.send(protocol.Setup(str(self.scratch), str(self.folder), str(datasets)))
+        self.send(protocol.Setup(bytes(self.scratch), bytes(self.folder), bytes(datasets)))
 
     def allowance(self, seconds: float) -> Allowance:
         self.cpu = None

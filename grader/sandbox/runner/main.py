@@ -53,12 +53,13 @@ def serve(reading: int, writing: int, confine: Callable[[Path], None] | None) ->
 def _serve(link: Link, confine: Callable[[Path], None] | None) -> None:
     setup, first = link.receive(), link.receive()
     assert isinstance(setup, Setup)
-    _move_in(setup)
+    scratch = os.fsdecode(setup.scratch)
+    _move_in(scratch, setup)
 
     def lock() -> None:
         if confine:
-            os.environ["MPLCONFIGDIR"] = setup.scratch
-            confine(Path(setup.scratch))
+            os.environ["MPLCONFIGDIR"] = scratch
+            confine(Path(scratch))
 
     executor: Executor
     if isinstance(first, LoadStudent):
@@ -70,7 +71,7 @@ def _serve(link: Link, confine: Callable[[Path], None] | None) -> None:
         link.send(loaded)
     elif isinstance(first, LoadReference):
         try:
-            executor = ReferenceExecutor(Path(first.file))
+            executor = ReferenceExecutor(Path(os.fsdecode(first.file)))
         except AuthorError as error:
             return link.send(Reply(fault="raised", message=str(error)))
         if first.confine:
@@ -95,11 +96,11 @@ def _serve(link: Link, confine: Callable[[Path], None] | None) -> None:
             link.send(executor.run(call))
 
 
-def _move_in(setup: Setup) -> None:
+def _move_in(scratch: str, setup: Setup) -> None:
     os.chdir(setup.folder)
-    os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "TEMP"), setup.scratch))
-    os.environ[data.FOLDER_VARIABLE] = setup.datasets
-    tempfile.tempdir = setup.scratch
+    os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "TEMP"), scratch))
+    os.environ[data.FOLDER_VARIABLE] = os.fsdecode(setup.datasets)
+    tempfile.tempdir = scratch
     nowhere = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):
         os.dup2(nowhere, descriptor)
