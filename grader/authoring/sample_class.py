@@ -1,5 +1,6 @@
 """A made-up class for `grade demo`, composed from a course's references and known mistakes."""
 
+import ast
 import random
 import re
 import shutil
@@ -81,7 +82,7 @@ def write_class(course: Course, topics: list[str], students: int, folder: Path) 
     for number in range(1, students + 1):
         student = f"sample-{number:0{max(2, len(str(students)))}}"
         # The first gets everything right; the others' slips range from rare to frequent.
-        slips = 0.0 if number == 1 else 0.1 + 0.6 * (number * 0.618 % 1)
+        slips = 0.0 if number == 1 else 0.05 + 0.5 * (number * 0.618 % 1) ** 1.5
         for position, reference in enumerate(references):
             luck = random.Random(f"{number} {reference.topic}")
             if position and luck.random() < slips / 6:
@@ -107,7 +108,15 @@ def _attempt(reference: Reference, slips: float, luck: random.Random) -> str:
         if forms and luck.random() < slips:
             # As in a real class, a few mistakes are common and the rest are rare.
             mistakes[task] = luck.choices(forms, [1 / rank**1.5 for rank in range(1, len(forms) + 1)])[0]
-    return compose(reference, tasks, mistakes)
+    # A loop that waits on a wrong helper may never end, and would keep the demo waiting for its time limit.
+    # Handed in as its own "mistake", such a task calls right code only.
+    shielded = {task: reference.tasks[task] for task in tasks if mistakes and _may_not_end(reference, task)}
+    return compose(reference, tasks, shielded | mistakes)
+
+
+def _may_not_end(reference: Reference, task: str) -> bool:
+    nodes = (node for definition in reference.closure([task]) for node in ast.walk(definition.node))
+    return any(isinstance(node, ast.While) for node in nodes)
 
 
 def _with_syntax_error(source: str) -> str:

@@ -10,7 +10,7 @@ import click
 @click.option("--out", metavar="DIR", type=click.Path(path_type=Path), default="demo", show_default=True)
 @click.option("--topics", metavar="A,B", default="", help="The topics to set.  [default: all]")
 @click.option(
-    "--students", type=click.IntRange(1, 5000), default=12, show_default=True, help="The class's size."
+    "--students", type=click.IntRange(1, 5000), default=8, show_default=True, help="The class's size."
 )
 @click.option("--jobs", "-j", type=click.IntRange(min=1), help="Processes to use.  [default: one per core]")
 def demo(out: Path, topics: str, students: int, jobs: int | None) -> None:

@@ -1,4 +1,5 @@
 import json
+import runpy
 
 import pytest
 
@@ -7,7 +8,7 @@ from grader.records.errors import InputError
 
 
 def test_a_demo_outside_a_course_grades_a_varied_class(tmp_path, grade_in):
-    done = grade_in(tmp_path, "demo")
+    done = grade_in(tmp_path, "demo", "--students", "12")
     assert done.returncode == 0, done.stdout
     out = tmp_path / "demo"
     results = [json.loads(file.read_bytes()) for file in sorted(out.glob("students/*/results.json"))]
@@ -31,6 +32,20 @@ def test_the_same_course_gives_the_same_class(starter, tmp_path):
         classes.append({file.relative_to(folder): file.read_bytes() for file in folder.glob("*/*")})
     assert classes[0] == classes[1]
     assert len(set(classes[0].values())) > 4
+
+
+def test_no_sample_student_loops_on_a_wrong_helper(starter, tmp_path):
+    starter.reference("loop").write_text(
+        "@task()\ndef step(n):\n    return n - 1\n"
+        "@step.mistake('Stuck.')\ndef stuck(n):\n    return n\n"
+        "@task()\ndef run(n):\n    while n and (n := step(n)) != 3:\n        pass\n    return n\n"
+    )
+    write_class(starter, ["loop"], 40, tmp_path / "class")
+    modules = [
+        runpy.run_path(str(file)) for file in tmp_path.glob("class/*/loop.py") if "04" not in file.parent.name
+    ]
+    stuck = [module for module in modules if module["step"](3) == 3 and "run" in module]
+    assert {module["run"](3) for module in stuck} == {0}
 
 
 def test_a_demo_clears_no_folder_but_its_own(starter, tmp_path, monkeypatch):
