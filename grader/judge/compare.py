@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -24,6 +23,9 @@ from grader.records.matchers import Matcher
 
 Tolerance = tuple[float, float]  # (relative, absolute)
 DEFAULT: Tolerance = (1e-4, 1e-4)
+# In place of `where`: only the verdict is wanted. Most differences are never shown, and wording them is slow.
+_QUIET = "(quiet)"
+_PLAIN = (str, int, float, bool)
 
 
 def difference(got: Any, expected: Any, tolerance: Tolerance | None = None) -> str | None:
@@ -37,12 +39,21 @@ def difference(got: Any, expected: Any, tolerance: Tolerance | None = None) -> s
     return found[0].upper() + found[1:] if found else None
 
 
+def agrees(got: Any, expected: Any, tolerance: Tolerance | None = None) -> bool:
+    try:
+        return (got is not None or expected is None) and not _differ(
+            got, expected, tolerance or DEFAULT, _QUIET
+        )
+    except Exception:
+        return False
+
+
 def _at(where: str, claim: str) -> str:
     return f"{where}: {claim}" if where else claim
 
 
 def _inside(where: str, part: str) -> str:
-    return f"{where}, {part}" if where else part
+    return where if where is _QUIET else f"{where}, {part}" if where else part
 
 
 def _wrong_kind(got: Any, wanted: str, where: str) -> str:
@@ -50,13 +61,16 @@ def _wrong_kind(got: Any, wanted: str, where: str) -> str:
 
 
 def _unequal(got: Any, expected: Any, where: str) -> str:
-    return _at(where, f"got {text(got, 60)}, expected {text(expected, 60)}.")
+    return where if where is _QUIET else _at(where, f"got {text(got, 60)}, expected {text(expected, 60)}.")
 
 
 def _differ(got: Any, expected: Any, tolerance: Tolerance, where: str) -> str | None:
+    if type(expected) in _PLAIN or isinstance(expected, np.generic):
+        same = type(got) is type(expected) and got == expected
+        return None if same else _scalar(got, expected, tolerance, where)
     if isinstance(expected, Matcher):
         return _match(got, expected, tolerance, where)
-    if isinstance(expected, Mapping):
+    if isinstance(expected, dict):
         return _mapping(got, expected, tolerance, where)
     if isinstance(expected, set | frozenset):
         return _unordered(got, list(expected), tolerance, where)
@@ -85,7 +99,7 @@ def _scalar(got: Any, expected: Any, tolerance: Tolerance, where: str) -> str | 
         near = math.isfinite(theirs) and abs(ours - theirs) <= tolerance[1] + tolerance[0] * abs(theirs)
         return None if near or ours == theirs else _unequal(got, expected, where)
     if is_pandas(expected, "Interval") and is_pandas(got, "Interval") and got.closed == expected.closed:
-        ends = _differ([got.left, got.right], [expected.left, expected.right], tolerance, "")
+        ends = _differ([got.left, got.right], [expected.left, expected.right], tolerance, _QUIET)
         return _unequal(got, expected, where) if ends else None
     if is_sequence(got) or isinstance(expected, str) != isinstance(got, str):
         return _wrong_kind(got, kind_of(expected), where)
@@ -97,7 +111,7 @@ def _sequence(got: Any, expected: Any, tolerance: Tolerance, where: str, rows: A
         return _wrong_kind(got, f"{kind_of(expected)} of {len(expected)}", where)
     # A tuple holds separate things, such as a threshold and its score.
     theirs = None if isinstance(expected, tuple) else numeric(expected)
-    if is_pandas(got, "DataFrame") and got.shape[1] == 1 and np.ndim(example_of(expected)) == 1:
+    if is_pandas(got, "DataFrame") and got.shape[1] == 1 and not any(map(is_sequence, items_of(expected))):
         got = got.iloc[:, 0]
     ours = None if theirs is None else numeric(got)
     if ours is not None:
@@ -105,7 +119,7 @@ def _sequence(got: Any, expected: Any, tolerance: Tolerance, where: str, rows: A
     if len(got) != len(expected):
         return _at(where, f"got {len(got)} items, expected {len(expected)}.")
     for position, (mine, wanted) in enumerate(zip(items_of(got), items_of(expected), strict=True)):
-        if type(mine) is type(wanted) and type(mine) in (str, int, float) and mine == wanted:
+        if type(mine) is type(wanted) and type(mine) in _PLAIN and mine == wanted:
             continue
         place = f"index {position}" if rows is None else f"row {text(rows[position], 40)}"
         if isinstance(expected, tuple):
@@ -132,6 +146,8 @@ def _block(got: Any, expected: Any, tolerance: Tolerance, where: str, rows: Any)
         wrong &= ~(near | np.isnan(ours) & np.isnan(theirs))
     if not wrong.any():
         return None
+    if where is _QUIET:
+        return where
     places = np.argwhere(wrong)
     first = tuple(places[0].tolist())
     if len(first) == 2:
@@ -151,7 +167,7 @@ def _block(got: Any, expected: Any, tolerance: Tolerance, where: str, rows: Any)
 
 def _labelled(got: Any, expected: Any, tolerance: Tolerance, where: str) -> str | None:
     is_table = expected.ndim == 2
-    if isinstance(got, Mapping):
+    if isinstance(got, dict):
         return _mapping(got, {label: expected[label] for label in expected.keys()}, tolerance, where)  # noqa: SIM118
     if is_pandas(got, "DataFrame") and not is_table and got.shape[1] == 1:
         got = got.iloc[:, 0]
@@ -164,7 +180,7 @@ def _labelled(got: Any, expected: Any, tolerance: Tolerance, where: str) -> str 
     if len(got) != len(expected):
         return _at(where, f"got {len(got)} rows, expected {len(expected)}.")
     ours, theirs = list(got.index), list(expected.index)
-    if (is_table or theirs != list(range(len(theirs)))) and _sequence(ours, theirs, tolerance, ""):
+    if (is_table or theirs != list(range(len(theirs)))) and _sequence(ours, theirs, tolerance, _QUIET):
         reordered = _at(where, "the rows have the right labels, but in another order.")
         return _labels(ours, theirs, "row label", where) or reordered
     if not is_table:
@@ -180,6 +196,8 @@ def _labelled(got: Any, expected: Any, tolerance: Tolerance, where: str) -> str 
 
 def _labels(ours: list[Any], theirs: list[Any], noun: str, where: str) -> str | None:
     mine, wanted = Counter(ours), Counter(theirs)
+    if ours == theirs or where is _QUIET:
+        return None if ours == theirs or mine == wanted else where
     claims = [
         f"{noun} {text(next(iter(labels)), 60)} {verb}" + f" (and {len(labels) - 1} more)" * (len(labels) > 1)
         for labels, verb in ((wanted - mine, "is missing"), (mine - wanted, "should not be there"))
@@ -188,8 +206,8 @@ def _labels(ours: list[Any], theirs: list[Any], noun: str, where: str) -> str | 
     return _at(where, "; ".join(claims) + ".") if claims else None
 
 
-def _mapping(got: Any, expected: Mapping[Any, Any], tolerance: Tolerance, where: str) -> str | None:
-    if not isinstance(got, Mapping) and not is_pandas(got, "Series", "DataFrame"):
+def _mapping(got: Any, expected: dict[Any, Any], tolerance: Tolerance, where: str) -> str | None:
+    if not isinstance(got, dict) and not is_pandas(got, "Series", "DataFrame"):
         return _wrong_kind(got, "a dict", where)
     of_sets = any(isinstance(key, frozenset) for key in expected)
     pairs = [
@@ -198,7 +216,7 @@ def _mapping(got: Any, expected: Mapping[Any, Any], tolerance: Tolerance, where:
     if found := _labels([key for key, _ in pairs], list(expected), "key", where):
         return found
     for key, item in pairs:
-        if _differ(item, expected[key], tolerance, ""):
+        if _differ(item, expected[key], tolerance, _QUIET):
             return _differ(item, expected[key], tolerance, _inside(where, f"key {text(key, 60)}"))
     return None
 
@@ -219,7 +237,7 @@ def _match(got: Any, matcher: Matcher, tolerance: Tolerance, where: str) -> str 
                 )
             theirs = theirs * np.where(agreement < 0, -1, 1)
         return _differ(got, theirs, tolerance, where)
-    if not all(_differ(got, option, tolerance, "") for option in matcher.value):
+    if not all(_differ(got, option, tolerance, _QUIET) for option in matcher.value):
         return None
     return (
         _differ(got, matcher.value[0], tolerance, where)
@@ -229,9 +247,13 @@ def _match(got: Any, matcher: Matcher, tolerance: Tolerance, where: str) -> str 
 
 
 def _unordered(got: Any, expected: list[Any], tolerance: Tolerance, where: str) -> str | None:
-    if not is_sequence(got) and not isinstance(got, set | frozenset):
+    if not isinstance(got, set | frozenset) and not is_sequence(got):
         return _wrong_kind(got, f"a collection of {len(expected)}", where)
     items = items_of(got)
+    if where is _QUIET and len(items) != len(expected):
+        return where
+    if all(type(item) is str for item in (*items, *expected)) and sorted(items) == sorted(expected):
+        return None
     counts = f"got {len(items)} items, expected {len(expected)}; " if len(items) != len(expected) else ""
     if len(items) > 2 * len(expected) + 100:
         return _at(where, counts.removesuffix("; ") + ".")
@@ -242,7 +264,7 @@ def _unordered(got: Any, expected: list[Any], tolerance: Tolerance, where: str) 
     def take(wanted: Any, keys: list[Any]) -> bool:
         for key in keys:
             for position, item in enumerate(spare.get(key, ())):
-                if not _differ(item, wanted, tolerance, ""):
+                if not _differ(item, wanted, tolerance, _QUIET):
                     del spare[key][position]
                     return True
         return False

@@ -37,7 +37,7 @@ def diagnose(attempt: Attempt) -> Mistake | None:
 
 
 def _is_wrong(step: Step) -> bool:
-    return bool(step.answer.reply.fault or step.difference or step.answer.reply.changed)
+    return bool(step.answer.reply.fault or step.differs or step.answer.reply.changed)
 
 
 def _breaks(answer: Answer, expected: Answer) -> bool:
@@ -53,7 +53,10 @@ def _breaks(answer: Answer, expected: Answer) -> bool:
 def _fit(attempt: Attempt, compared: list[tuple[Outcome, Step]], solution: str) -> float:
     """Return how well a wrong solution accounts for the answers, or 0 if not well enough to name it."""
     by_value = by_breaking = contradicted = unexplained = crashes = 0
+    wrong = sum(_is_wrong(step) for _, step in compared)
     for outcome, step in compared:
+        if contradicted > wrong * (1 - _AGREEMENT) / _AGREEMENT or unexplained > wrong / 2:
+            return 0.0  # the remaining cases cannot make up for these
         assert step.expected
         tolerance, student = step.request.tolerance, step.answer
         theirs = attempt.suite.wrong_answers(outcome.case, solution)[step.request.slot]
@@ -90,8 +93,7 @@ def _fit(attempt: Attempt, compared: list[tuple[Outcome, Step]], solution: str) 
         )
     else:
         # Any code can crash, so only crashing on just the same cases, and on no others, says why.
-        some_right = not all(_is_wrong(step) for _, step in compared)
-        named = bool(by_breaking) and some_right and not (contradicted or unexplained or crashes)
+        named = bool(by_breaking) and wrong < len(compared) and not (contradicted or unexplained or crashes)
     return explained / (explained + contradicted + unexplained + crashes) if named else 0.0
 
 
@@ -109,7 +111,7 @@ def behaviour(attempt: Attempt) -> str:
         step, fault = failures.last_step(outcome), failures.fault_of(outcome)
         if fault:
             what: object = (fault.fault, fault.exception)
-        elif step and step.difference:
+        elif step and step.differs:
             what = canonical(step.answer.value) if len(step.answer.reply.value) < 100_000 else "large"
         else:
             what = str(outcome.error).partition("\n")[0]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from grader.judge import show
-from grader.judge.compare import difference
+from grader.judge.compare import agrees, difference
 from grader.judge.trial import CaseFailed, Step, StudentRaised
 from grader.judge.values import kind_of
 from grader.records import limits
@@ -87,8 +87,9 @@ def describe(outcome: "Outcome", topic: TopicSpec) -> Failure:
         return failure
 
     values = error.values if isinstance(error, CaseFailed) else None
-    if step.difference and step.expected:
-        failure.summary, values = step.difference, (step.answer.value, step.expected.accepted)
+    if step.differs and step.expected:
+        values = step.answer.value, step.expected.accepted
+        failure.summary = difference(*values, step.request.tolerance) or ""
         if task.kind == "value" and step.answer.value is None:
             failure.summary = f"`{task.name}` is None."
     elif reply.changed:
@@ -100,7 +101,7 @@ def describe(outcome: "Outcome", topic: TopicSpec) -> Failure:
     tolerance = step.request.tolerance
 
     def differs(got: Any, expected: Any) -> bool:
-        return difference([got], [expected], tolerance) is not None
+        return not agrees((got,), (expected,), tolerance)
 
     try:
         if values:

@@ -38,6 +38,7 @@ class Judge:
         self._keys: dict[str, Key] = {}
         self._suites: dict[str, Suite | CourseError] = {}
         self._references: list[ReferenceProgram] = []
+        self._stand_ins: dict[str, ReferenceProgram] = {}
 
     def topic(self, name: str) -> TopicSpec:
         if name not in self._topics:
@@ -66,6 +67,13 @@ class Judge:
         if isinstance(suite, CourseError):
             raise CourseError(str(suite))
         return suite
+
+    def stand_in(self, name: str) -> ReferenceProgram:
+        """Return the reference that answers students' calls. It is confined, since they choose its arguments."""
+        if name not in self._stand_ins:
+            file = self.course.reference(name)
+            self._stand_ins[name] = ReferenceProgram(self.server, self.course.datasets, file, confine=True)
+        return self._stand_ins[name]
 
     def rehearse(self, name: str) -> dict[str, float]:
         """Run every check on the reference, and return the CPU seconds that each task took."""
@@ -135,7 +143,7 @@ class Judge:
 
     def close(self) -> None:
         try:
-            for program in self._references:
+            for program in (*self._references, *self._stand_ins.values()):
                 program.close()
         finally:
             self.server.close()

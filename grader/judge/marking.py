@@ -15,7 +15,7 @@ from grader.records.matching import Source, Sources
 from grader.records.results import Graded, Note, Place, TaskResult
 from grader.records.submission import Submission
 from grader.records.topic import TaskSpec, TopicSpec
-from grader.sandbox.programs import ReferenceProgram, StudentProgram
+from grader.sandbox.programs import StudentProgram
 from grader.sandbox.protocol import Call, Definition, Reply
 from grader.sandbox.session import Allowance
 
@@ -58,7 +58,7 @@ class Marking:
         self.work: dict[str, Work] = {}
         self.absences: dict[str, Definition] = {}
         self.faults: dict[str, str] = {}
-        self.programs: list[StudentProgram | ReferenceProgram] = []
+        self.programs: list[StudentProgram] = []
 
     def run(self, wanted: list[str], on_task: Callable[[TaskResult], None] | None) -> list[TaskResult]:
         # How a prerequisite fares decides the follow-through, so it is run even if it was not asked for.
@@ -172,10 +172,7 @@ class Marking:
     def follow_through(self, ready: list[Work]) -> None:
         """Judge failing tasks again with the reference in place of their suspects; keep the better mark."""
         judge, retries = self.judge, []
-        reference = ReferenceProgram(
-            judge.server, judge.course.datasets, judge.course.reference(self.topic.name), confine=True
-        )
-        self.programs.append(reference)
+        reference = judge.stand_in(self.topic.name)
         for work in ready:
             first = work.attempt
             if first is None or all(map(first.passed, first.checks)) or not (suspects := self.suspects(work)):

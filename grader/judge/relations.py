@@ -25,7 +25,7 @@ def relation(steps: list[Step]) -> Mistake | None:
     """Name the relation that accounts for all the wrong answers among a task's calls."""
     answered = [step for step in steps if not step.answer.reply.fault and not step.request.target]
     compared = [step for step in steps if step.expected and not step.answer.reply.fault]
-    wrong = [step for step in compared if step.difference]
+    wrong = [step for step in compared if step.differs]
     empty = [step for step in answered if step.answer.value is None]
     if empty and len(empty) >= len(answered) / 2 and all(step in empty for step in wrong):
         if any(step.answer.reply.printed for step in empty):
@@ -39,7 +39,7 @@ def relation(steps: list[Step]) -> Mistake | None:
         return Mistake("changed_argument", message) if changes else None
 
     pairs = [_arrays(step) for step in wrong]
-    right = [pair for step in compared if not step.difference and (pair := _arrays(step))]
+    right = [pair for step in compared if not step.differs and (pair := _arrays(step))]
     # Where the numbers are right, the difference lies elsewhere, as in a table's labels.
     if all(pair and not _close(*pair) for pair in pairs):
         with np.errstate(all="ignore"):

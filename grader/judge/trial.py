@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from grader.judge.compare import Tolerance, difference
+from grader.judge.compare import Tolerance, agrees, difference
 from grader.records.errors import CourseError
 from grader.records.pictures import Picture
 from grader.sandbox import wire
@@ -33,10 +33,10 @@ class Answer:
         """What another answer must match in order to count as this one."""
         return wire.decode(self.reply.accepted) if self.reply.accepted else self.value
 
-    def differs_from(self, expected: "Answer", tolerance: Tolerance | None) -> str | None:
-        if self.reply.value == expected.reply.value:
-            return None
-        return difference(self.value, expected.accepted, tolerance)
+    def differs_from(self, expected: "Answer", tolerance: Tolerance | None) -> bool:
+        return self.reply.value != expected.reply.value and not agrees(
+            self.value, expected.accepted, tolerance
+        )
 
 
 @dataclass(eq=False)
@@ -44,7 +44,7 @@ class Step:
     request: Request
     answer: Answer
     expected: Answer | None = None
-    difference: str | None = None
+    differs: bool = False
 
 
 class CaseFailed(BaseException):
@@ -91,12 +91,12 @@ class Trial:
                 raise CaseFailed("An earlier answer of yours cannot be used in the next call.")
             if self.subject is None:
                 _verify(expected, request.tolerance)
-            step.difference = answer.differs_from(expected, request.tolerance)
+            step.differs = answer.differs_from(expected, request.tolerance)
         elif request.mode != "compare":
             _ = answer.value  # decoding may find a fault
         if answer.reply.fault == "raised" and request.mode == "answer":
             raise _as_exception(answer.reply)
-        if answer.reply.fault or answer.reply.changed or step.difference:
+        if answer.reply.fault or answer.reply.changed or step.differs:
             raise CaseFailed
         return answer
 

@@ -1,7 +1,6 @@
 """Sees through containers: what kind of thing an answer is, whatever holds it."""
 
 import sys
-from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -15,8 +14,9 @@ _COMMON_NUMBERS = frozenset({int, float, bool, np.float64, np.int64})
 
 
 def is_pandas(value: Any, *kinds: str) -> bool:
-    pd = sys.modules.get("pandas")
-    return pd is not None and isinstance(value, tuple(getattr(pd, kind) for kind in kinds))
+    if not type(value).__module__.startswith("pandas"):
+        return False
+    return isinstance(value, tuple(getattr(sys.modules["pandas"], kind) for kind in kinds))
 
 
 def is_missing(value: Any) -> bool:
@@ -36,8 +36,8 @@ def is_sequence(value: Any) -> bool:
 
 
 def _is_column(value: Any) -> bool:
-    pd = sys.modules.get("pandas")
-    return pd is not None and isinstance(value, pd.api.extensions.ExtensionArray)
+    is_theirs = type(value).__module__.startswith("pandas")
+    return is_theirs and isinstance(value, sys.modules["pandas"].api.extensions.ExtensionArray)
 
 
 def items_of(sequence: Any) -> list[Any]:
@@ -109,7 +109,7 @@ def canonical(value: Any) -> Any:
         return round(number, 6) + 0.0 if number == number else "nan"
     if isinstance(value, np.ndarray) and not value.ndim:
         return canonical(value.item())
-    if isinstance(value, Mapping):
+    if isinstance(value, dict):
         return tuple(sorted(((canonical(key), canonical(item)) for key, item in value.items()), key=repr))
     if isinstance(value, set | frozenset):
         return tuple(sorted(map(canonical, value), key=repr))

@@ -5,6 +5,7 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Callable
+from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
@@ -86,11 +87,12 @@ def _serve(link: Link, confine: Callable[[Path], None] | None) -> None:
         except Exception as error:
             return link.send(Reply(fault="raised", message=f"{type(error).__name__}: {error}"))
 
+    ask = lru_cache(maxsize=4096)(link.ask)
     while True:
         call = link.receive()
         assert isinstance(call, Call)
         if call.stand_ins:
-            with standing_in(executor.namespace, call.stand_ins, link.ask):
+            with standing_in(executor.namespace, call.stand_ins, ask):
                 link.send(executor.run(call))
         else:
             link.send(executor.run(call))
