@@ -252,7 +252,8 @@ def votes_along_rows(predictions):
 
 
 @majority_vote.mistake(
-    "The labels are averaged as numbers. That works for 0 and 1 only: votes for 0 and 2 are not votes for 1."
+    "This is the mean or the median of the labels. That works for 0 and 1 only: "
+    "votes for 0 and 2 are not votes for 1."
 )
 def labels_averaged(predictions):
     return predictions.mean(axis=0).round().astype(int)
@@ -266,6 +267,11 @@ def labels_thresholded(predictions):
 @labels_averaged.variant
 def middle_label(predictions):
     return np.median(predictions, axis=0).astype(int)
+
+
+@labels_averaged.variant
+def middle_vote(predictions):
+    return np.sort(predictions, axis=0)[len(predictions) // 2]
 
 
 @majority_vote.mistake("The largest label wins here. It should be the label with the largest count.")
@@ -299,6 +305,14 @@ _UNSCALED = (
     "A kernel measures distances, "
     "so put a scaler inside the model, where it also applies to new rows."
 )
+_SCALED_OUTSIDE = (
+    "The model was fitted on transformed rows, but new rows reach it raw. "
+    "Join the scaler and the model in a pipeline, and return that."
+)
+
+
+def _standardized(X):
+    return (X - X.mean(axis=0)) / X.std(axis=0)
 
 
 @task(
@@ -327,6 +341,11 @@ def linear_kernel(X_train, y_train):
 @train_kernel_svm.mistake(_UNSCALED, id="unscaled")
 def unscaled_classifier(X_train, y_train):
     return _svm("SVC").fit(X_train, y_train)
+
+
+@train_kernel_svm.mistake(_SCALED_OUTSIDE, id="scaled_outside")
+def classifier_without_its_scaler(X_train, y_train):
+    return _svm("SVC").fit(_standardized(X_train), y_train)
 
 
 @train_kernel_svm.mistake(_NOT_A_MODEL, id="not_a_model")
@@ -358,6 +377,11 @@ def linear_regressor(X_train, y_train):
 @train_svr.mistake(_UNSCALED, id="unscaled")
 def unscaled_regressor(X_train, y_train):
     return _svm("SVR").fit(X_train, y_train)
+
+
+@train_svr.mistake(_SCALED_OUTSIDE, id="scaled_outside")
+def regressor_without_its_scaler(X_train, y_train):
+    return _svm("SVR").fit(_standardized(X_train), y_train)
 
 
 @train_svr.mistake(_NOT_A_MODEL, id="not_a_model")
@@ -484,7 +508,10 @@ def choose_classifier() -> tuple[str, Any]:
     return "wine", GaussianNB()
 
 
-@choose_classifier.mistake("This is logistic regression, the one classifier that the task leaves out.")
+@choose_classifier.mistake(
+    "This uses logistic regression, the one classifier that the task leaves out. "
+    "It is also behind a log loss, and the default last step of a stack."
+)
 def logistic():
     from sklearn.linear_model import LogisticRegression
 

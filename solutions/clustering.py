@@ -78,6 +78,16 @@ def two_columns(X, centroids):
     return assign_clusters(X[:, :2], centroids[:, :2])
 
 
+@assign_clusters.mistake("These are the smallest distances. Return which centroid lies at that distance.")
+def distances_returned(X, centroids):
+    return _distances(X, centroids).min(axis=1)
+
+
+@distances_returned.variant
+def squared_distances_returned(X, centroids):
+    return distances_returned(X, centroids) ** 2
+
+
 @task(
     points=2,
     scratch=True,
@@ -195,6 +205,11 @@ def all_centroids(X, labels, centroids):
     return np.sum(_distances(X, centroids) ** 2)
 
 
+@kmeans_loss.mistake("A row's differences are added before they are squared, so they can cancel.")
+def squared_last(X, labels, centroids):
+    return np.sum((X - centroids[labels]).sum(axis=1) ** 2)
+
+
 @task(
     points=1,
     scratch=True,
@@ -242,6 +257,11 @@ def cluster_means_added(X, labels, centroids):
 @mean_kmeans_loss.mistake("This is the mean distance. Square each distance before averaging.")
 def mean_distance(X, labels, centroids):
     return unsquared(X, labels, centroids) / len(X)
+
+
+@mean_kmeans_loss.mistake("Each row is measured to its nearest centroid. Use the one that `labels` assigns.")
+def mean_to_nearest(X, labels, centroids):
+    return labels_ignored(X, labels, centroids) / len(X)
 
 
 @task(
@@ -324,6 +344,11 @@ def integer_start(X, centroids):
     return _rounds(X, centroids, 70, update=lambda *step: update_centroids(*step).astype(centroids.dtype))
 
 
+@kmeans.mistake("The run starts from the first rows of `X`. Start from the centroids that you are given.")
+def start_ignored(X, centroids):
+    return kmeans(X, X[: len(centroids)])
+
+
 @kmeans.mistake("The labels are right, but the centroids are the starting ones. Return where they ended.")
 def start_returned(X, centroids):
     return kmeans(X, centroids)[0], centroids
@@ -370,6 +395,23 @@ def _best_kmeans(X, k):
 @elbow_inertias.mistake("There are nine values, for k = 1 to 9. A range stops before its upper end.")
 def stops_at_nine(X):
     return elbow_inertias(X)[:-1]
+
+
+@elbow_inertias.mistake("The values start at k = 2. The first belongs to k = 1: all the rows in one cluster.")
+def starts_at_two(X):
+    return [_best_kmeans(X, k).inertia_ for k in range(2, 12)]
+
+
+@starts_at_two.variant
+def two_to_ten(X):
+    return elbow_inertias(X)[1:]
+
+
+@elbow_inertias.mistake(
+    "These are mean distances, sometimes called distortions. The inertia is the sum of the squared distances."
+)
+def distortions(X):
+    return [_best_kmeans(X, k).transform(X).min(axis=1).mean() for k in range(1, 11)]
 
 
 @elbow_inertias.mistake("These are means over the rows. The inertia is the sum of the squared distances.")
@@ -507,6 +549,18 @@ def counts_inner_pairs(X, k):
     pairs = np.transpose(np.triu_indices(len(X), 1))
     for first, second in pairs[_distances(X, X)[tuple(pairs.T)].argsort()][: len(X) - k]:
         labels[labels == labels[second]] = labels[first]
+    return labels
+
+
+@single_linkage.mistake(
+    "A merge moves only one row of the close pair. All the rows of its cluster have to go with it."
+)
+def companions_left_behind(X, k):
+    labels = np.arange(len(X))
+    pairs = np.transpose(np.triu_indices(len(X), 1))
+    for first, second in pairs[_distances(X, X)[tuple(pairs.T)].argsort()]:
+        if len(set(labels)) > k:
+            labels[second] = labels[first]
     return labels
 
 

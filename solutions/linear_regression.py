@@ -66,6 +66,13 @@ def sum_squared_last(y_true, y_pred):
     return np.sum(y_true - y_pred) ** 2 / len(y_true)
 
 
+@mean_squared_error.mistake(
+    "The sum is divided by less than the number of rows, as in an estimate of variance. This is a plain mean."
+)
+def degrees_of_freedom(y_true, y_pred):
+    return summed(y_true, y_pred) / (len(y_true) - 1)
+
+
 @task(
     points=2,
     scratch=True,
@@ -234,6 +241,20 @@ def intercept_first(X, y):
     return fit_least_squares(X, y)[::-1]
 
 
+@fit_least_squares.mistake(
+    "The intercept is still among the coefficients. They should hold one number for each column of `X`."
+)
+def intercept_among_coefficients(X, y):
+    coefficients, intercept = fit_least_squares(X, y)
+    return np.append(intercept, coefficients), intercept
+
+
+@intercept_among_coefficients.variant
+def intercept_after_coefficients(X, y):
+    coefficients, intercept = fit_least_squares(X, y)
+    return np.append(coefficients, intercept), intercept
+
+
 @task(
     points=3,
     uses=["fit_least_squares"],
@@ -299,6 +320,16 @@ def filled_with_own_mean(known, patients):
     return _filled(patients, patients["blood_pressure"].mean())
 
 
+@fill_blood_pressure.mistake("The measured rows of `patients` take part in the fit. Fit on `known` alone.")
+def tables_pooled(known, patients):
+    return fill_blood_pressure(pd.concat([known, patients.dropna()]), patients)
+
+
+@fill_blood_pressure.mistake("Only the rows with a gap come back. Return every row of `patients`.")
+def gap_rows_only(known, patients):
+    return fill_blood_pressure(known, patients)[patients["blood_pressure"].isna()]
+
+
 @fill_blood_pressure.mistake("The model has no intercept, so it is forced through the origin.")
 def through_origin(known, patients):
     predictors = known.columns.drop("blood_pressure")
@@ -316,8 +347,8 @@ def misaligned_index(known, patients):
 
 
 @fill_blood_pressure.mistake(
-    "The gaps are still there. A change to a selected column or to selected rows goes to a temporary copy; "
-    "assign to the table itself, in one step."
+    "The gaps are still there. Either the predictions are NaN, or they went to a temporary copy of a column "
+    "or of some rows: assign to the table itself, in one step."
 )
 def gaps_left(known, patients):
     return patients.copy()

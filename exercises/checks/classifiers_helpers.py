@@ -51,7 +51,10 @@ def _is_model(answer):
 
 
 def _describe(model):
-    return model.attribute("__repr__")()
+    describe = model.attribute("__repr__")
+    description = describe()
+    # scikit-learn cuts the middle out of a long description, unless it is given a higher limit.
+    return describe(100_000) if "..." in description else description
 
 
 def _train(train, X, y):
@@ -81,6 +84,10 @@ def check_support_vectors(train, kind, X, y, stretch):
         reached = hits(y_test, _predict(model, X_test))
         if reached < needed and re.search(r"LinearSV|kernel='linear'", description):
             train.fails_as("linear_kernel")
+        if reached < needed and description.startswith(f"{kind}("):
+            first_vector = np.asarray(model.attribute("support_vectors_"))[0]
+            if not np.isclose(X_train, first_vector).all(axis=1).any():
+                train.fails_as("scaled_outside")
         if reached < needed and scale is stretch and "Scaler" not in description:
             train.fails_as("unscaled")
         assert reached >= needed, (
@@ -141,7 +148,9 @@ def check_choice(choose, rearrange=lambda X, y: (X, y)):
     assert _is_model(model), "The second item should be a model with `fit` and `predict`."
     if repr(model) in ("<type>", "<ABCMeta>"):
         choose.fails_as("class_not_instance")
-    if re.search(r"LogisticRegression|SGDClassifier\([^)]*log_loss", _describe(model)):
+    description = _describe(model)
+    default_stack = "StackingClassifier(" in description and "final_estimator=" not in description
+    if default_stack or re.search(r"LogisticRegression|SGDClassifier\([^)]*log_loss", description):
         choose.fails_as("logistic")
     X_train, y_train, X_test, y_test = split(*sample_by_class(*rearrange(*real_data(name))))
     mixed = np.random.default_rng(0).permutation(len(y_train))

@@ -149,9 +149,12 @@ def test_kmeans_floats(kmeans, rng, rows, columns, k, scale):
 
 
 def test_kmeans_small_moves(kmeans, rng):
-    """Rows still change cluster while the centroids barely move"""
+    """Rows still change cluster while the centroids barely move, or the clusters keep their sizes"""
     X = np.array([[3], [0], [10], [2]]) * 0.004 + rng.uniform(-1, 1)
     kmeans.matches_reference(X, X[:2])
+    # In the second round, two rows trade places.
+    X, shift = np.array([[19, 10], [5, 12], [9, 9], [7, 5], [3, 4], [4, 9]]), points(rng, 1, 2)
+    kmeans.matches_reference(X + shift, np.array([[10, 1], [2, 12]]) + shift)
 
 
 @pytest.mark.parametrize("kinds", [(int, int), (int, float), (float, int)])
@@ -228,6 +231,13 @@ def test_linkage_diagonal(single_linkage, rng):
     """Near neighbours along a diagonal and along an axis, on a small scale"""
     X = np.array([[0, 0], [3, 3], [-5, 0], [20, 1], [21, 9]]) + rng.uniform(-0.05, 0.05, (5, 2))
     single_linkage.matches_reference(rng.permutation(X) / 10, 4)
+
+
+def test_linkage_close_calls(single_linkage, rng):
+    """Integer points whose distances differ by a fraction"""
+    # The pairs are 5.83, 5.10 and 5.39 apart: the closest is neither the first nor the last.
+    X = np.array([[0, 0], [5, 3], [40, 7], [41, 12], [11, 70], [13, 75]])
+    single_linkage.matches_reference(X + rng.integers(-20, 20, 2), 5)
 
 
 def test_dendrogram_new_points(plot_dendrogram, rng):

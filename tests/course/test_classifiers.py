@@ -170,7 +170,7 @@ def judge():
         ),
         ("train_kernel_svm", "scaled(KNeighborsClassifier()).fit(X, y)", "failed"),
         ("train_kernel_svm", "scaled(LinearSVC()).fit(X, y)", "linear_kernel"),
-        ("train_kernel_svm", "SVC().fit(StandardScaler().fit_transform(X), y)", "unscaled"),
+        ("train_kernel_svm", "SVC().fit(StandardScaler().fit_transform(X), y)", "scaled_outside"),
         ("train_kernel_svm", "SVC(C=10).fit(X, y)", "unscaled"),
         ("train_svr", "scaled(SVR(C=10)).fit(X, y)", "passed"),
         ("train_svr", "scaled(SVR()).fit(X, y).score(X, y)", "not_a_model"),
@@ -183,6 +183,14 @@ def judge():
         ("choose_classifier", "['breast_cancer', scaled(LinearSVC())]", "passed"),
         ("choose_classifier", "'iris', BaggingClassifier()", "passed"),
         ("choose_classifier", "'iris', SGDClassifier('log_loss')", "logistic"),
+        ("choose_classifier", "'iris', StackingClassifier([('a', SVC())])", "logistic"),
+        ("choose_classifier", "'iris', StackingClassifier([('a', SVC())], SVC())", "passed"),
+        (
+            "train_svr",
+            "make_pipeline(*[StandardScaler() for _ in range(25)], GridSearchCV(SVR(), "
+            "[{'C': [1.23456789] , 'epsilon': [0.123456789]}] * 12, cv=2)).fit(X, y)",
+            "passed",
+        ),
         ("choose_classifier", "'iris', LinearRegression()", "regressor"),
         ("choose_classifier", "'mnist', SVC()", "failed"),
     ],

@@ -49,7 +49,7 @@ def single_linkage(X, k):
     while len(reach):
         row = reach.idxmin()
         joins[row] = reach.pop(row)
-        reach = reach.clip(upper=distances[row, reach.index])
+        reach = np.minimum(reach, distances[row, reach.index])
     return pd.Series(joins).rank(ascending=False).le(k).cumsum().sort_index()
 
 
