@@ -149,6 +149,10 @@ def test_a_flaw_is_found(report, expected):
     assert expected in "\n".join(map(str, report.findings))
 
 
+def test_a_failure_under_every_seed_is_one_finding(report):
+    assert sum("tuples.py" in finding.claim for finding in report.findings) == 1
+
+
 def test_twin_mistakes_are_found(report):
     assert any(
         "the mistake floored is" in f.claim or "the mistake truncated is" in f.claim for f in report.findings
@@ -193,4 +197,4 @@ def test_lucky(median, rng):
     [report] = audit_course(starter, ["first_steps"], jobs=1)
     text = "\n".join(map(str, report.findings))
     assert "exercises/keys/first_steps.json is out of date" in text
-    assert "audit-2" in text
+    assert "Under the seed 'audit-1'" in text

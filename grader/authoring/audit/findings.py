@@ -28,7 +28,11 @@ class Report:
     equivalent: int = 0
 
     def add(self, other: "Report") -> None:
-        self.findings = list(dict.fromkeys(self.findings + other.findings))
+        # A failure that recurs, under another seed or in another proof, is shown once.
+        unique: dict[tuple[str, str], Finding] = {}
+        for finding in self.findings + other.findings:
+            unique.setdefault((finding.claim, finding.mend), finding)
+        self.findings = list(unique.values())
         self.tasks += other.tasks
         self.mistakes += other.mistakes
         self.alternatives += other.alternatives

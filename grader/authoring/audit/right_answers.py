@@ -19,15 +19,15 @@ IF_IT_IS_RIGHT = "If it is right, loosen the check or settle the point in the do
 def prove_right_answers(bench: Bench, other_seed: str = "") -> Report:
     """Grade the reference and each further solution; under the course's own seed, mind the time as well."""
     report, reference = Report(bench.topic), bench.reference
-    under = f" under the seed {other_seed!r}" if other_seed else ""
+    under = f"Under the seed {other_seed!r}: " if other_seed else ""
     source = compose(reference, reference.tasks)
     for _ in range(1 if other_seed else 2):
         verdicts = bench.grade(source, reference.tasks)
         for task, verdict in verdicts.items():
             if not verdict.passed:
-                claim = f"{bench.place(task)}: the reference of {task} loses marks{under}."
+                claim = f"{bench.place(task)}: the reference of {task} loses marks."
                 report.findings.append(
-                    Finding(claim, verdict.reason, FOR_EVERY_DRAW if under else SAME_EVERY_TIME)
+                    Finding(claim, under + verdict.reason, FOR_EVERY_DRAW if under else SAME_EVERY_TIME)
                 )
     if not other_seed:
         report.findings += _too_slow(bench, reference.file, source, verdicts, REFERENCE_ROOM)
@@ -42,7 +42,7 @@ def prove_right_answers(bench: Bench, other_seed: str = "") -> Report:
         for task, verdict in verdicts.items():
             if not verdict.passed:
                 report.findings.append(
-                    Finding(f"{name}: {task} loses marks{under}.", verdict.reason, IF_IT_IS_RIGHT)
+                    Finding(f"{name}: {task} loses marks.", under + verdict.reason, IF_IT_IS_RIGHT)
                 )
         if not other_seed:
             report.alternatives += len(tasks)

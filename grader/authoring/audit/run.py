@@ -93,12 +93,9 @@ def _under_seed(root: Path, topic: str, seed: str) -> Report:
     try:
         return right_answers.prove_right_answers(_bench(root, topic, seed=seed), seed)
     except CourseError as error:
-        _bench(root, topic).judge.rehearse(
-            topic
-        )  # a fault under the course's own seed is not this seed's doing
-        return Report(
-            topic, [Finding(f"{error} (under the seed {seed!r})", mend=right_answers.FOR_EVERY_DRAW)]
-        )
+        # This raises if the fault shows under the course's own seed too.
+        _bench(root, topic).judge.rehearse(topic)
+        return Report(topic, [Finding(str(error), f"Under the seed {seed!r}.", right_answers.FOR_EVERY_DRAW)])
 
 
 def _task_or_helper(root: Path, topic: str, part: Definition, is_built: bool) -> Report:
