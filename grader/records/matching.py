@@ -20,10 +20,14 @@ _DOCSTRING = rf'(?:[rR]?"""(?:[^"]++|"(?!""))*+"""{_GAP})?'
 _NOTHING = rf"(?:(?:raise NotImplementedError(?:\([^()\n]*+\))?|pass\b|\.\.\.){_GAP})*+"
 _HEAD = rf"(?:def|class) \w++(?:\((?:[^()]++|\([^()]*+\))*+\))?[^:\n]{{0,200}}+:{_GAP}"
 _STUB = re.compile(rf"(?:(?:(?<=[ \t])@\w++{_GAP})*+{_HEAD}{_DOCSTRING}{_NOTHING})")
-_DEFINITION = re.compile(r"\b(?:def|class)[ \t\xa0]++(\w++)")
+_DEFINITION = re.compile(r"(?:def|class(?<![\w-]class)(?<!\w class))[ \t\xa0]++(\w++)")  # not "per-class F1"
 _ASSIGNMENT = re.compile(r"^[ \t]*+\(?([\w, ]++)\)?(?::[^=\n]*+)?=(?!=)[ \t]*+([^\n#]*+)", re.MULTILINE)
 _IMPORT = re.compile(r"^[ \t]*+from [\w.]++ import (\([^()]*+\)|[^\n]*+)", re.MULTILINE)
 _COURSE_FILES = re.compile(r"(^|/)(exercises/(checks|keys)/|test_[^/]*$|conftest\.py$)")
+_WORKSPACE = re.compile(r"(.*/|)exercises/(?:keys/|release\.json$)")
+_FURNITURE = re.compile(r"datasets/|README|updates/|(exercises/)?(course\.toml|release\.json|requirements)")
+_LONGEST_STUB = 20_000  # characters
+_MOST_STUBS = 500
 _EXPORTS = (".pdf", ".html", ".htm", ".docx", ".doc", ".rtf", ".txt", ".rar", ".7z", ".gz", ".tar")
 
 
@@ -46,9 +50,13 @@ class Source:
     def defined(self) -> set[str]:
         """Names of functions and classes that are more than a stub."""
         texts = (cell.text for cell in self.cells if cell.is_code)
-        return {
-            found[1] for text in texts for found in _DEFINITION.finditer(text) if not _is_stub(text, found)
-        }
+        found = enumerate(each for text in texts for each in _DEFINITION.finditer(text))
+        return {each[1] for count, each in found if count > _MOST_STUBS or not _is_stub(each)}
+
+    @cached_property
+    def top_level(self) -> set[str]:
+        """Names of the functions and classes at the left margin, stubs too."""
+        return set(re.findall(r"(?m)^(?:def|class) (\w++)", self.code))
 
     @cached_property
     def bound(self) -> set[str]:
@@ -60,9 +68,11 @@ class Source:
         return PurePosixPath(self.file).name.removesuffix(code_suffix(self.file))
 
 
-def _is_stub(text: str, definition: re.Match[str]) -> bool:
-    position = definition.start()
-    while stub := _STUB.match(text, position):
+def _is_stub(definition: re.Match[str]) -> bool:
+    text, position = definition.string, definition.start()
+    if text.endswith(("#", "# "), 0, position):
+        return False  # its body is in comments too
+    while stub := _STUB.match(text, position, definition.start() + _LONGEST_STUB):
         position = stub.end()
         if position == len(text) or text[position - 1] == "\n":
             return True
@@ -82,6 +92,7 @@ class Sources:
         self.all_topics = all_topics
         self.readable: list[Source] = []
         self.unreadable: list[Note] = []
+        exports, furniture = [], _furniture(submission)
         for file, content in sorted(submission.files.items()):
             if submission.graded_file not in ("", file) or _belongs_to_course(file, submission):
                 continue
@@ -91,7 +102,11 @@ class Sources:
                 except Unreadable as cause:
                     if not file.endswith("__init__.py"):
                         self.unreadable.append(Note(str(cause), Place(file), serious=True))
-            elif file.lower().endswith(_EXPORTS):
+            elif file.lower().endswith(_EXPORTS) and file not in furniture:
+                exports.append(file)
+        # Beside real work, a write-up or a table is no reason for a missing task.
+        for file in exports:
+            if self.topics_named(file) or not any(source.defined for source in self.readable):
                 message = "This kind of file is not graded. Hand in the .py or .ipynb file, or a zip of them."
                 self.unreadable.append(Note(message, Place(file), serious=True))
 
@@ -113,8 +128,7 @@ class Sources:
         for source in self.readable:
             named = topic.name in self.topics_named(source.file)
             tasks = names & source.defined
-            # A file saved under the wrong topic's name still counts if it does most of this one.
-            if not self.concerns(source.file, topic.name) and len(tasks) < max(2, len(names) / 2):
+            if not self.concerns(source.file, topic.name) and not _is_mostly(source, names):
                 continue
             tasks |= (names if named or tasks else values) & source.bound if names - tasks else set()
             if tasks:
@@ -135,16 +149,23 @@ class Sources:
                 continue
             for cell in source.cells:
                 if not cell.is_code and f"def {name}(" in cell.text:
+                    place = Place(source.file, cell=cell.number)
                     yield (
-                        f"Your `{name}` is in a Markdown cell ({Place(source.file, cell=cell.number)}), which "
+                        f"Your `{name}` is in a Markdown cell ({place}), which "
                         "Python does not run. Change that cell's type to Code."
                     )
             for other in sorted(source.defined - tasks)[:500]:
                 if (
-                    max(tasks, key=lambda task: _likeness(task, other)) == name
-                    and _likeness(name, other) > 0.8
+                    _likeness(name, other) > 0.8
+                    and max(sorted(tasks), key=lambda task: _likeness(task, other)) == name
                 ):
                     yield f"{source.file} defines `{other}`, but the task is called `{name}`. Rename it."
+
+
+def _is_mostly(source: Source, tasks: set[str]) -> bool:
+    """A file named after another topic still counts if it does most of this one, or little else."""
+    done, present = tasks & source.defined, tasks & source.top_level
+    return len(done) >= max(2, len(tasks) / 2) or bool(done) and len(present) > len(source.top_level) / 2
 
 
 def _likeness(task: str, name: str) -> float:
@@ -158,6 +179,17 @@ def _belongs_to_course(file: str, submission: Submission) -> bool:
     root, found, _ = f"/{file}".partition("/solutions/")
     in_clone = found and any(f"/{other}".startswith(f"{root}/exercises/keys/") for other in submission.files)
     return bool(in_clone or _COURSE_FILES.search(file))
+
+
+def _furniture(submission: Submission) -> set[str]:
+    """Return the files that came with a workspace, or that the grader wrote."""
+    roots = {found[1] for file in submission.files if (found := _WORKSPACE.match(file))}
+    return {
+        file
+        for file in submission.files
+        if PurePosixPath(file).name == "feedback.html"
+        or any(file.startswith(root) and _FURNITURE.match(file, len(root)) for root in roots)
+    }
 
 
 def started_topics(submission: Submission, specs: list[TopicSpec]) -> set[str]:
@@ -182,19 +214,14 @@ def unmatched_files(submission: Submission, specs: list[TopicSpec]) -> list[str]
     """Return the files that belong to no topic and that no graded code mentions."""
     sources = Sources(submission, [spec.name for spec in specs])
     graded = {source.file: source for spec in specs for source, _ in sources.with_work(spec)}
-    code = "\n".join(source.code for source in graded.values())
-    workspaces = tuple(
-        {file.partition("exercises/keys/")[0] for file in submission.files if "exercises/keys/" in file}
-    )
-    handouts = tuple(
-        f"{root}{name}" for root in workspaces for name in ("datasets/", "README", "exercises/course")
-    )
+    words = {word for source in graded.values() for word in re.findall(r"\w+", source.code)}
+    furniture = _furniture(submission)
     return [
         file
         for file in sorted(submission.files)
         if file not in graded
         and not (code_suffix(file) and sources.topics_named(file))
         and not _belongs_to_course(file, submission)
-        and not file.startswith(handouts)
-        and not re.search(rf"\b{re.escape(PurePosixPath(file).name.removesuffix('.py'))}\b", code)
+        and file not in furniture
+        and not words.issuperset(re.findall(r"\w+", PurePosixPath(file).name.removesuffix(".py")))
     ]

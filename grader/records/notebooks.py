@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from grader.records import limits
+from grader.records.files import digest
 
 _KINDS = re.compile(r"\.(py|ipynb)(?:\.(?:txt|json|py|ipynb))?$", re.IGNORECASE)
 
@@ -15,6 +16,7 @@ class Cell(Struct):
     text: str
     number: int | None = None  # None for a module, which is one cell
     is_code: bool = True
+    is_lesson: bool = False  # an example of the lesson's own, as it was handed out
 
 
 class Unreadable(Exception):
@@ -61,9 +63,9 @@ def _notebook_cells(content: bytes) -> list[Cell]:
 
 def _cell(saved: dict[str, Any], number: int) -> Cell:
     source = "".join(saved.get("source") or saved.get("input") or "")
-    return Cell(
-        _text(source.encode(errors="replace").decode()), number, saved.get("cell_type", "code") == "code"
-    )
+    text = _text(source.encode(errors="replace").decode())
+    # A lesson's example is named after its text.
+    return Cell(text, number, saved.get("cell_type", "code") == "code", saved.get("id") == digest(text)[:8])
 
 
 def _text(text: str) -> str:

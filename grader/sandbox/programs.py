@@ -32,6 +32,8 @@ StandIn = Callable[[AskStandIn], Reply]
 _MOST_LOAD_SECONDS = 60.0  # for one file, with its imports and restarts
 _MOST_STEPS = 100_000
 _NOT_COPIED = re.compile(r"\.(ipynb|pdf|html?|docx?|pyc)$|(^|/)exercises/(checks|keys)/|(^|/)conftest\.py$")
+_COPY_NUMBER = re.compile(r"( ?\(\d+\)|-\d+)(?=\.py$)")
+_NAMES_DATASETS = re.compile(rb"""datasets[/\\"']""")
 # Loading these ahead changes nothing that later code can notice, so a runner may ask for it.
 _SAFE_TO_PRELOAD = re.compile(
     r"pandas|parso|IPython\.core\.inputtransformer2|scipy(\.(stats|special|linalg|optimize|spatial|cluster))?"
@@ -97,9 +99,7 @@ class ReferenceProgram(Program):
             message = session.receive(session.allowance(limits.IMPORT_SECONDS))
         except Ended as ended:
             cause = _CAUSES.get(ended.reply.fault, ended.reply.message)
-            raise CourseError(
-                f"solutions/{self.name}:1: it does not load; {cause}."
-            ) from None
+            raise CourseError(f"solutions/{self.name}:1: it does not load; {cause}.") from None
         if isinstance(message, Reply):
             self.close()
             raise CourseError(message.message)
@@ -184,7 +184,10 @@ class StudentProgram(Program):
         """Lay out the files around the student's own, as they were on the student's machine."""
         here = PurePosixPath(self.source.file).parent
         top = session.folder.parent if here.parts else session.folder
-        for name, content in self.submission.files.items():
+        files = self.submission.files
+        # At home, `metrics (1).py` was imported as `metrics`.
+        originals = {_COPY_NUMBER.sub("", name): files[name] for name in sorted(files)}
+        for name, content in (originals | files).items():
             path = PurePosixPath(name)
             if path.is_relative_to(here.parent) and not _NOT_COPIED.search(name) and ".." not in path.parts:
                 if path.is_relative_to(here.parent / "datasets") and (self.datasets / path.name).exists():
@@ -194,7 +197,8 @@ class StudentProgram(Program):
                     if target.parent != session.folder:
                         target.parent.mkdir(parents=True, exist_ok=True)
                     target.write_bytes(content)
-        if self.datasets.is_dir() and re.search(r"""datasets[/\\"']""", self.source.code):
+        code = [self.source.code.encode(), *(files[name] for name in files if name.endswith(".py"))]
+        if self.datasets.is_dir() and any(map(_NAMES_DATASETS.search, code)):
             copy = shutil.copyfile if self.server.portable else os.symlink
             for folder in (session.folder, session.folder.parent):
                 with suppress(shutil.Error, OSError):

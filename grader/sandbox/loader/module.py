@@ -1,18 +1,23 @@
 """Runs the chosen statements of one file, each under its own limit, and notes what went wrong."""
 
+import builtins
 import sys
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from importlib import import_module
-from typing import Any
+from types import CodeType
+from typing import Any, NamedTuple
 
 from grader.records import limits
 from grader.records.notebooks import Cell
 from grader.records.results import Note, Place
-from grader.sandbox.loader import definitions, parsing
+from grader.sandbox.loader import parsing
+from grader.sandbox.loader.definitions import progress
 from grader.sandbox.loader.plan import Plan
+from grader.sandbox.loader.protection import Protection
 from grader.sandbox.loader.statements import Statement, analyse
 from grader.sandbox.protocol import Running
 from grader.sandbox.runner import errors, output, timer
@@ -34,33 +39,42 @@ class Context:
     notes: list[Note] = field(default_factory=list)
     words: set[str] = field(default_factory=set)
     libraries: list[str] = field(default_factory=list)
+    late_imports: list[str] = field(default_factory=list)  # own files that functions import when called
     step: Running | None = None
+
+
+class Failure(NamedTuple):
+    cause: str
+    note: Note
 
 
 class Module:
     def __init__(
-        self, context: Context, file: str, path: str, cells: list[Cell], tasks: Iterable[str]
+        self,
+        context: Context,
+        file: str,
+        path: str,
+        cells: list[Cell],
+        tasks: Iterable[str],
+        is_script: bool = False,
     ) -> None:
         self.context, self.file = context, file
         self.statements: list[Statement] = []
-        self.failures: dict[Statement, str] = {}
+        self.failures: dict[Statement, Failure] = {}
+        self.chosen: set[Statement] = set()
+        self.lesson_cells = {cell.number for cell in cells if cell.is_lesson}
         for cell in cells:
             if cell.is_code:
                 self.read(cell, f"{path}, cell {cell.number}" if cell.number else path)
-        self.answers: dict[str, Statement] = {}
-        self.barred: dict[Statement, list[str]] = {}
-        for name in tasks:
-            answer, barred = definitions.settle(name, self.statements, context.is_local, context.notes)
-            if answer:
-                self.answers[name] = answer
-            for statement in barred:
-                self.barred.setdefault(statement, []).append(name)
+        self.drop_own_checks()
+        self.open_main_guard(is_script)
+        self.protection = Protection(self.statements, tasks, context.is_local, context.notes)
         self.plan = Plan(self.statements, context.is_local)
 
     def read(self, cell: Cell, filename: str) -> None:
         lines = cell.text.split("\n")
         self.context.sources[filename] = (Place(self.file, cell=cell.number), lines)
-        parsed = parsing.parse(cell.text)
+        parsed = parsing.parse(cell.text, is_cell=bool(cell.number))
         for line in parsed.shell_lines:
             message = f"`{lines[line - 1].strip()[:60]}` is a notebook or shell command, and was not run."
             self.context.notes.append(Note(message, Place(self.file, line, cell.number)))
@@ -72,49 +86,70 @@ class Module:
             if piece.error:
                 place = Place(self.file, piece.error_line, cell.number)
                 shown = "".join(lines[piece.error_line - 1 : piece.error_line]).strip()[:120]
-                self.failures[statement] = f"{place}: {piece.error}, in `{shown}`"
-                self.context.notes.append(Note(f"Skipped: {piece.error}, in `{shown}`", place, serious=True))
+                cause = f"{piece.error}, in `{shown}`"
+                self.fail(statement, f"{place}: {cause}", Note(f"Skipped: {cause}", place, serious=True))
+
+    def fail(self, statement: Statement, cause: str, note: Note) -> None:
+        self.failures[statement] = Failure(cause, note)
+        self.context.notes.append(note)
+
+    def drop_own_checks(self) -> None:
+        """A lesson's `check(gini)` would start the grader inside the grader."""
+        if all("grader.check" in s.imports for s in self.statements if "check" in s.binds):
+            self.statements = [s for s in self.statements if s.binds or not s.piece.text.startswith("check(")]
+
+    def open_main_guard(self, is_script: bool) -> None:
+        """A module's `if __name__ == "__main__":` may supply only what the rest of the file lacks."""
+        guarded = [statement for statement in self.statements if statement.piece.in_main_guard]
+        if not guarded:
+            return
+        outside = [s for s in self.statements if not s.piece.in_main_guard and progress(s.node) != "stub"]
+        supplied = set(vars(builtins)).union(*(statement.binds for statement in outside))
+        for statement in guarded:
+            if is_script:
+                statement.piece.in_main_guard = False
+            else:
+                statement.binds -= supplied
+
+    def offer_library(self, from_scratch: list[str], namespace: dict[str, Any]) -> None:
+        if any(statement.imports for statement in self.protection.barred):
+            bound = self.plan.reach(from_scratch)
+            free = [s for s in self.statements if s.kind == "definition" and s not in bound]
+            self.protection.offer_library(free, namespace)
+            self.plan = Plan(self.statements, self.context.is_local)
 
     def run(self, namespace: dict[str, Any], wanted: Iterable[str] | None) -> None:
         """Run what the `wanted` names need, or with None everything."""
         chosen = set(self.statements) if wanted is None else self.plan.needed(wanted)
-        own: dict[str, Any] = {}  # task -> the student's function, once it is defined
+        self.chosen = chosen
+        self.context.words.update(*(statement.words for statement in chosen))
         for statement in self.statements:
-            if statement not in chosen or statement.code is None:
-                continue
-            self.context.words |= statement.words
-            self.import_libraries(statement)
-            self.execute(statement, namespace)
-            self.protect(statement, namespace, own)
-        unused = [
-            s for s in self.statements if s.kind == "other" and s not in chosen and not _is_lesson_cell(s)
+            if statement in chosen and statement.code:
+                self.import_libraries(statement)
+                self.execute(statement, namespace)
+                self.protection.after(statement, namespace)
+        if names := self.protection.contested():
+            restore = partial(self.protection.restore, names, chosen, namespace)
+            self.step(self.file, self.context.statement_seconds, restore, quiet=True)
+        self.context.late_imports += [
+            name
+            for statement in self.statements
+            if statement.kind == "definition" and statement in chosen
+            for name in statement.imports
+            if self.context.is_local(name.partition(".")[0])
         ]
-        if unused:
-            places = "; ".join(str(s.place).removeprefix(f"{self.file}, ") for s in unused[:8])
-            more = f"; and {len(unused) - 8} more" if len(unused) > 8 else ""
-            self.context.notes.append(
-                Note(f"Not run, as no task needs it: {places}{more}.", Place(self.file))
-            )
+        self.note_unused()
 
-    def protect(self, statement: Statement, namespace: dict[str, Any], own: dict[str, Any]) -> None:
-        for name, function in own.items():
-            now = namespace.get(name)
-            if now is function:
-                continue
-            if name in self.barred.get(statement, ()):
-                namespace[name] = function
-            elif (
-                not callable(now)
-                or "*" in statement.words
-                and not statement.imports_own(self.context.is_local)
-            ):
-                namespace[name] = function
-                self.context.notes.append(definitions.kept_note(name, statement))
-            else:
-                own[name] = now
-        for name in statement.binds:
-            if self.answers.get(name) is statement and name in namespace:
-                own[name] = namespace[name]
+    def note_unused(self) -> None:
+        unused = dict.fromkeys(
+            str(s.place).removeprefix(f"{self.file}, ")
+            for s in self.statements
+            if s.kind == "other" and s not in self.chosen and s.place.cell not in self.lesson_cells
+        )
+        if places := list(unused):
+            more = f"; and {len(places) - 8} more" if len(places) > 8 else ""
+            message = f"Not run, as no task needs it: {'; '.join(places[:8])}{more}."
+            self.context.notes.append(Note(message, Place(self.file)))
 
     def import_libraries(self, statement: Statement) -> None:
         """Import ahead, so that a library's start-up never counts against the student's time."""
@@ -137,7 +172,8 @@ class Module:
     def execute(self, statement: Statement, namespace: dict[str, Any]) -> None:
         context, code = self.context, statement.code
         assert code is not None
-        key = str(statement.place)
+        line = statement.piece.text.partition("\n")[0].strip()[:120]
+        key = f"{statement.place}: {line}"
         is_plain = statement.kind != "other"
         limit = max(limits.LOAD_SECONDS, 2 * context.statement_seconds)
         if key in context.stopped:
@@ -148,13 +184,12 @@ class Module:
             late = context.seconds_used > limit and not is_plain
             seconds = _SECONDS_WHEN_LATE if late else context.statement_seconds
             used, started = context.seconds_used, time.process_time()
-            cause = self.step(key, seconds, lambda: exec(code, namespace), quiet=statement.is_inert)
+            cause = self.step(key, seconds, lambda: _run(code, namespace), quiet=statement.is_inert)
             if statement.kind != "import":
                 context.seconds_used = used + time.process_time() - started
         if cause:
-            line = statement.piece.text.partition("\n")[0].strip()[:120]
-            self.failures[statement] = f"{statement.place}: `{line}` failed ({cause})"
-            context.notes.append(Note(f"`{line}` was skipped: {cause}", statement.place, serious=True))
+            note = Note(f"`{line}` was skipped: {cause}", statement.place, serious=True)
+            self.fail(statement, f"{statement.place}: `{line}` failed ({cause})", note)
 
     def step(self, key: str, seconds: float, action: Callable[[], None], *, quiet: bool = False) -> str:
         """Do one thing under a limit. Return why it failed, or ""."""
@@ -187,5 +222,8 @@ class Module:
         return cause
 
 
-def _is_lesson_cell(statement: Statement) -> bool:
-    return statement.piece.text.startswith("check(")
+def _run(code: CodeType, namespace: dict[str, Any]) -> None:
+    # A notebook may `await` at top level. An event loop needs a socket, so it goes without one.
+    if awaited := eval(code, namespace):
+        for _ in awaited.__await__():
+            pass

@@ -4,12 +4,16 @@ import ast
 import re
 import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 _CELL_MAGIC = re.compile(r"\A(?:[ \t]*+(?:#[^\n]*+)?\n)*+[ \t]*+(%%(\w+)([^\n]*+))")
 _RUNS_ITS_BODY = {"time", "timeit", "capture", "prun"}
 _TIMED_LINE = re.compile(r"^([ \t]*+)%time[ \t]++", re.MULTILINE)
+_RUN_LINE = re.compile(r"^%run (?:-i )?(?:\./)?(\w++)(?:\.py)?[ \t]*+$", re.MULTILINE)
+_PYLAB_LINE = re.compile(r"^%pylab\b.*", re.MULTILINE)
+_INVISIBLE = str.maketrans({"\xa0": " ", "\u200b": "", "\ufeff": ""})  # picked up by copying from a page
 _SHELL_LINE = re.compile(
     r"^(?:%{1,2}[A-Za-z]|![ \t]*+[\w./]|(?:pip3?|conda|mamba) (?:install|list|show|uninstall)\b)[^\n]*+", re.M
 )
@@ -17,7 +21,8 @@ _NOTEBOOK_SYNTAX = re.compile(r"(?:^|=)[ \t]*+[%!?]|\?[ \t]*+$|^(?:>>>|In \[\d++
 _COLAB_TIMED_CELL = re.compile(
     r"^# Commented out IPython magic.*\n# %%(?:time|capture).*\n((?:#.*\n?)*+)", re.M
 )
-_CONTINUES = re.compile(r"(?:else|elif|except|finally)\b|[)\]}]")
+_CONTINUES = re.compile(r"(?:else|finally)[ \t]*+(?::|$)|(?:elif|except)\b|[)\]}]")
+_MAIN_GUARD = re.compile(r"""if[ (]++__name__ *+== *+["']__main__["'][ )]*+:""")
 _OPENS = re.compile(r"(?:async def|def|class|import|from) |@|\w+ = ")
 _NAME = re.compile(r"^[ \t]*+(?:async )?(?:def|class)\s++(\w+)|\A(\w+)\s*+=", re.MULTILINE)
 _UNPARSABLE = (SyntaxError, ValueError, MemoryError, RecursionError)
@@ -25,13 +30,14 @@ _UNPARSABLE = (SyntaxError, ValueError, MemoryError, RecursionError)
 
 @dataclass
 class Piece:
-    """Whole lines of a cell that hold one statement, or several joined by semicolons."""
+    """One top-level statement. An import of several names is one piece for each."""
 
     first_line: int
     text: str
-    nodes: list[ast.stmt] = field(default_factory=list)
+    node: ast.stmt = field(default_factory=ast.Pass)
     error: str = ""
     error_line: int = 0
+    in_main_guard: bool = False
 
     @property
     def name(self) -> str:
@@ -46,7 +52,7 @@ class Parsed:
     shell_lines: list[int]  # notebook commands that were left out
 
 
-def parse(text: str) -> Parsed:
+def parse(text: str, *, is_cell: bool = True) -> Parsed:
     text = _COLAB_TIMED_CELL.sub(lambda found: "\n\n" + re.sub(r"(?m)^# ?", "", found[1]), text)
     try:
         return Parsed(_pieces(text, 1), [])
@@ -54,15 +60,17 @@ def parse(text: str) -> Parsed:
         pass
     if magic := _CELL_MAGIC.match(text):
         line = text.count("\n", 0, magic.start(1)) + 1
-        if magic[2] == "writefile" and magic[3].split():
+        if is_cell and magic[2] == "writefile" and magic[3].split():
             *options, file = magic[3].split()
             mode, body = "a" if options else "w", text[magic.end() + 1 :]
             write = f"with open({file!r}, {mode!r}) as __writefile__: __writefile__.write({body!r})"
             return Parsed(_pieces(write, line), [])
-        if magic[2] not in _RUNS_ITS_BODY:
+        if is_cell and magic[2] not in _RUNS_ITS_BODY:
             return Parsed([], [line])
         text = text[: magic.start(1)] + text[magic.end() :]
-    text = _TIMED_LINE.sub(r"\1", textwrap.dedent(text.replace("\xa0", " ")))
+    text = _TIMED_LINE.sub(r"\1", textwrap.dedent(text.translate(_INVISIBLE)))
+    text = _PYLAB_LINE.sub("import numpy as np; from pylab import *", text)
+    text = _RUN_LINE.sub(r"from \1 import *", text)
     shell_lines = [number for number, line in enumerate(text.split("\n"), 1) if _SHELL_LINE.match(line)]
     text = _SHELL_LINE.sub("", text)
     try:
@@ -72,22 +80,41 @@ def parse(text: str) -> Parsed:
 
 
 def _pieces(text: str, first_line: int) -> list[Piece]:
-    lines = text.split("\n")
     tree = ast.parse(text)
-    groups: list[tuple[int, int, list[ast.stmt]]] = []
-    for node in tree.body:
-        start = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
-        nodes = [node]
-        if groups and start <= groups[-1][1]:
-            start, _, before = groups.pop()
-            nodes = [*before, node]
-        groups.append((start, node.end_lineno or start, nodes))
     if first_line > 1:
         ast.increment_lineno(tree, first_line - 1)
-    return [
-        Piece(start + first_line - 1, "\n".join(lines[start - 1 : end]), nodes)
-        for start, end, nodes in groups
-    ]
+    return list(_split(tree.body, [""] * (first_line - 1) + text.split("\n")))
+
+
+def _split(body: list[ast.stmt], lines: list[str]) -> Iterator[Piece]:
+    for node in body:
+        start = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
+        own = lines[start - 1 : node.end_lineno]
+        if isinstance(node, ast.If) and not node.orelse and _MAIN_GUARD.match(own[0]):
+            yield from (replace(piece, in_main_guard=True) for piece in _split(node.body, lines))
+        elif isinstance(node, ast.Import | ast.ImportFrom) and len(node.names) > 1:
+            for alias in node.names:  # one that is not installed must not take the others with it
+                single = copy(node)
+                single.names = [alias]
+                yield Piece(start, ast.unparse(single), single)
+        elif "run_cell_magic" in own[0] and (cell := _exported_cell(node)):
+            for piece in parse(cell).pieces:
+                for part in ast.walk(piece.node):
+                    vars(part).update(lineno=start, end_lineno=start, col_offset=0, end_col_offset=0)
+                yield replace(piece, first_line=start, error_line=start)
+        elif own[0][: node.col_offset].strip() or own[-1].encode()[node.end_col_offset :].strip()[:1] == b";":
+            yield Piece(start, ast.unparse(node), node)
+        else:
+            text = "\n".join(own)
+            yield Piece(start, textwrap.dedent(text) if node.col_offset else text, node)
+
+
+def _exported_cell(node: ast.stmt) -> str:
+    """Return the code of a timed cell, which Jupyter's export to .py turns into a string."""
+    match node:
+        case ast.Expr(ast.Call(args=[ast.Constant(magic), _, ast.Constant(str(cell))])):
+            return cell if magic in _RUNS_ITS_BODY else ""
+    return ""
 
 
 def _recovered(text: str) -> Iterator[Piece]:
@@ -136,7 +163,31 @@ def _attempt(lines: list[str], start: int, end: int) -> list[Piece]:
         except Exception:
             pass
     line = min(start + (getattr(problem, "lineno", None) or 1), end)
+    if before := _complete_before(lines, start, line - 1):
+        return before + _attempt(lines, line - 1, end)
+    if line == start + 1 < end and text.startswith("@"):  # prose, not a decorator
+        return _attempt(lines, start, line) + _attempt(lines, line, end)
     return [Piece(start + 1, text, error=syntax_message(problem), error_line=line)]
+
+
+def _complete_before(lines: list[str], start: int, stray: int) -> list[Piece]:
+    """Return the statements above a faulty line, if that line is plainly no part of them."""
+    try:
+        pieces = _pieces("\n".join(lines[start:stray]), start + 1)
+    except _UNPARSABLE:
+        return []
+    body = getattr(pieces[-1].node, "body", None) if pieces else None
+    if not body or lines[stray][:1].strip() and not re.match(r"el(se|if)\b", lines[stray]):
+        return pieces
+    set_apart = not lines[stray - 1].strip() or lines[stray][: body[-1].col_offset].strip()
+    return pieces if set_apart and _always_leaves(body) else []
+
+
+def _always_leaves(body: list[ast.stmt]) -> bool:
+    last = body[-1] if body else None
+    if isinstance(last, ast.If):
+        return _always_leaves(last.body) and _always_leaves(last.orelse)
+    return isinstance(last, ast.Return)
 
 
 def syntax_message(error: BaseException) -> str:

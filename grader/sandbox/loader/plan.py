@@ -4,12 +4,16 @@ The rest (plots, model searches, tests of one's own, reads of a laptop's files) 
 a statement is chosen: running one too many costs time, and running one too few could cost marks.
 """
 
+import ast
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from functools import cached_property
 
+from grader.sandbox.loader.looking import handled
 from grader.sandbox.loader.statements import Statement
 
-_CAN_READ_ANYTHING = {"globals", "eval", "exec", "vars", "locals", "__main__", "modules"}
+_CAN_READ_ANYTHING = {"globals", "eval", "exec", "vars", "locals", "__main__"}
 _CAN_CHANGE_ANYTHING = {"globals", "exec", "setattr", "builtins", "__builtins__", "__writefile__", "*"}
 _SETTINGS = {"seterr", "set_option", "set_config", "setrecursionlimit", "getcontext", "setcontext", "chdir"}
 _SETTINGS |= {"filterwarnings", "simplefilter", "setlocale", "set_int_max_str_digits", "putenv"}
@@ -31,7 +35,8 @@ _FILE_WRITES |= {"write_text", "write_bytes", "to_csv", "to_json", "to_pickle", 
 
 class Plan:
     def __init__(self, statements: list[Statement], is_local: Callable[[str], bool]) -> None:
-        self.statements = statements
+        self.statements, self.is_local = statements, is_local
+        self.handled: dict[Statement, set[str]] = {}
         self.binders: dict[str, list[Statement]] = defaultdict(list)
         self.mutable: set[str] = set()
         for statement in statements:
@@ -40,8 +45,26 @@ class Plan:
             if statement.imports_own(is_local) or statement.kind != "import" and not statement.is_inert:
                 self.mutable |= statement.binds
             self.mutable |= statement.rebinds
+            if statement.kind == "other":  # `gini.cache = {}` gives a function something to change
+                self.mutable |= statement.stored_on & {n for n in statement.reads if self.is_defined(n)}
         acting = [s for s in statements if s.kind in ("definition", "other") and not s.is_inert]
         self.changes = {statement: self.may_change(statement) for statement in acting}
+
+    def is_defined(self, name: str) -> bool:
+        return any(statement.kind == "definition" for statement in self.binders.get(name, ()))
+
+    @cached_property
+    def own_functions(self) -> set[str]:
+        written = re.findall(r"\bdef (\w+)", "\n".join(s.piece.text for s in self.statements))
+        imported = (name for s in self.statements if s.imports_own(self.is_local) for name in s.binds)
+        return {*written, *imported}
+
+    def exposed(self, statement: Statement) -> set[str]:
+        """Return the changeable globals that it does more than look at."""
+        names = statement.reads & self.mutable
+        if names and statement not in self.handled:
+            self.handled[statement] = handled(statement.node, self.own_functions)
+        return names and names & self.handled[statement]
 
     def reach(self, names: Iterable[str]) -> set[Statement]:
         """Return the statements that bind these names, and those that bind what they read, and so on."""
@@ -59,14 +82,27 @@ class Plan:
         called = [other for other in self.reach(statement.reads) if other.kind != "import"]
         changed = set()
         for part in (statement, *called):
-            if part is not statement and part.kind != "definition" and "lambda" not in part.piece.text:
+            if part is not statement and not part.holds_function:
                 continue
-            changed |= (part.reads & self.mutable) | part.rebinds | part.stored_on
+            changed |= self.exposed(part) | part.rebinds | part.stored_on
             if not part.words.isdisjoint(_CAN_CHANGE_ANYTHING | _SETTINGS) or {"sys", "path"} <= part.words:
                 changed.add("*")
             if not part.words.isdisjoint(_FILE_WRITES):
                 changed.add("<files>")
+        if statement.piece.in_main_guard:
+            return {name for name in changed - {"*", "<files>"} if self.is_left_to_guard(name)}
         return changed
+
+    def is_left_to_guard(self, name: str) -> bool:
+        return all(statement.piece.in_main_guard for statement in self.binders.get(name, ()))
+
+    def within_reach(self, name: str, chosen: set[Statement]) -> set[Statement]:
+        """Return the statements whose values could get into the hands of the function `name`."""
+        acting = {s for s in chosen if s.kind == "other" or "*" in s.words or self.leaves_a_trace(s)}
+        return acting | self.reach({name}.union(*(statement.reads for statement in acting)))
+
+    def leaves_a_trace(self, statement: Statement) -> bool:
+        return statement.kind == "definition" and bool(self.may_change(statement))
 
     def needed(self, wanted: Iterable[str]) -> set[Statement]:
         chosen: set[Statement] = set()
@@ -80,17 +116,24 @@ class Plan:
                 break
             chosen |= new
             for statement in new:
-                if not statement.words.isdisjoint(_CAN_READ_ANYTHING):
-                    return set(self.statements)
+                if not statement.reads.isdisjoint(_CAN_READ_ANYTHING) or "modules" in statement.words:
+                    names |= {*self.binders, *self.mutable, "<files>"}
                 # What it binds may be another name for something that is needed.
                 names |= statement.reads | (statement.binds if statement.kind == "other" else set())
                 if any(word in _FILE_READS or word.startswith("read_") for word in statement.words):
                     names.add("<files>")
         packages = {name.partition(".")[0] for statement in chosen for name in statement.imports}
-        return chosen | {s for s in self.statements if s.kind == "import" and _has_effect(s, packages)}
+        words = {word for statement in chosen for word in statement.words}
+        return chosen | {
+            s for s in self.statements if s.kind != "definition" and _has_effect(s, packages, words)
+        }
 
 
-def _has_effect(statement: Statement, packages: set[str]) -> bool:
+def _has_effect(statement: Statement, packages: set[str], words: set[str]) -> bool:
     """Some imports matter though their names are never used."""
-    enables = any("experimental" in name and name.partition(".")[0] in packages for name in statement.imports)
-    return enables or "*" in statement.words
+    for name in statement.imports:
+        parts = name.split(".")
+        is_spelled_out = isinstance(statement.node, ast.Import) and words.issuperset(parts)
+        if parts[0] in packages and ("experimental" in parts or is_spelled_out):
+            return True
+    return "*" in statement.words and not statement.piece.in_main_guard

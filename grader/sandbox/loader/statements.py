@@ -3,10 +3,12 @@
 import __future__
 
 import ast
+import re
 import symtable
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from inspect import CO_COROUTINE
 from types import CodeType
 from typing import Literal
 
@@ -14,6 +16,9 @@ from grader.records.results import Place
 from grader.sandbox.loader.parsing import Piece, syntax_message
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+_FUNCTION = re.compile(r"\b(?:lambda|def|class)\b")
+# Annotations are not evaluated, so an import that only they need can be left out.
+_FLAGS = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
 
 
 @dataclass(eq=False)
@@ -43,7 +48,7 @@ class Statement:
 
     @property
     def node(self) -> ast.stmt:
-        return self.piece.nodes[0]
+        return self.piece.node
 
     @property
     def is_inert(self) -> bool:
@@ -54,11 +59,25 @@ class Statement:
         return not self.node.decorator_list and all(isinstance(default, ast.Constant) for default in defaults)
 
     def imports_own(self, is_local: Callable[[str], bool]) -> bool:
-        """Tell whether this is an import from one of the student's own files."""
-        return self.kind == "import" and any(is_local(name.partition(".")[0]) for name in self.imports)
+        """Tell whether this imports from one of the student's own files."""
+        return self.kind != "definition" and any(is_local(name.partition(".")[0]) for name in self.imports)
 
     def walk(self) -> Iterator[ast.AST]:
-        return (node for top in self.piece.nodes for node in ast.walk(top))
+        return ast.walk(self.node)
+
+    @property
+    def holds_function(self) -> bool:
+        """Tell whether some of its code may run later, when a task is called."""
+        return self.kind == "definition" or self.kind == "other" and bool(_FUNCTION.search(self.piece.text))
+
+    def redirect_calls(self, name: str, other: str) -> None:
+        """Have it call `other` wherever it calls `name`."""
+        assert self.code
+        for node in self.walk():
+            if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == name:
+                node.func.id = other
+        self.code = _code(self.node, self.code.co_filename)
+        self.reads.add(other)
 
 
 def analyse(piece: Piece, place: Place, filename: str) -> Statement:
@@ -70,18 +89,24 @@ def analyse(piece: Piece, place: Place, filename: str) -> Statement:
             piece.error = syntax_message(error)
             piece.error_line = getattr(error, "lineno", None) or piece.first_line
     if piece.error:
-        statement.kind, statement.binds = "broken", {piece.name} - {""}
+        return Statement(piece, place, binds={piece.name} - {""})
     return statement
+
+
+def _code(node: ast.stmt, filename: str) -> CodeType:
+    code: CodeType = compile(ast.Module([node], []), filename, "exec", _FLAGS, dont_inherit=True)
+    return code
 
 
 def _compile(statement: Statement, filename: str) -> None:
     piece = statement.piece
-    # Annotations are not evaluated, so an import that only they need can be left out.
-    flags = __future__.annotations.compiler_flag
-    statement.code = compile(ast.Module(piece.nodes, []), filename, "exec", flags, dont_inherit=True)
+    statement.code = _code(piece.node, filename)
     statement.words = set(_words(statement.code))
-    statement.kind = _kind(piece.nodes)
-    table = symtable.symtable(f"from __future__ import annotations as __flag\n{piece.text}", filename, "exec")
+    statement.kind = _kind(piece.node)
+    text = ast.unparse(piece.node) if piece.in_main_guard else piece.text
+    if statement.code.co_flags & CO_COROUTINE:
+        text = re.sub(r"\b(?:await|async)\b ?", "", text)
+    table = symtable.symtable(f"from __future__ import annotations as __flag\n{text}\n", filename, "exec")
     for symbol in table.get_symbols():
         if symbol.is_assigned() or symbol.is_imported():
             statement.binds.add(symbol.get_name())
@@ -115,12 +140,12 @@ def _words(code: CodeType) -> Iterator[str]:
             yield from _words(constant)
 
 
-def _kind(nodes: list[ast.stmt]) -> Literal["definition", "import", "constant", "other"]:
-    if len(nodes) == 1 and isinstance(nodes[0], Definition):
+def _kind(node: ast.stmt) -> Literal["definition", "import", "constant", "other"]:
+    if isinstance(node, Definition):
         return "definition"
-    if all(isinstance(node, ast.Import | ast.ImportFrom) for node in nodes):
+    if isinstance(node, ast.Import | ast.ImportFrom):
         return "import"
-    return "constant" if all(map(_is_constant, nodes)) else "other"
+    return "constant" if _is_constant(node) else "other"
 
 
 def _is_constant(node: ast.stmt) -> bool:

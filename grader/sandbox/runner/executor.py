@@ -36,7 +36,7 @@ class Executor:
     def run(self, call: Call) -> Reply:
         reply = Reply()
         task = self.tasks[call.request.task]
-        guard = self.guard if self.guard and self.guard.is_needed(task.forbid) else None
+        guard = self.guard if self.guard and self.guard.is_needed(task) else None
         seed_generators(call.seed)
         for capture in self.captures:
             capture.count, capture.kept = 0, []

@@ -6,10 +6,12 @@ student code is given them in a thin wrapper. Importing a library is not using i
 
 import sys
 import threading
+from collections.abc import Callable
 from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
 from grader.records.results import CodeLine
+from grader.records.topic import TaskSpec
 from grader.sandbox.runner import errors
 
 # With any of these, code can reach a library without spelling out its name.
@@ -31,6 +33,7 @@ class Guard:
     def __init__(self, sources: errors.Sources) -> None:
         self.sources = sources
         self.words: set[str] = set()  # every name in the student code that has run
+        self.words_of: Callable[[str], set[str]] = lambda task: self.words
         self.rules: list[tuple[str, str, str]] = []  # (as the author wrote it, module, class)
         self.used = ""
         self.trace: list[CodeLine] = []
@@ -39,11 +42,12 @@ class Guard:
         self.previous: Any = None
         self.prefixes: tuple[str, ...] = ()
 
-    def is_needed(self, forbid: list[str]) -> bool:
+    def is_needed(self, task: TaskSpec) -> bool:
         """Tracing halves the speed, so code that cannot reach the libraries goes without."""
-        return bool(forbid) and not (
-            self.words.isdisjoint(_INDIRECT) and self.words.isdisjoint(n.rpartition(".")[2] for n in forbid)
-        )
+        if not self.words.isdisjoint(_INDIRECT):
+            return bool(task.forbid)
+        named = self.words & {name.rpartition(".")[2] for name in task.forbid}
+        return bool(named and named & self.words_of(task.name))
 
     def arm(self, forbid: list[str]) -> None:
         self.used, self.importing, self.rules = "", None, list(map(_rule, forbid))
