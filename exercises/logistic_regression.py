@@ -78,7 +78,7 @@ def scatter_by_class(X: np.ndarray, y: np.ndarray, names: list[str]) -> None:
     - a point for each row, the first column on the x-axis and the second on the y-axis, with no lines
       between the points;
     - one colour or marker for each class, different from the other classes';
-    - a legend with each class's number in its entry (such as "1" or "class 1"), or else a colour bar;
+    - a legend with each class's number in that class's entry (such as "1" or "class 1"), or a colour bar;
     - each column's name in the label of its axis.
 
     You need not return anything.

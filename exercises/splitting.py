@@ -41,7 +41,7 @@ def k_fold_indices(n: int, k: int, seed: int) -> list[tuple[np.ndarray, np.ndarr
     Divide range(n) at random into `k` folds whose sizes differ by one row at most. Each fold is the
     `val` part of one pair, and that pair's `train` part is every other row. The order of the pairs and
     the order within a part are free, and `k` is between 2 and `n`. The same `seed` gives the same
-    folds, and another seed other folds. Any library is allowed.
+    folds, and another seed other folds (unless `k` is `n`). Any library is allowed.
 
     Example: k_fold_indices(10, 3, 0) has three pairs, with 4, 3 and 3 validation rows.
     """

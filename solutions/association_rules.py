@@ -5,7 +5,7 @@ Find the items that shoppers buy together, and judge whether one purchase says a
 """
 
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, permutations
 
 from grader import task, unordered
 
@@ -144,6 +144,13 @@ def independence_assumed(transactions, antecedent, consequent):
     return support(transactions, consequent) if support(transactions, antecedent) else 0.0
 
 
+@confidence.mistake(
+    "The smaller of the two supports stands in for both sides together. Count the baskets that hold both."
+)
+def smaller_support(transactions, antecedent, consequent):
+    return min(consequent_alone(transactions, antecedent, consequent), 1)
+
+
 @confidence.mistake(_INTERSECTION, id="sides_intersected")
 def confidence_of_intersection(transactions, antecedent, consequent):
     return _ratio(1, support(transactions, antecedent))
@@ -229,6 +236,11 @@ def consequent_unguarded(transactions, antecedent, consequent):
     return confidence(transactions, antecedent, consequent) / support(transactions, consequent)
 
 
+@lift_unguarded.variant
+def antecedent_unguarded(transactions, antecedent, consequent):
+    return consequent_unguarded(transactions, consequent, antecedent)
+
+
 @task(scratch=True, hints=["Independence is a lift of 1. Test for closeness to it first."])
 def interpret_lift(value: float, tolerance: float) -> str:
     """Say whether a lift shows a "positive" or a "negative" association, or "independent" sides.
@@ -268,6 +280,23 @@ def edge_excluded(value, tolerance):
     if abs(value - 1) < tolerance:
         return "independent"
     return "positive" if value > 1 else "negative"
+
+
+@edge_excluded.variant
+def upper_edge_excluded(value, tolerance):
+    return (edge_excluded if value > 1 else interpret_lift)(value, tolerance)
+
+
+@edge_excluded.variant
+def lower_edge_excluded(value, tolerance):
+    return (edge_excluded if value < 1 else interpret_lift)(value, tolerance)
+
+
+@interpret_lift.mistake(
+    'No lift is ever "negative". Compare the size of its distance from 1, without the sign.'
+)
+def signed_distance(value, tolerance):
+    return interpret_lift(max(value, 1), tolerance)
 
 
 @task(
@@ -491,6 +520,33 @@ def sides_swapped(transactions, *limits):
     return [
         (consequent, antecedent, *rest) for antecedent, consequent, *rest in find_rules(transactions, *limits)
     ]
+
+
+@find_rules.mistake("Confidence and lift have changed places. The confidence comes first.")
+def measures_swapped(transactions, *limits):
+    return [(*rule[:2], rule[3], rule[2]) for rule in find_rules(transactions, *limits)]
+
+
+@find_rules.mistake("Each pair of sides is tried one way round only. A => B and B => A are two rules.")
+def one_direction(transactions, *limits):
+    return [rule for rule in find_rules(transactions, *limits) if min(rule[0]) < min(rule[1])]
+
+
+@one_direction.variant
+def cut_in_sorted_order(transactions, *limits):
+    return [rule for rule in find_rules(transactions, *limits) if max(rule[0]) < min(rule[1])]
+
+
+@find_rules.mistake(
+    "Some rules are listed several times. The order of the items within a side is no new rule."
+)
+def rules_repeated(transactions, *limits):
+    return [rule for rule in find_rules(transactions, *limits) for _ in permutations(rule[0])]
+
+
+@find_rules.mistake("Rules with a lift of 1 or less are left out. Only support and confidence decide.")
+def filtered_by_lift(transactions, *limits):
+    return [rule for rule in find_rules(transactions, *limits) if rule[3] > 1]
 
 
 @find_rules.mistake(

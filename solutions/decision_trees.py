@@ -432,6 +432,11 @@ def gini_of_first_two(groups):
 
 
 @gini_of_first_two.variant
+def first_two_over_all_rows(groups):
+    return gini_times_sizes(groups[:2]) / sum(map(len, groups))
+
+
+@gini_of_first_two.variant
 def gini_of_left_and_right(groups):
     left, right = groups
     return weighted_gini([left, right])
@@ -482,6 +487,16 @@ def gini_left_over(parent, groups):
 @gini_gain.mistake("This is the fall in entropy. Gini gain measures parent and groups with Gini.")
 def entropy_for_gini(parent, groups):
     return information_gain(parent, groups)
+
+
+@gini_gain.mistake(_TWO_GROUPS, id="two_groups_only")
+def gini_gain_of_first_two(parent, groups):
+    return gini(parent) - first_two_over_all_rows(groups)
+
+
+@gini_gain_of_first_two.variant
+def gini_gain_of_left_and_right(parent, groups):
+    return gini(parent) - gini_of_left_and_right(groups)
 
 
 @task(
@@ -868,6 +883,18 @@ def first_candidate(values, labels):
     return _scored(values, labels)[0]
 
 
+@best_threshold.mistake("The lowest or the highest candidate is never tried. Check the ends of your loop.")
+def end_candidate_skipped(values, labels):
+    options = _scored(values, labels)
+    return _lowest(options[:-1] or options)
+
+
+@end_candidate_skipped.variant
+def lowest_candidate_skipped(values, labels):
+    options = _scored(values, labels)
+    return _lowest(options[1:] or options)
+
+
 @best_threshold.mistake("A threshold falls on a repeated value. Only midpoints of distinct values count.")
 def threshold_on_repeat(values, labels):
     thresholds = repeats_kept(values)
@@ -878,6 +905,14 @@ def threshold_on_repeat(values, labels):
 def cut_between_equal_values(values, labels):
     values, labels = zip(*sorted(zip(values, labels, strict=True)), strict=True)
     cuts = enumerate(_midpoints(values), start=1)
+    return _lowest([(threshold, weighted_gini([labels[:cut], labels[cut:]])) for cut, threshold in cuts])
+
+
+@threshold_on_repeat.variant
+def cut_between_equal_values_in_row_order(values, labels):
+    order = np.argsort(values, kind="stable")
+    labels = [labels[row] for row in order]
+    cuts = enumerate(_midpoints(sorted(values)), start=1)
     return _lowest([(threshold, weighted_gini([labels[:cut], labels[cut:]])) for cut, threshold in cuts])
 
 
@@ -952,6 +987,22 @@ def first_column_only(table, labels):
 @best_split.mistake("The yes/no columns never win. Each offers a split that competes with the numeric ones.")
 def numeric_columns_only(table, labels):
     return best_split(table.select_dtypes("number"), labels)
+
+
+@best_split.mistake("The numeric columns never win. Each offers a split at every candidate threshold.")
+def yes_no_columns_only(table, labels):
+    return best_split(table.select_dtypes(exclude="number"), labels)
+
+
+@best_split.mistake(_HIGHEST, id="highest_impurity")
+def most_impure_split(table, labels):
+    return max(_table_splits(table, labels), key=_score)
+
+
+@most_impure_split.variant
+def most_impure_column(table, labels):
+    offers = [_table_splits(table[[name]], labels) for name in table]
+    return max((_lowest(splits) for splits in offers if splits), key=_score)
 
 
 @best_split.mistake(_NOT_WEIGHTED, id="not_weighted")
@@ -1253,6 +1304,11 @@ def decrease_limit_excluded(X, labels, *rules):
     return grow_tree(X, labels, *rules[:-1], rules[-1] + _TIE)
 
 
+@limit_excluded.variant
+def zero_gain_refused(X, labels, *rules):
+    return grow_tree(X, labels, *rules[:-1], max(rules[-1], _TIE))
+
+
 def _spread(targets):
     mean = fmean(targets)
     return fmean((target - mean) ** 2 for target in targets)
@@ -1309,6 +1365,22 @@ def sample_variance(values, targets):
         return _spread(side) * len(side) / max(len(side) - 1, 1)
 
     return _lowest(_scored(values, targets, lambda sides: _weighted(variance, sides)))
+
+
+@sample_variance.variant
+def sample_variance_undefined_for_one_row(values, targets):
+    def variance(side):
+        return np.var(side, ddof=1) if len(side) > 1 else inf
+
+    return _lowest(_scored(values, targets, lambda sides: _weighted(variance, sides)))
+
+
+@regression_split.mistake("This is the mean absolute error. Square each difference from the side's mean.")
+def absolute_error(values, targets):
+    def deviation(side):
+        return np.abs(np.subtract(side, fmean(side))).mean()
+
+    return _lowest(_scored(values, targets, lambda sides: _weighted(deviation, sides)))
 
 
 @regression_split.mistake("The error is in the targets' own units. It must stay squared, with no root.")
@@ -1390,6 +1462,11 @@ def last_of_tied(X_train, y_train, X_val, y_val, alphas):
 @pruned_tree.mistake("This is the last tree that was fitted. Remember the best one so far as you go.")
 def last_tree(X_train, y_train, X_val, y_val, alphas):
     return _fit(X_train, y_train, alphas[-1])
+
+
+@last_tree.variant
+def last_tree_of_sorted_alphas(X_train, y_train, X_val, y_val, alphas):
+    return _fit(X_train, y_train, max(alphas))
 
 
 @pruned_tree.mistake("Your tree has learnt from the validation rows. They are only for comparing trees.")

@@ -160,6 +160,31 @@ def labels_averaged_unrounded(X_train, y_train, X_test, k):
     return _neighbours(euclidean_distances(X_test, X_train), y_train)[:, :k].mean(axis=1)
 
 
+@knn_predict.mistake(
+    "You take the median of the labels, which only works for two classes. Count how often each occurs."
+)
+def median_label(X_train, y_train, X_test, k):
+    return np.sort(_neighbours(euclidean_distances(X_test, X_train), y_train)[:, :k])[:, k // 2]
+
+
+@median_label.variant
+def median_between_labels(X_train, y_train, X_test, k):
+    return np.median(_neighbours(euclidean_distances(X_test, X_train), y_train)[:, :k], axis=1)
+
+
+@knn_predict.mistake("Nearer neighbours count for more in your vote. Here each of the `k` has one vote.")
+def weighted_by_distance(X_train, y_train, X_test, k):
+    distances, classes = euclidean_distances(X_test, X_train), np.unique(y_train)
+    weights = (distances.argsort().argsort() < k) / (distances + 1e-9)
+    return classes[(weights @ (y_train[:, None] == classes)).argmax(axis=1)]
+
+
+@knn_predict.mistake("You scale the features, which changes who is nearest. Use them as they are given.")
+def features_scaled(X_train, y_train, X_test, k):
+    spread = X_train.std(axis=0) + 1e-9
+    return knn_predict(X_train / spread, y_train, X_test / spread, k)
+
+
 @knn_predict.mistake("The farthest rows are voting. The neighbours are those with the smallest distances.")
 def farthest(X_train, y_train, X_test, k):
     return _vote(_neighbours(euclidean_distances(X_test, X_train), y_train)[:, -k:])
@@ -244,6 +269,12 @@ def position_for_label(X_train, y_train, X_test, k):
     return np.searchsorted(np.unique(y_train), knn_predict(X_train, y_train, X_test, k))
 
 
+@position_for_label.variant
+def position_among_votes(X_train, y_train, X_test, k):
+    neighbours = _neighbours(euclidean_distances(X_test, X_train), y_train)
+    return [np.unique(votes, return_counts=True)[1].argmax() for votes in neighbours[:, :k]]
+
+
 def _rates(y, predicted):
     right = predicted == y
     return right.mean(), right[y == 1].mean(), right[y == 0].mean()
@@ -321,6 +352,28 @@ def training_rows_ties_to_first(X_train, y_train, X_val, y_val):
     return _scores(X_train, y_train, X_train, y_train, tie=_first)
 
 
+@scores_by_k.mistake(
+    "The validation rows are among your neighbours, so each finds itself. Only the training rows may vote."
+)
+def validation_rows_vote(X_train, y_train, X_val, y_val):
+    return _scores(np.r_[X_train, X_val], np.r_[y_train, y_val], X_val, y_val)
+
+
+@validation_rows_vote.variant
+def fitted_on_validation_rows(X_train, y_train, X_val, y_val):
+    return _scores(X_val, y_val, X_val, y_val)
+
+
+@scores_by_k.mistake("Every k gets the same scores. Pass the loop's k on to the classifier.")
+def k_ignored(X_train, y_train, X_val, y_val):
+    return _scores(X_train, y_train, X_val, y_val)[[4] * len(_KS)]
+
+
+@k_ignored.variant
+def always_three_neighbours(X_train, y_train, X_val, y_val):
+    return _scores(X_train, y_train, X_val, y_val)[[2] * len(_KS)]
+
+
 @scores_by_k.mistake("You stop at k = 18. A `range` ends just before its second argument.")
 def stops_at_18(X_train, y_train, X_val, y_val):
     return _scores(X_train, y_train, X_val, y_val)[:-1]
@@ -352,6 +405,18 @@ def shares_of_predictions(X_train, y_train, X_val, y_val):
 @shares_of_predictions.variant
 def shares_of_predictions_ties_to_first(X_train, y_train, X_val, y_val):
     return _predictive_values(X_train, y_train, X_val, y_val, _first)
+
+
+@shares_of_predictions.variant
+def precision_for_sensitivity(X_train, y_train, X_val, y_val):
+    parts = X_train, y_train, X_val, y_val
+    return np.where([False, True, False], shares_of_predictions(*parts), _scores(*parts))
+
+
+@shares_of_predictions.variant
+def specificity_of_predicted_zeros(X_train, y_train, X_val, y_val):
+    parts = X_train, y_train, X_val, y_val
+    return np.where([False, False, True], shares_of_predictions(*parts), _scores(*parts))
 
 
 def _accuracies(X_train, y_train, X, y, ks=_ODD_KS):
@@ -415,6 +480,28 @@ def validation_score_reported(X_train, y_train, X_val, y_val, X_test, y_test):
     return best_k(X_train, y_train, X_val, y_val, X_val, y_val)
 
 
+@best_k.mistake(
+    "Your k is right, but the validation rows vote on the test rows. Here neighbours come from the "
+    "training rows alone."
+)
+def refitted_with_validation_rows(X_train, y_train, X_val, y_val, X_test, y_test):
+    k, _ = best_k(X_train, y_train, X_val, y_val, X_test, y_test)
+    return _tested(np.r_[X_train, X_val], np.r_[y_train, y_val], X_test, y_test, k)
+
+
+@best_k.mistake("Your k is right, but the test accuracy is that of k = 19, the last one tried.")
+def last_model_scored(X_train, y_train, X_val, y_val, X_test, y_test):
+    k, _ = best_k(X_train, y_train, X_val, y_val, X_test, y_test)
+    return k, _tested(X_train, y_train, X_test, y_test, _ODD_KS[-1])[1]
+
+
+@best_k.mistake("You stop as soon as the accuracy falls. It can rise again, so try every odd k.")
+def stops_at_first_fall(X_train, y_train, X_val, y_val, X_test, y_test):
+    scores = _accuracies(X_train, y_train, X_val, y_val)
+    tried = np.argmax(np.diff(scores, append=-1) < 0) + 1
+    return _tested(X_train, y_train, X_test, y_test, _ODD_KS[scores[:tried].argmax()])
+
+
 @best_k.mistake("Of equally good values you take the largest k. The task asks for the smallest.")
 def largest_of_tied(X_train, y_train, X_val, y_val, X_test, y_test):
     k = _ODD_KS[::-1][_accuracies(X_train, y_train, X_val, y_val)[::-1].argmax()]
@@ -437,3 +524,11 @@ def even_k_tried(X_train, y_train, X_val, y_val, X_test, y_test):
 def stops_at_17(X_train, y_train, X_val, y_val, X_test, y_test):
     k = _ODD_KS[_accuracies(X_train, y_train, X_val, y_val)[:-1].argmax()]
     return _tested(X_train, y_train, X_test, y_test, k)
+
+
+@best_k.mistake("You try values of k above 19. The search ends there.")
+def goes_past_19(X_train, y_train, X_val, y_val, X_test, y_test):
+    ks = [*_ODD_KS, 21]
+    return _tested(
+        X_train, y_train, X_test, y_test, ks[_accuracies(X_train, y_train, X_val, y_val, ks).argmax()]
+    )

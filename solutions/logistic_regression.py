@@ -135,6 +135,11 @@ def clipped_below_only(y, p):
 
 
 @no_clipping.variant
+def clipped_above_only(y, p):
+    return _cross_entropy(y, np.minimum(p, 1 - 1e-15))
+
+
+@no_clipping.variant
 def unclipped_by_class(y, p):
     return -np.mean(np.log(np.where(y == 1, p, 1 - p)))
 
@@ -282,6 +287,19 @@ def bias_left_out(X, y, w, b, rate):
     return _descend(X, sigmoid(X @ w) - y, w, b, rate)
 
 
+@gradient_step.mistake("You add the bias after the sigmoid. It is part of the score, so it goes inside.")
+def bias_outside(X, y, w, b, rate):
+    return _descend(X, sigmoid(X @ w) + b - y, w, b, rate)
+
+
+@gradient_step.mistake(
+    "Integer weights come back cut to whole numbers. A copy of `w` keeps its type; make it one of floats."
+)
+def integer_weights(X, y, w, b, rate):
+    new_w, new_b = gradient_step(X, y, w, b, rate)
+    return new_w.astype(w.dtype), new_b
+
+
 @gradient_step.mistake("The bias comes back unchanged. It takes a step too, by the mean error.")
 def bias_not_updated(X, y, w, b, rate):
     return gradient_step(X, y, w, b, rate)[0], b
@@ -401,7 +419,7 @@ def scatter_by_class(X: np.ndarray, y: np.ndarray, names: list[str]) -> None:
     - a point for each row, the first column on the x-axis and the second on the y-axis, with no lines
       between the points;
     - one colour or marker for each class, different from the other classes';
-    - a legend with each class's number in its entry (such as "1" or "class 1"), or else a colour bar;
+    - a legend with each class's number in that class's entry (such as "1" or "class 1"), or a colour bar;
     - each column's name in the label of its axis.
 
     You need not return anything.
@@ -422,6 +440,11 @@ def _draw_classes(X, y, names, style="o"):
 @scatter_by_class.mistake("Your features have changed places. The first column goes on the x-axis.")
 def features_swapped(X, y, names):
     scatter_by_class(X[:, ::-1], y, names)
+
+
+@scatter_by_class.mistake("Your axis labels have changed places. The first name goes on the x-axis.")
+def names_swapped(X, y, names):
+    scatter_by_class(X, y, names[::-1])
 
 
 @scatter_by_class.mistake(

@@ -21,6 +21,7 @@ _IGNORES_POSITIVE = (
 _ZERO_DENOMINATOR = (
     "Your answer goes wrong when a denominator is zero. Look at it before dividing: the result is then 0."
 )
+_UNBRACKETED = "Only TP is in your denominator. The whole sum needs brackets."
 _NEGATIVE_IS_ZERO = (
     "Your code expects the labels to be 0 and 1 when it looks for negatives. "
     "A row is negative whenever its label is not `positive`."
@@ -82,6 +83,12 @@ def negatives_first(y_true, y_pred, positive):
     return tn, fp, fn, tp
 
 
+@confusion_counts.mistake("Your counts come as (tp, tn, fp, fn). This task asks for (tp, fp, fn, tn).")
+def hits_first(y_true, y_pred, positive):
+    tp, fp, fn, tn = confusion_counts(y_true, y_pred, positive)
+    return tp, tn, fp, fn
+
+
 @confusion_counts.mistake(
     "Your counts are those of the other class. The rows labelled `positive` are the positives."
 )
@@ -124,7 +131,7 @@ def count_of_hits(y_true, y_pred):
 
 
 @accuracy.mistake(
-    "Your code only knows the labels 0 and 1. A prediction is right when it equals the actual label, "
+    "Your code only tells two labels apart. A prediction is right when it equals the actual label, "
     "whatever that is and however many classes there are."
 )
 def two_classes_only(y_true, y_pred):
@@ -141,6 +148,11 @@ def two_classes_of_their_own_total(y_true, y_pred):
 @two_classes_only.variant
 def one_against_the_rest(y_true, y_pred):
     return accuracy(y_true == 1, y_pred == 1)
+
+
+@two_classes_only.variant
+def first_label_against_the_rest(y_true, y_pred):
+    return accuracy(y_true == y_true[0], y_pred == y_true[0])
 
 
 @accuracy.mistake(
@@ -197,6 +209,12 @@ def precision_of_all_rows(y_true, y_pred, positive):
     return confusion_counts(y_true, y_pred, positive)[0] / len(y_true)
 
 
+@precision.mistake(_UNBRACKETED, id="denominator_unbracketed")
+def precision_unbracketed(y_true, y_pred, positive):
+    tp, fp, _, _ = confusion_counts(y_true, y_pred, positive)
+    return 1 + fp if tp else 0.0
+
+
 @precision.mistake(_IGNORES_POSITIVE, id="ignores_positive")
 def precision_of_one(y_true, y_pred, positive):
     return precision(y_true, y_pred, 1)
@@ -216,6 +234,11 @@ def precision_unguarded(y_true, y_pred, positive):
 @precision_unguarded.variant
 def precision_one_when_empty(y_true, y_pred, positive):
     return precision(y_true, y_pred, positive) if positive in y_pred else 1.0
+
+
+@precision_unguarded.variant
+def precision_guarded_by_truth(y_true, y_pred, positive):
+    return precision_unguarded(y_true, y_pred, positive) if positive in y_true else 0.0
 
 
 @task(
@@ -265,6 +288,19 @@ def recall_of_all_rows(y_true, y_pred, positive):
     return confusion_counts(y_true, y_pred, positive)[0] / len(y_true)
 
 
+@recall.mistake(_UNBRACKETED, id="denominator_unbracketed")
+def recall_unbracketed(y_true, y_pred, positive):
+    return precision_unbracketed(y_pred, y_true, positive)
+
+
+@recall.mistake(
+    "You divide by TP + TN, the rows predicted right. The actual positives are TP and those missed, FN."
+)
+def over_right_predictions(y_true, y_pred, positive):
+    tp, _, _, tn = confusion_counts(y_true, y_pred, positive)
+    return _ratio(tp, tp + tn)
+
+
 @recall.mistake(_IGNORES_POSITIVE, id="ignores_positive")
 def recall_of_one(y_true, y_pred, positive):
     return recall(y_true, y_pred, 1)
@@ -284,6 +320,11 @@ def recall_unguarded(y_true, y_pred, positive):
 @recall_unguarded.variant
 def recall_one_when_empty(y_true, y_pred, positive):
     return recall(y_true, y_pred, positive) if positive in y_true else 1.0
+
+
+@recall_unguarded.variant
+def recall_guarded_by_prediction(y_true, y_pred, positive):
+    return recall_unguarded(y_true, y_pred, positive) if positive in y_pred else 0.0
 
 
 @task(
@@ -436,6 +477,11 @@ def f1_of_counts_unguarded(y_true, y_pred, positive):
     return 2 * tp / (2 * tp + fp + fn)
 
 
+@f1_unguarded.variant
+def f1_with_only_its_ingredients_guarded(y_true, y_pred, positive):
+    return f1_unguarded(y_true, y_pred, positive) if positive in y_true and positive in y_pred else 0.0
+
+
 @task(
     points=2,
     scratch=True,
@@ -507,6 +553,11 @@ def mcc_of_one_and_zero(y_true, y_pred, positive):
 def mcc_unguarded(y_true, y_pred, positive):
     tp, fp, fn, tn = confusion_counts(y_true, y_pred, positive)
     return (tp * tn - fp * fn) / ((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)) ** 0.5
+
+
+@mcc_unguarded.variant
+def mcc_with_only_positives_guarded(y_true, y_pred, positive):
+    return mcc_unguarded(y_true, y_pred, positive) if positive in y_true and positive in y_pred else 0.0
 
 
 @task(
@@ -660,6 +711,19 @@ def classes_from_truth(y_true, y_pred, average):
     return _class_average(f1, y_true, y_pred, average, np.unique(y_true))
 
 
+@averaged_f1.mistake(
+    "You take the classes from `y_pred` alone. A class that is never predicted scores 0, and still counts."
+)
+def classes_from_prediction(y_true, y_pred, average):
+    classes = np.unique(y_pred) if average == "macro" else np.union1d(y_true, y_pred)
+    return _class_average(f1, y_true, y_pred, average, classes)
+
+
+@classes_from_prediction.variant
+def weights_of_predicted_classes(y_true, y_pred, average):
+    return _class_average(f1, y_true, y_pred, average, np.unique(y_pred))
+
+
 @averaged_f1.mistake("You weight by how often a class is predicted. Its weight is its count in `y_true`.")
 def weighted_by_prediction(y_true, y_pred, average):
     return averaged_f1(y_pred, y_true, average)
@@ -701,6 +765,11 @@ def averaged_unguarded(y_true, y_pred, average):
 def zero_scores_skipped(y_true, y_pred, average):
     classes = np.unique(y_true[y_true == y_pred])
     return _class_average(f1, y_true, y_pred, average, classes) if len(classes) else 0.0
+
+
+@averaged_unguarded.variant
+def zero_scores_skipped_in_macro(y_true, y_pred, average):
+    return (zero_scores_skipped if average == "macro" else averaged_f1)(y_true, y_pred, average)
 
 
 @task(
@@ -805,6 +874,19 @@ def plot_confusion_matrix(y_true: np.ndarray, y_pred: np.ndarray, labels: list[i
 )
 def drawn_transposed(y_true, y_pred, labels):
     plot_confusion_matrix(y_pred, y_true, labels)
+
+
+@plot_confusion_matrix.mistake("Your cells are shaded by shares. Shade them by the plain counts of rows.")
+def drawn_normalized(y_true, y_pred, labels):
+    _draw_counts(normalized(y_true, y_pred, labels), labels)
+
+
+@plot_confusion_matrix.mistake(
+    "You take the classes from the data. Every entry of `labels` gets a row and a column, even if it never "
+    "occurs."
+)
+def absent_label_not_drawn(y_true, y_pred, labels):
+    plot_confusion_matrix(y_true, y_pred, np.union1d(y_true, y_pred))
 
 
 @plot_confusion_matrix.mistake(

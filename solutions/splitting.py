@@ -175,6 +175,11 @@ def positions_within_class(labels, test, seed):
     return tuple(np.concatenate(part) for part in zip(*pieces, strict=True))
 
 
+@stratified_split.mistake("These are the rows' labels. Return the rows' positions in `labels`.")
+def labels_for_indices(labels, test, seed):
+    return tuple(labels[part] for part in stratified_split(labels, test, seed))
+
+
 @stratified_split.mistake(_NOT_SHUFFLED, id="not_shuffled")
 def stratified_in_order(labels, test, seed):
     return _take(_by_class(labels), test)
@@ -207,7 +212,7 @@ def k_fold_indices(n: int, k: int, seed: int) -> list[tuple[np.ndarray, np.ndarr
     Divide range(n) at random into `k` folds whose sizes differ by one row at most. Each fold is the
     `val` part of one pair, and that pair's `train` part is every other row. The order of the pairs and
     the order within a part are free, and `k` is between 2 and `n`. The same `seed` gives the same
-    folds, and another seed other folds. Any library is allowed.
+    folds, and another seed other folds (unless `k` is `n`). Any library is allowed.
 
     Example: k_fold_indices(10, 3, 0) has three pairs, with 4, 3 and 3 validation rows.
     """
@@ -229,6 +234,18 @@ def uneven_last_fold(n, k, seed):
 @k_fold_indices.mistake("Some rows are validated in several rounds. Shuffle once, before cutting the folds.")
 def reshuffled(n, k, seed):
     return [k_fold_indices(n, k, seed + number)[number] for number in range(k)]
+
+
+@k_fold_indices.mistake(
+    "A round trains on its own validation rows. Leave that fold out of its training part."
+)
+def trains_on_every_row(n, k, seed):
+    return [(np.arange(n), val) for _, val in k_fold_indices(n, k, seed)]
+
+
+@k_fold_indices.mistake("These are the folds alone. Return a (train, val) pair for each of them.")
+def folds_alone(n, k, seed):
+    return [val for _, val in k_fold_indices(n, k, seed)]
 
 
 @k_fold_indices.mistake(_SWAPPED, id="swapped")

@@ -70,12 +70,15 @@ def check_points(task, figure, X, y):
 
 def check_labels(task, figure, X, y, names):
     panel = figure.panels[0]
+    if names[1].lower() in panel.x_label.lower() and names[0].lower() in panel.y_label.lower():
+        task.fails_as("names_swapped")
     for axis, label, name in [("x", panel.x_label, names[0]), ("y", panel.y_label, names[1])]:
         assert name.lower() in label.lower(), f'The {axis}-axis label should say "{name}", not "{label}".'
     if figure.has_colorbar:
         return
     if not panel.legend:
         task.fails_as("no_legend")
+    assert len(panel.legend) >= len(set(y)), "The legend needs an entry of its own for each class."
     for label in np.unique(y):
         assert any(label in _numbers(entry) for entry in panel.legend), f"The legend lacks class {label}."
     for series in panel.series:

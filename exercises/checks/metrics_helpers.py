@@ -23,6 +23,9 @@ def check_cells(task, figure, counts, labels):
     assert len(panels) == 1, f"The figure should show one heat map, but shows {len(panels)}."
     panel, counts = panels[0], np.array(counts)
     grid = np.asarray(panel.grids[-1], dtype=float)
+    occurring = np.count_nonzero(counts.sum(axis=0) + counts.sum(axis=1))
+    if occurring < len(labels) and grid.shape == (occurring, occurring):
+        task.fails_as("absent_label_not_drawn")
     assert grid.shape == counts.shape, (
         f"The heat map should have a row and a column for each of the {len(labels)} labels, "
         f"but its shape is {grid.shape}."
@@ -36,6 +39,9 @@ def check_cells(task, figure, counts, labels):
     if not np.array_equal(shaded, counts):
         if np.array_equal(shaded, counts.T):
             task.fails_as("drawn_transposed")
+        totals = (counts.sum(axis=axis, keepdims=True).clip(min=1) for axis in (0, 1, None))
+        if any(np.allclose(np.nan_to_num(shaded), counts / total, atol=0.01) for total in totals):
+            task.fails_as("drawn_normalized")
         orders = list(permutations(range(len(labels))))
         if any(np.array_equal(shaded[np.ix_(down, across)], counts) for down in orders for across in orders):
             task.fails_as("ticks_out_of_step")

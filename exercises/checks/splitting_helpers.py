@@ -27,6 +27,14 @@ def joined(parts):
     return sorted(row for part in parts for row in part)
 
 
+def pooled(answer):
+    """Count the items of all the parts, or return None unless `answer` is a sequence of flat parts."""
+    try:
+        return Counter(item for part in answer for item in part)
+    except TypeError:
+        return None
+
+
 def assert_every_row_once(parts, n):
     counts = Counter(joined(parts))
     for row, count in counts.items():
@@ -109,7 +117,10 @@ def check_random(split, n, val, test, seed, other):
 
 def two_parts(split, labels, test, seed):
     """Return the parts of a stratified split, having checked that they hold every row once."""
-    parts = parts_of(split(labels, test, seed), ["train", "test"])
+    answer = split(labels, test, seed)
+    if pooled(answer) == Counter(labels.tolist()):
+        split.fails_as("labels_for_indices")
+    parts = parts_of(answer, ["train", "test"])
     sizes = Counter(labels.tolist()).values()
     if len(sizes) > 1 and joined(parts) == joined(map(range, sizes)):
         split.fails_as("positions_within_class")
@@ -153,11 +164,15 @@ def folds_of(k_fold, n, k, seed):
     answer = k_fold(n, k, seed)
     message = f"Expected a list of {k} (train, val) pairs."
     assert isinstance(answer, list | tuple | np.ndarray) and len(answer) == k, message
+    if pooled(answer) == Counter(range(n)):
+        k_fold.fails_as("folds_alone")
     pairs = [parts_of(pair, ["train", "val"]) for pair in answer]
     trains, folds = zip(*pairs, strict=True)
     validated = joined(folds)
     if k > 2 and joined(trains) == list(range(n)):
         k_fold.fails_as("swapped")
+    if all(train == list(range(n)) for train in trains):
+        k_fold.fails_as("trains_on_every_row")
     if n % k and len(set(validated)) == len(validated) == n - n % k:
         k_fold.fails_as("remainder_dropped")
     for pair in pairs:

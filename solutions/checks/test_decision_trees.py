@@ -201,6 +201,16 @@ def test_best_threshold_distinct(best_threshold, rng, classes, step):
     best_threshold.matches_reference(values, noisy_labels(rng, values, classes))
 
 
+# Entropy, classification error and unweighted Gini each prefer another cut of this row of labels.
+CONTESTED = "baacbbacbb"
+
+
+def test_best_threshold_by_gini(best_threshold, rng):
+    """The weighted Gini decides, where other measures would choose otherwise"""
+    rows = shuffled(rng, list(zip(sorted(distinct(rng, len(CONTESTED), 1)), CONTESTED, strict=True)))
+    best_threshold.matches_reference(*map(list, zip(*rows, strict=True)))
+
+
 @pytest.mark.parametrize("classes, step", [([1, 2], 0.5), (NUMBERS[:3], 1), (WORDS[:3], 1)])
 def test_best_threshold_repeated(best_threshold, rng, classes, step):
     """Rows that share a value stay on one side"""
@@ -349,6 +359,7 @@ def line(labels):
         ("aaaaaaaabbbcbbbbcc", (5, 2, 1, 0.0613)),
         ("xxxxyxxxxxyyyyyyyzzzy", (6, 2, 1, 0.0513)),
         ("aaabaaaabba", (5, 2, 1, 0.2013)),
+        ("accccbaaaabcc", (5, 2, 1, 0.0913)),
         ("aaaabbcc", (5, 2, 1, 0.25)),
         ("aaaabbcc", (5, 2, 1, 0.3125)),
     ],
@@ -365,6 +376,9 @@ def test_grow_decrease(grow_tree, labels, rules):
         (*line("aaaaabbcc"), (4, 4, 2, 0.0)),
         (*line("aaaaabbcc"), (4, 5, 1, 0.0)),
         (*line("baaaaaa"), (4, 2, 2, 0.001)),
+        (*line("aabb"), (4, 5, 1, 0.0)),
+        (*line("aaabbccddee"), (1, 2, 1, 0.0)),
+        (*line(CONTESTED), (1, 2, 1, 0.0)),
         (np.array([[5, 2], [5, 2], [5, 2], [5, 9], [5, 9]]), [3, 0, 0, 3, 3], (6, 2, 1, 0.0)),
         (np.array([[2, 7], [4, 7], [2, 9], [4, 9]] * 2), list("abbaabba"), (3, 2, 1, 0.0)),
         (np.array([[1.5, 2.0]]), [4], (3, 2, 1, 0.0)),
@@ -393,7 +407,10 @@ def test_grow_stops(grow_tree, rules):
     found = list(nodes(grow_tree(X, labels, *rules), X, np.array(labels)))
     excess = max(depth for *_, depth in found) - max_depth
     if excess > 0 and all(reached for _, reached, _ in found):
-        grow_tree.fails_as("depth_off_by_one" if excess == 1 else "depth_not_passed_down")
+        stops_in_time = any(
+            "label" in tree and depth == max_depth and len(set(reached)) > 1 for tree, reached, depth in found
+        )
+        grow_tree.fails_as("depth_not_passed_down" if excess > 1 or stops_in_time else "depth_off_by_one")
     for tree, reached, _ in found:
         if 0 < len(reached) < min_samples_leaf:
             grow_tree.fails_as("small_leaf")
@@ -437,6 +454,7 @@ def test_regression_repeated(regression_split, rng, count):
         ([7, 2], [1.5, 4.0]),
         ([1, -1, 1, -1], [3, 3, 8, 8]),
         ([3, 1, 2], [5, 5, 5]),
+        ([6, 2, 4, 1, 7, 3, 5], [4, 3, 8, 1, 5, 7, 2]),  # unweighted or absolute errors prefer other cuts
     ],
 )
 def test_regression_edges(regression_split, values, targets):
@@ -480,3 +498,13 @@ def test_pruning_follows_validation(pruned_tree, rng, validation, rows, alphas):
 def test_pruning_takes_simplest(pruned_tree, rng, alphas):
     """Takes the largest of tied alphas, in whatever order they come"""
     check_pruning(pruned_tree, rng, "aaa" + "baa" + "bcc", [2, 2, 0, 25, 2, 2, 0, 3, 3], alphas)
+
+
+def test_pruning_by_given_alphas(pruned_tree, rng):
+    """Tries the given alphas alone, and puts no other limit on the tree"""
+    # Ten stripes need more than three levels. The last is noise, but no given alpha prunes just that.
+    stripes = np.arange(10)
+    places = np.sort(distinct(rng, 10, 1)).astype(float).reshape(-1, 1)
+    rows = np.repeat(stripes, [5] * 9 + [1])
+    model = pruned_tree(places[rows], rows % 2, places, np.minimum(stripes, 8) % 2, [0.9, 0.0])
+    model.predict.matches_reference(places)

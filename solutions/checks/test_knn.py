@@ -56,7 +56,8 @@ def test_predict_two_classes(knn_predict, rng, k, columns):
 
 
 @pytest.mark.parametrize(
-    ("labels", "k"), [([3, 8], 3), ([-1, 1], 5), ([0, 1, 2], 7), ([5, 40, 12, 7], 4), ([1, 2], 2)]
+    ("labels", "k"),
+    [([3, 8], 3), ([-1, 1], 5), ([0, 1, 2], 7), ([5, 40, 12, 7], 4), ([1, 2], 2), (range(6), 2)],
 )
 def test_predict_any_labels(knn_predict, rng, labels, k):
     """Handles any labels, many classes and tied votes"""
@@ -108,17 +109,21 @@ def test_scores_few_rows(scores_by_k, rng):
 
 
 def accuracies(X_train, y_train, X, y):
-    """Return the accuracy at k = 1..19, with tied votes going to class 0."""
-    ones = y_train[squared_distances(X, X_train).argsort()].cumsum(axis=1)[:, :19]
-    return ((ones > np.arange(1, 20) / 2) == y[:, None]).mean(axis=0)
+    """Return the accuracy at k = 1..21, with tied votes going to class 0."""
+    ones = y_train[squared_distances(X, X_train).argsort()].cumsum(axis=1)[:, :21]
+    return ((ones > np.arange(1, 22) / 2) == y[:, None]).mean(axis=0)
 
 
+# Each is given the best odd values of k, and the accuracy and sensitivity by k - 1.
 WINNERS = {
-    "inner": lambda best, scores: len(best) == 1 and 3 < best[0] < 19,
-    "even-is-better": lambda best, scores: best[0] > 1 and scores[1::2].max() > scores[::2].max(),
-    "first": lambda best, scores: best == [1],
-    "last": lambda best, scores: best == [19],
-    "tied": lambda best, scores: len(best) > 1 and best[0] > 1,
+    # The accuracy falls before it peaks, so a search that stops early misses the best k.
+    "inner": lambda best, scores, _: len(best) == 1 and 3 < best[0] < 19 and scores[2] < scores[0],
+    "even-is-better": lambda best, scores, _: best[0] > 1 and scores[1:19:2].max() > scores[best[0] - 1],
+    "first": lambda best, *_: best == [1],
+    "last": lambda best, *_: best == [19],
+    "beyond": lambda best, scores, _: scores[20] > scores[best[0] - 1],
+    # A larger k of the tie finds more of the rarer class, so F1 and balanced accuracy would take it.
+    "tied": lambda best, _, found: best[0] > 1 and found[best[-1] - 1] > found[best[0] - 1],
 }
 
 
@@ -126,9 +131,11 @@ def contest(rng, winner):
     """Draw a study whose best odd k is of the given kind, and on which the test rows would choose another."""
     while True:
         parts = study(rng, 27, 13, 11)
-        validation, test = accuracies(*parts[:4]), accuracies(*parts[:2], *parts[4:])
-        best = [k for k in range(1, 20, 2) if validation[k - 1] == validation[::2].max()]
-        if WINNERS[winner](best, validation) and test[best[0] - 1] < test[::2].max():
+        training, (X_val, y_val) = parts[:2], parts[2:4]
+        validation, test = accuracies(*training, X_val, y_val), accuracies(*training, *parts[4:])
+        sensitivity = accuracies(*training, X_val[y_val == 1], y_val[y_val == 1])
+        best = [k for k in range(1, 20, 2) if validation[k - 1] == validation[:19:2].max()]
+        if WINNERS[winner](best, validation, sensitivity) and test[best[0] - 1] < test[:19:2].max():
             return parts
 
 
@@ -138,7 +145,7 @@ def test_best_on_validation_rows(best_k, rng, winner):
     best_k.matches_reference(*contest(rng, winner))
 
 
-@pytest.mark.parametrize("winner", ["first", "last", "tied"])
+@pytest.mark.parametrize("winner", ["first", "last", "beyond", "tied"])
 def test_best_extremes(best_k, rng, winner):
     """Tries both ends of the range, and takes the smallest of equals"""
     best_k.matches_reference(*contest(rng, winner))

@@ -39,7 +39,7 @@ WRONG_MATRICES = {
     "transposed": ("plt.pcolormesh(counts.T); dress(plt.gca(), counts.T, labels, 0.5)", "drawn_transposed"),
     "no-ticks": ("plt.imshow(counts)", "classes_unnamed"),
     "mirrored": ("plt.matshow(counts); dress(plt.gca(), counts.T, labels)", "numbers_mirrored"),
-    "shares": ("plt.imshow(counts / counts.sum()); dress(plt.gca(), counts, labels)", None),
+    "shares": ("plt.imshow(counts / counts.sum()); dress(plt.gca(), counts, labels)", "drawn_normalized"),
 }
 
 SCATTER = """
@@ -70,6 +70,7 @@ WRONG_SCATTERS = {
     "lines": ("[ax.plot(*X[y == c].T, label=str(c)) for c in classes]; ax.legend()", "points_joined"),
     "all-rows-each-time": ("[ax.scatter(*X.T, label=c) for c in classes]; ax.legend()", "one_colour"),
     "all-other-rows": ("[ax.scatter(*X[y != c].T, label=c) for c in classes]; ax.legend()", None),
+    "one-entry": ("ax.scatter(*X.T, c=y, label=str(classes)); ax.legend()", None),
     "misnamed": (
         "[ax.scatter(*X[y == c].T, label=n) for c, n in zip(classes, classes[::-1])]; ax.legend()",
         None,
