@@ -25,7 +25,8 @@ TRAINING = """
 from sklearn.datasets import load_digits
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import GridSearchCV
-search = GridSearchCV(RandomForestClassifier(), {"max_depth": range(2, 20)}).fit(*load_digits(return_X_y=True))
+search = GridSearchCV(RandomForestClassifier(), {"max_depth": range(2, 20)})
+search.fit(*load_digits(return_X_y=True))
 print(search.best_params_, gini(list(search.predict(load_digits().data))))
 """
 
@@ -39,7 +40,7 @@ def assignment(folder: Path) -> Course:
 
 
 def export_cases(course: Course, topics: list[str], folder: Path, *, hidden: bool = True) -> dict[str, int]:
-    """Write the calls that the checks make, with the reference's answers. Return each task's count of cases."""
+    """Write the calls that the checks make, with their answers. Return each task's count of cases."""
     cases: dict[str, list[Any]] = {}
     with Judge(course, hidden=True) as judge:
         for suite in map(judge.suite, topics):
@@ -78,7 +79,7 @@ def write_class(
     notebooks: bool = False,
     unruly: bool = False,
 ) -> list[Path]:
-    """Write `size` different students. In an unruly class a tenth loop forever or train models at top level."""
+    """Write `size` different students. If unruly, a tenth loop forever or train models at top level."""
     references = [Reference(course, topic) for topic in topics]
     students = [folder / f"s{number:04}" for number in range(size)]
     for number, student in enumerate(students):

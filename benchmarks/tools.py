@@ -139,7 +139,8 @@ def otter(peers: Path, cases: Path, tasks: dict[str, int], students: list[Path])
                 f"import cases\nfrom otter.test_files import test_case\nOK_FORMAT = False\nname = {name!r}\n"
             )
             for n in range(count):
-                text += f"@test_case()\ndef test_{n}({name}):\n    cases.run({name}, cases.CASES[{task!r}][{n}])\n"
+                text += f"@test_case()\ndef test_{n}({name}):\n"
+                text += f"    cases.run({name}, cases.CASES[{task!r}][{n}])\n"
             archive.writestr(f"tests/{name}.py", text)
     command = [peers / "notebooks/bin/python", "otter_worker.py", cases / "autograder.zip"]
     seconds, output = _in_shares(command, students, cases, **_notebook_variables(peers, cases))
@@ -174,7 +175,8 @@ def nbgrader(peers: Path, cases: Path, tasks: dict[str, int], students: list[Pat
     command("generate_feedback")
     result = Run(time.perf_counter() - started, len(students), {student.name: set() for student in students})
     query = """select a.student_id, c.name from grade g join base_cell c on c.id = g.cell_id
-        join submitted_notebook n on n.id = g.notebook_id join submitted_assignment a on a.id = n.assignment_id
+        join submitted_notebook n on n.id = g.notebook_id
+        join submitted_assignment a on a.id = n.assignment_id
         where g.auto_score = 1"""
     for student_id, name in sqlite3.connect(root / "gradebook.db").execute(query):
         result.passed[student_id].add(name)

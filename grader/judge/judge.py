@@ -6,6 +6,7 @@ from typing import Self
 from grader.judge.marking import Marking
 from grader.judge.oracle import LiveOracle, Oracle, RecordedOracle
 from grader.judge.suite import Suite
+from grader.judge.work import FileFinder, Finder
 from grader.records.course import Course
 from grader.records.errors import CourseError
 from grader.records.matching import Sources
@@ -69,7 +70,7 @@ class Judge:
         return suite
 
     def stand_in(self, name: str) -> ReferenceProgram:
-        """Return the reference that answers students' calls. It is confined, since they choose its arguments."""
+        """Return the reference that answers students' calls: confined, as they choose its arguments."""
         if name not in self._stand_ins:
             file = self.course.reference(name)
             self._stand_ins[name] = ReferenceProgram(self.server, self.course.datasets, file, confine=True)
@@ -92,16 +93,17 @@ class Judge:
         only: set[str] | None = None,
         quick: bool = False,
         on_task: Callable[[TaskResult], None] | None = None,
-        marking: Callable[..., Marking] = Marking,
+        finder: Finder | None = None,
     ) -> Graded:
         """Grade the topics, or `only` some task ids of them.
 
         `quick` stops a task at its first failing case and explains nothing. `on_task` hears each result
-        as soon as it is known, and again when it is final.
+        as soon as it is known, and again when it is final. A `finder` gives work that is in no file.
         """
         self.cpu_seconds = {}
         sources = Sources(submission, self._all_topics)
         graded = Graded(Result.of(submission.student, [], list(submission.notes)))
+        finder = finder or FileFinder(self.server, self.course.datasets, submission, sources, graded)
         tasks: list[TaskResult] = []
         for topic in map(self.topic, topics):
             wanted = [
@@ -109,7 +111,7 @@ class Judge:
             ]
             if self.hidden and sources.with_work(topic):
                 self.server.preload(["numpy", *topic.libraries])
-            tasks += marking(self, topic, submission, sources, graded, quick).run(wanted, on_task)
+            tasks += Marking(self, topic, finder, graded, quick).run(wanted, on_task)
         notes = graded.result.notes + self._unreadable(sources, topics, tasks)
         if not submission.files and not notes:
             notes.append(Note("No file was handed in.", serious=True))

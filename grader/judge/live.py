@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from grader.judge.marking import Marking, Work
+from grader.judge.work import Work
 from grader.records.results import Code, Place
-from grader.records.topic import TaskSpec
+from grader.records.topic import TaskSpec, TopicSpec
 from grader.sandbox.loader.definitions import progress, unreachable_reason
 from grader.sandbox.protocol import Call, Definition, Reply
 from grader.sandbox.runner import timer
@@ -110,13 +110,17 @@ def _source(function: FunctionType) -> tuple[ast.stmt, Code] | None:
         return None
 
 
-class LiveMarking(Marking):
-    def __init__(self, *arguments: Any, namespace: dict[str, Any], answers: dict[str, Any]) -> None:
-        super().__init__(*arguments)
-        self.program = LiveProgram(namespace, answers, self.topic.tasks)
+class LiveFinder:
+    def __init__(self, namespace: dict[str, Any], answers: dict[str, Any]) -> None:
+        self.namespace, self.answers = namespace, answers
 
-    def find_work(self, tasks: list[TaskSpec]) -> None:
-        for task in tasks:
-            definition = self.program.definition(task)
-            if definition.state != "stub":
-                self.work[task.name] = Work(task, self.program, definition)
+    def find(self, topic: TopicSpec, tasks: list[TaskSpec]) -> dict[str, Work]:
+        program = LiveProgram(self.namespace, self.answers, topic.tasks)
+        found = (Work(task, program, program.definition(task)) for task in tasks)
+        return {work.task.name: work for work in found if work.definition.state != "stub"}
+
+    def absence(self, topic: TopicSpec, task: TaskSpec) -> Definition:
+        return Definition("stub")
+
+    def close(self) -> None:
+        pass

@@ -1,23 +1,18 @@
-"""Marks one topic of one submission: finds the work, runs the checks, and follows mistakes through."""
+"""Marks one topic of one submission: runs the checks, and follows mistakes through."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
 from graphlib import TopologicalSorter
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from grader.judge import scoring
 from grader.judge.attempt import Attempt
 from grader.judge.diagnose import behaviour, diagnose
 from grader.judge.stand_in import StandIn
+from grader.judge.work import Finder, Work
 from grader.records.errors import CourseError
-from grader.records.matching import Source, Sources
-from grader.records.results import Graded, Note, Place, TaskResult
-from grader.records.submission import Submission
+from grader.records.results import Graded, TaskResult
 from grader.records.topic import TaskSpec, TopicSpec
-from grader.sandbox.programs import StudentProgram
-from grader.sandbox.protocol import Call, Definition, Reply
-from grader.sandbox.session import Allowance
 
 if TYPE_CHECKING:
     from grader.judge.judge import Judge
@@ -25,55 +20,21 @@ if TYPE_CHECKING:
 _FAULTY = "A check of this task is faulty, so it was not graded. This is no fault of yours."
 
 
-class Answering(Protocol):
-    def call(self, call: Call, allowance: Allowance, stand_in: StandIn | None = None) -> Reply: ...
-
-    def close(self) -> None: ...
-
-
-@dataclass
-class Work:
-    """A student's answer to one task."""
-
-    task: TaskSpec
-    program: Answering
-    definition: Definition
-    source: Source | None = None
-    attempt: Attempt | None = None
-    followed: list[str] = field(default_factory=list)
-
-
 class Marking:
-    def __init__(
-        self,
-        judge: "Judge",
-        topic: TopicSpec,
-        submission: Submission,
-        sources: Sources,
-        graded: Graded,
-        quick: bool,
-    ) -> None:
-        self.judge, self.topic, self.submission, self.sources = judge, topic, submission, sources
-        self.graded, self.quick = graded, quick
+    def __init__(self, judge: "Judge", topic: TopicSpec, finder: Finder, graded: Graded, quick: bool) -> None:
+        self.judge, self.topic, self.finder, self.graded, self.quick = judge, topic, finder, graded, quick
         self.work: dict[str, Work] = {}
-        self.absences: dict[str, Definition] = {}
         self.faults: dict[str, str] = {}
-        self.programs: list[StudentProgram] = []
 
     def run(self, wanted: list[str], on_task: Callable[[TaskResult], None] | None) -> list[TaskResult]:
-        # How a prerequisite fares decides the follow-through, so it is run even if it was not asked for.
-        needed = {
-            *wanted,
-            *(() if self.quick else (p for name in wanted for p in self.topic.prerequisites(name))),
-        }
+        needed = set(wanted)
+        if not self.quick:  # how a prerequisite fares decides the follow-through, so it is run as well
+            needed.update(*map(self.topic.prerequisites, wanted))
         try:
-            self.find_work([task for task in self.topic.tasks if task.name in needed])
-            order = TopologicalSorter(
-                {name: work.task.uses for name, work in self.work.items()}
-            ).static_order()
-            ready = [
-                self.work[n] for n in order if n in self.work and self.work[n].definition.state == "ready"
-            ]
+            self.work = self.finder.find(self.topic, [t for t in self.topic.tasks if t.name in needed])
+            order = TopologicalSorter({task.name: task.uses for task in self.topic.tasks}).static_order()
+            found = [self.work[name] for name in order if name in self.work]
+            ready = [work for work in found if work.definition.state == "ready"]
             # All visible cases come first: code that has seen a hidden input must not answer one.
             for work in ready:
                 self.begin(work)
@@ -85,54 +46,12 @@ class Marking:
             if self.judge.hidden and not self.quick:
                 self.follow_through([work for work in ready if work.task.name in wanted])
         finally:
-            for program in self.programs:
-                program.close()
+            self.finder.close()
         results = [self.result(self.topic.task(name)) for name in wanted]
-        for result in results if on_task else ():
-            on_task(result)  # type: ignore[misc]
+        if on_task:
+            for result in results:
+                on_task(result)
         return results
-
-    def find_work(self, tasks: list[TaskSpec]) -> None:
-        """Take each task from the first file that holds work on it."""
-        notes = self.graded.result.notes
-        candidates = self.sources.with_work(self.topic)
-        for position, (source, touched) in enumerate(candidates):
-            rivals = [name for name in self.work if name in touched & source.defined]
-            if rivals and (used := self.work[rivals[0]].source):
-                names = ", ".join(f"`{name}`" for name in rivals)
-                message = f"This also holds work on {names}. The work in {used.file} is graded."
-                notes.append(Note(message, Place(source.file), serious=True))
-                if used.is_notebook == source.is_notebook:
-                    self.graded.attention.append(
-                        f"{used.file} was graded, but {source.file} answers the same tasks."
-                    )
-            open_tasks = [task for task in tasks if task.name not in self.work]
-            if position >= 8 or touched.isdisjoint(task.name for task in open_tasks):
-                continue
-            judge = self.judge
-            program = StudentProgram(
-                judge.server, judge.course.datasets, self.submission, source, self.topic, open_tasks
-            )
-            self.programs.append(program)
-            loaded = program.load()
-            for task in open_tasks:
-                definition = loaded.tasks.get(task.name, Definition("absent"))
-                if definition.state in ("ready", "broken"):
-                    self.work[task.name] = Work(task, program, definition, source)
-                elif definition.reason:
-                    self.absences.setdefault(task.name, definition)
-            if any(work.program is program for work in self.work.values()):
-                helpers = [file for file in loaded.helpers[:100] if file in self.submission.files]
-                self.graded.files += [source.file, *helpers]
-                notes += [Note(note.message[:600], note.place, note.serious) for note in loaded.notes[:50]]
-                if source.stem() != self.topic.name or self.has_twin(source.file):
-                    notes.append(Note(f"This is the file graded for {self.topic.name}.", Place(source.file)))
-
-    def has_twin(self, file: str) -> bool:
-        named = (
-            s.file for s in self.sources.readable if self.topic.name in self.sources.topics_named(s.file)
-        )
-        return not file.endswith(".py") and any(other != file for other in named)
 
     def begin(self, work: Work) -> None:
         try:
@@ -203,7 +122,8 @@ class Marking:
     def result(self, task: TaskSpec) -> TaskResult:
         work = self.work.get(task.name)
         if work is None:
-            return self.missing(task)
+            absence = self.finder.absence(self.topic, task)
+            return scoring.ungraded(self.topic, task, "missing", absence.reason, absence)
         if task.name in self.faults:
             fault = self.faults[task.name]
             self.graded.attention.append(fault)
@@ -212,7 +132,7 @@ class Marking:
             )
         attempt = work.attempt
         if attempt is None:
-            return scoring.ungraded(self.topic, task, "error", work.definition.reason[:900], work.definition)
+            return scoring.ungraded(self.topic, task, "error", work.definition.reason, work.definition)
         blockers = [] if self.judge.hidden else [name for name in self.called(work) if not self.passes(name)]
         if not attempt.outcomes:
             result = scoring.ungraded(
@@ -235,13 +155,3 @@ class Marking:
     def passes(self, name: str) -> bool:
         attempt = self.work[name].attempt if name in self.work else None
         return bool(attempt and all(map(attempt.passed, attempt.checks)))
-
-    def missing(self, task: TaskSpec) -> TaskResult:
-        absence = self.absences.get(task.name)
-        damaged = [
-            f"{note.place}: {note.message}"
-            for note in (*self.sources.unreadable, *self.submission.notes)
-            if note.place and self.sources.concerns(note.place.file, self.topic.name) and not self.work
-        ]
-        reason = self.sources.misplaced(self.topic, task.name) or (absence.reason[:900] if absence else "")
-        return scoring.ungraded(self.topic, task, "missing", reason or "".join(damaged[:1]), absence)

@@ -1,12 +1,11 @@
 """Checks a function from inside a notebook."""
 
 import sys
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from grader.judge.judge import Judge
-from grader.judge.live import LiveMarking
+from grader.judge.live import LiveFinder
 from grader.records.course import Course
 from grader.records.errors import FairmarkError, InputError, unknown
 from grader.records.files import BUNDLED
@@ -45,10 +44,10 @@ def _result(answer: Any, topic: str | None, namespace: dict[str, Any]) -> Result
         answers[name] = answer
         own = getattr(answer, "__globals__", namespace)
         namespace = own if not own.get("__package__") else namespace
-    marking = partial(LiveMarking, namespace=namespace, answers=answers)
+    finder = LiveFinder(namespace, answers)
     only = {f"{homes[name]}.{name}"}
     result = (
-        _judge(course, homes[name]).grade(Submission("you", {}), [homes[name]], only, marking=marking).result
+        _judge(course, homes[name]).grade(Submission("you", {}), [homes[name]], only, finder=finder).result
     )
     result.notes = []  # they concern files
     return result
