@@ -1,5 +1,6 @@
 """The commands that a student uses in a workspace."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -49,14 +50,17 @@ def check(
       grade decision_trees
       grade metrics.f1 --json result.json
     """
+    gc.disable()  # a short run that mostly imports: collecting would free next to nothing
     with _practice(targets) as practice:
+        # Imported while the server is still loading the student's libraries.
+        import msgspec
+
+        from grader.practice.run import write_report
+        from grader.records.files import write_atomically
+        from grader.reports.terminal import print_result
+
         result = practice.check()
-
-    import msgspec
-
-    from grader.practice.run import write_report
-    from grader.records.files import write_atomically
-    from grader.reports.terminal import print_result
+    gc.freeze()  # spares the exit a last collection
 
     print_result(result, report=write_report(practice.course, result, html))
     if json_file:
