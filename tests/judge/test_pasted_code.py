@@ -78,6 +78,16 @@ def test_answers_in_odd_surroundings(mark, cells):
     assert scores(mark(as_module(*cells, HEAD, WEIGHTED, SIGMOID))) == FULL
 
 
+def test_a_notebook_that_writes_its_own_module(mark):
+    assert scores(mark(as_notebook("%%writefile trees.py\n" + RIGHT, "from trees import *"))) == FULL
+
+
+def test_a_mistyped_import_is_named_by_the_task_that_needs_it(mark):
+    graded = mark(as_module("import numpy as np pandas", GINI, WEIGHTED, SIGMOID))
+    assert scores(graded) == [4, 4, 0]
+    assert "line 1: SyntaxError" in task(graded, "sigmoid").reason
+
+
 def test_top_level_await(mark):
     waited = "import asyncio\nTABLE = await asyncio.sleep(0, {'power': 2})"
     assert scores(mark(as_notebook(HEAD, waited, NEEDS_TABLE, WEIGHTED, SIGMOID))) == FULL
@@ -113,6 +123,8 @@ def test_a_wrong_answer_is_not_blamed_on_other_code(mark, extra):
     [
         {"trees.py": "from mine import gini\n" + STUB, "mine.py": GINI},
         {"trees.py": "from mine import gini", "mine.py": GINI + "gini = gini([1])" + STUB},
+        {"trees.py": "from mine import gini\ngini = gini([1])", "mine.py": GINI},
+        {"trees.py": "from mine import *\ngini = gini([1])", "mine.py": GINI},
         {"trees.py": "from mine import gini", "mine (1).py": GINI},
         {"trees.py": "%run mine.py\ngini = gini", "mine.py": GINI},
         {"trees.py": "def gini(y):\n    import mine\n    return mine.gini(y)", "mine.py": "import os" + GINI},
@@ -173,5 +185,8 @@ def test_a_write_up_is_no_reason_for_a_missing_task(mark):
     assert notes(mark({"trees.py": GINI, "essay.pdf": "%PDF"})) == ""
 
 
-def test_a_heap_of_commented_definitions_is_read(mark):
-    assert scores(mark(as_module(RIGHT, "# def a():\n" * 80_000))) == FULL
+@pytest.mark.parametrize(
+    ("line", "count"), [("# def a():\n", 80_000), ("@a b c\n", 1200), ("x = [x]\n", 3000)]
+)
+def test_a_heap_of_lines_is_read(mark, line, count):
+    assert scores(mark(as_module(RIGHT, line * count))) == FULL

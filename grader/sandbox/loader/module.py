@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from importlib import import_module
+from pathlib import PurePosixPath
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -74,7 +75,12 @@ class Module:
     def read(self, cell: Cell, filename: str) -> None:
         lines = cell.text.split("\n")
         self.context.sources[filename] = (Place(self.file, cell=cell.number), lines)
-        parsed = parsing.parse(cell.text, is_cell=bool(cell.number))
+        # A cell that writes the notebook's own module holds the answers themselves.
+        is_module = not cell.number or lines[0].split() == [
+            "%%writefile",
+            f"{PurePosixPath(self.file).stem}.py",
+        ]
+        parsed = parsing.parse(cell.text, is_cell=not is_module)
         for line in parsed.shell_lines:
             message = f"`{lines[line - 1].strip()[:60]}` is a notebook or shell command, and was not run."
             self.context.notes.append(Note(message, Place(self.file, line, cell.number)))

@@ -148,7 +148,7 @@ def _spans(lines: list[str], starts: list[int], first: int, last: int) -> Iterat
     return pairwise([*cuts, last])
 
 
-def _attempt(lines: list[str], start: int, end: int) -> list[Piece]:
+def _attempt(lines: list[str], start: int, end: int, cuts: int = 20) -> list[Piece]:
     text = "\n".join(lines[start:end]).rstrip()
     try:
         return _pieces(text, start + 1)
@@ -163,10 +163,10 @@ def _attempt(lines: list[str], start: int, end: int) -> list[Piece]:
         except Exception:
             pass
     line = min(start + (getattr(problem, "lineno", None) or 1), end)
-    if before := _complete_before(lines, start, line - 1):
-        return before + _attempt(lines, line - 1, end)
-    if line == start + 1 < end and text.startswith("@"):  # prose, not a decorator
-        return _attempt(lines, start, line) + _attempt(lines, line, end)
+    if cuts and (before := _complete_before(lines, start, line - 1)):
+        return before + _attempt(lines, line - 1, end, cuts - 1)
+    if cuts and line == start + 1 < end and text.startswith("@"):  # prose, not a decorator
+        return _attempt(lines, start, line) + _attempt(lines, line, end, cuts - 1)
     return [Piece(start + 1, text, error=syntax_message(problem), error_line=line)]
 
 

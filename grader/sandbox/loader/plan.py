@@ -36,7 +36,6 @@ _FILE_WRITES |= {"write_text", "write_bytes", "to_csv", "to_json", "to_pickle", 
 class Plan:
     def __init__(self, statements: list[Statement], is_local: Callable[[str], bool]) -> None:
         self.statements, self.is_local = statements, is_local
-        self.handled: dict[Statement, set[str]] = {}
         self.binders: dict[str, list[Statement]] = defaultdict(list)
         self.mutable: set[str] = set()
         for statement in statements:
@@ -48,7 +47,7 @@ class Plan:
             if statement.kind == "other":  # `gini.cache = {}` gives a function something to change
                 self.mutable |= statement.stored_on & {n for n in statement.reads if self.is_defined(n)}
         acting = [s for s in statements if s.kind in ("definition", "other") and not s.is_inert]
-        self.changes = {statement: self.may_change(statement) for statement in acting}
+        self.changes = self.changes_of(acting)
 
     def is_defined(self, name: str) -> bool:
         return any(statement.kind == "definition" for statement in self.binders.get(name, ()))
@@ -62,36 +61,37 @@ class Plan:
     def exposed(self, statement: Statement) -> set[str]:
         """Return the changeable globals that it does more than look at."""
         names = statement.reads & self.mutable
-        if names and statement not in self.handled:
-            self.handled[statement] = handled(statement.node, self.own_functions)
-        return names and names & self.handled[statement]
+        return names and names & handled(statement.node, self.own_functions)
 
     def reach(self, names: Iterable[str]) -> set[Statement]:
         """Return the statements that bind these names, and those that bind what they read, and so on."""
-        found: set[Statement] = set()
-        waiting = list(names)
-        while waiting:
-            for statement in self.binders.get(waiting.pop(), ()):
-                if statement not in found:
-                    found.add(statement)
-                    waiting += statement.reads
-        return found
+        return _linked(names, self.binders, lambda statement: statement.reads)
 
-    def may_change(self, statement: Statement) -> set[str]:
-        """Return the names whose values it may change, by itself or through the functions that it calls."""
-        called = [other for other in self.reach(statement.reads) if other.kind != "import"]
-        changed = set()
-        for part in (statement, *called):
-            if part is not statement and not part.holds_function:
-                continue
-            changed |= self.exposed(part) | part.rebinds | part.stored_on
-            if not part.words.isdisjoint(_CAN_CHANGE_ANYTHING | _SETTINGS) or {"sys", "path"} <= part.words:
-                changed.add("*")
-            if not part.words.isdisjoint(_FILE_WRITES):
-                changed.add("<files>")
-        if statement.piece.in_main_guard:
-            return {name for name in changed - {"*", "<files>"} if self.is_left_to_guard(name)}
+    def effects(self, statement: Statement) -> set[str]:
+        """Return the names whose values its own code may change."""
+        changed, words = self.exposed(statement) | statement.rebinds | statement.stored_on, statement.words
+        if not words.isdisjoint(_CAN_CHANGE_ANYTHING | _SETTINGS) or {"sys", "path"} <= words:
+            changed.add("*")
+        if not words.isdisjoint(_FILE_WRITES):
+            changed.add("<files>")
         return changed
+
+    def changes_of(self, acting: list[Statement]) -> dict[Statement, set[str]]:
+        """Return what each may change, by itself or through the functions that it calls."""
+        changes = {statement: self.effects(statement) for statement in acting}
+        reached = self.reach({name for statement in acting for name in statement.reads})
+        readers: dict[str, list[Statement]] = defaultdict(list)
+        for statement in reached.union(acting):
+            for name in statement.reads:
+                readers[name].append(statement)
+        for function in reached:
+            if function.holds_function and (changed := self.effects(function)):
+                for caller in _linked(function.binds, readers, lambda s: s.binds) & changes.keys():
+                    changes[caller] |= changed
+        for statement in acting:
+            if statement.piece.in_main_guard:
+                changes[statement] = set(filter(self.is_left_to_guard, changes[statement] - {"*", "<files>"}))
+        return changes
 
     def is_left_to_guard(self, name: str) -> bool:
         return all(statement.piece.in_main_guard for statement in self.binders.get(name, ()))
@@ -99,10 +99,11 @@ class Plan:
     def within_reach(self, name: str, chosen: set[Statement]) -> set[Statement]:
         """Return the statements whose values could get into the hands of the function `name`."""
         acting = {s for s in chosen if s.kind == "other" or "*" in s.words or self.leaves_a_trace(s)}
+        acting |= {s for s in chosen if self.changes.get(s)}
         return acting | self.reach({name}.union(*(statement.reads for statement in acting)))
 
     def leaves_a_trace(self, statement: Statement) -> bool:
-        return statement.kind == "definition" and bool(self.may_change(statement))
+        return statement.kind == "definition" and bool(self.effects(statement))
 
     def needed(self, wanted: Iterable[str]) -> set[Statement]:
         chosen: set[Statement] = set()
@@ -127,6 +128,21 @@ class Plan:
         return chosen | {
             s for s in self.statements if s.kind != "definition" and _has_effect(s, packages, words)
         }
+
+
+def _linked(
+    names: Iterable[str], by_name: dict[str, list[Statement]], onwards: Callable[[Statement], set[str]]
+) -> set[Statement]:
+    found: set[Statement] = set()
+    seen = set(names)
+    waiting = list(seen)
+    while waiting:
+        for statement in by_name.get(waiting.pop(), ()):
+            found.add(statement)
+            new = onwards(statement) - seen
+            seen |= new
+            waiting += new
+    return found
 
 
 def _has_effect(statement: Statement, packages: set[str], words: set[str]) -> bool:

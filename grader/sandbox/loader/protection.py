@@ -22,12 +22,13 @@ class Protection:
         notes: list[Note],
     ) -> None:
         self.statements, self.is_local, self.notes = statements, is_local, notes
+        self.tasks = list(tasks)
         self.answers: dict[str, Statement] = {}
         self.barred: dict[Statement, list[str]] = defaultdict(list)
         self.own: dict[str, Any] = {}  # protected name -> the student's function, once it is defined
         self.shared: dict[str, Any] = {}  # protected name -> the library's function of that name
         self.history: dict[str, list[tuple[Statement, Any]]] = defaultdict(list)
-        for name in dict.fromkeys([*tasks, *self.overridden_helpers()]):
+        for name in dict.fromkeys([*self.tasks, *self.overridden_helpers()]):
             answer, barred = definitions.settle(name, statements, is_local, notes)
             if answer:
                 self.answers[name] = answer
@@ -88,7 +89,10 @@ class Protection:
                 self.notes.append(definitions.kept_note(name, statement))
             else:
                 self.own[name] = now
-        for name in statement.binds & namespace.keys():
+        bound = statement.binds
+        if "*" in statement.words:
+            bound = bound | {n for s in self.statements for n in s.binds if _is_tool(namespace.get(n))}
+        for name in bound & namespace.keys():
             self.history[name].append((statement, namespace[name]))
             if self.answers.get(name) is statement and callable(namespace[name]):
                 self.own[name] = namespace[name]
@@ -107,6 +111,7 @@ class Protection:
         for name in names:
             readers = [s for s in chosen if s.holds_function and name in s.reads]
             is_called, attributes = _uses(name, readers)
+            is_called |= name in self.tasks
             values = [vars(builtins).get(name), *(value for _, value in self.history[name])]
             fitting = [
                 value
@@ -115,7 +120,7 @@ class Protection:
             ]
             if fitting and fitting[-1] is not values[-1] and _is_tool(fitting[-1]):
                 namespace[name] = fitting[-1]
-                message = f"This would replace `{name}`, which your functions use. They keep the earlier one."
+                message = f"This would replace `{name}`, which your answers need. The earlier one is kept."
                 self.notes.append(Note(message, self.history[name][-1][0].place))
 
 

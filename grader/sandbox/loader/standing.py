@@ -78,7 +78,7 @@ class Standing:
         return causes + [
             failure.cause
             for s, failure in main.failures.items()
-            if "*" in s.words and undefined or not lacking.isdisjoint(plan.changes.get(s, ()))
+            if _may_import(s, undefined) or not lacking.isdisjoint(plan.changes.get(s, ()))
         ]
 
     def is_settled(self, name: str) -> bool:
@@ -103,6 +103,11 @@ class Standing:
         if len(written.findall(self.text)) > len(plain):
             return Definition("absent", f"Your `{name}` is commented out, or in a cell that is not Python.")
         return Definition("stub" if plain else "absent")
+
+
+def _may_import(statement: Statement, names: set[str]) -> bool:
+    imported = re.findall(r"\w+|\*", " ".join(re.findall(r"\bimport\b(.*)", statement.piece.text)))
+    return bool(names) and not (names | {"*"}).isdisjoint(imported)
 
 
 def _code(statement: Statement | None) -> Code | None:
