@@ -1205,6 +1205,26 @@ def depth_ignored(X, labels, max_depth, *rules):
     return grow_tree(X, labels, len(X), *rules)
 
 
+def _grow_lopsided(X, labels, levels, splits, steps):
+    """Grow a tree whose left and right children count as `steps` levels deeper."""
+    if levels and gini(labels) and (options := splits(X, labels)):
+        remaining = iter([levels - step for step in steps])
+        return _branch(
+            X, labels, _lowest(options), lambda *child: _grow_lopsided(*child, next(remaining), splits, steps)
+        )
+    return {"label": mode(labels)}
+
+
+@depth_not_passed_down.variant
+def depth_not_passed_left(X, labels, max_depth, *rules):
+    return _grow_lopsided(X, labels, max_depth, _stopping_rules(len(X), *rules), (0, 1))
+
+
+@depth_not_passed_down.variant
+def depth_not_passed_right(X, labels, max_depth, *rules):
+    return _grow_lopsided(X, labels, max_depth, _stopping_rules(len(X), *rules), (1, 0))
+
+
 @grow_tree.mistake("The depth is off by one. The root has depth 0, and a node at `max_depth` is a leaf.")
 def depth_off_by_one(X, labels, max_depth, *rules):
     return grow_tree(X, labels, max_depth + 1, *rules)

@@ -508,6 +508,14 @@ def largest_of_tied(X_train, y_train, X_val, y_val, X_test, y_test):
     return _tested(X_train, y_train, X_test, y_test, k)
 
 
+@best_k.mistake(
+    "You choose k by sensitivity and specificity. Choose by plain accuracy on the validation rows."
+)
+def chosen_by_balanced_accuracy(X_train, y_train, X_val, y_val, X_test, y_test):
+    k = _ODD_KS[_scores(X_train, y_train, X_val, y_val)[::2, 1:].mean(axis=1).argmax()]
+    return _tested(X_train, y_train, X_test, y_test, k)
+
+
 @best_k.mistake("You take the best score's position in your list as k. Look up which k stands there.")
 def position_for_k(X_train, y_train, X_val, y_val, X_test, y_test):
     k = int(_accuracies(X_train, y_train, X_val, y_val).argmax()) + 1
