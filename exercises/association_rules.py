@@ -10,8 +10,8 @@ from itertools import combinations
 def support(transactions: list[list[str]], items: set[str]) -> float:
     """Return the share of baskets that hold all of `items`.
 
-    `transactions` is a non-empty list of baskets, each a list of strings. A basket may repeat an item,
-    and still counts once. `items` is a non-empty set, and may name items that no basket holds.
+    `transactions` is a non-empty list of baskets, each a list of strings. A basket may repeat an item
+    or be empty, and still counts once. `items` is a non-empty set, and may name items that no basket holds.
 
     Example: support([["tea", "jam"], ["tea", "tea"], ["jam"], ["egg"]], {"tea"}) is 0.5.
 

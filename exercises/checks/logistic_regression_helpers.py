@@ -85,6 +85,11 @@ def check_labels(task, figure, X, y, names):
         classes, named = set(y[_shown(series, X)]), _numbers(series.label)
         if series.label in panel.legend and classes and named:
             assert classes & named, f'The points called "{series.label}" belong to another class.'
+    for entry, color in zip(panel.legend, panel.legend_colors, strict=False):
+        alike = [series for series in panel.series if color and series.color == color]
+        classes, named = {label for series in alike for label in y[_shown(series, X)]}, _numbers(entry)
+        if classes and named & set(y):
+            assert classes & named, f'The legend shows "{entry}" in the colour of another class.'
 
 
 def _shown(series, X):

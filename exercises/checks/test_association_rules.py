@@ -2,9 +2,19 @@
 
 import pytest
 
-from grader import load_dataset
-
-BASKETS = load_dataset("example_baskets").groupby("basket")["item"].agg(list).tolist()
+# The data set example_baskets, written out so that checking this topic needs no pandas.
+BASKETS = [
+    ["Milk", "Bread", "Eggs"],
+    ["Milk", "Bread", "Eggs", "Butter"],
+    ["Milk", "Bread"],
+    ["Bread", "Butter"],
+    ["Milk", "Bread", "Eggs", "Milk"],
+    ["Eggs", "Coffee"],
+    ["Milk", "Coffee"],
+    ["Bread", "Butter", "Coffee"],
+    ["Milk", "Bread", "Butter"],
+    ["Coffee"],
+]
 SMALL = [["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]]
 
 WORKED_RULES = [({"Milk", "Bread"}, {"Eggs"}), ({"Butter"}, {"Bread"}), ({"Coffee"}, {"Milk"})]

@@ -132,6 +132,7 @@ class Marking:
             )
         attempt = work.attempt
         if attempt is None:
+            self.graded.attention.append(f"{self.topic.name}: {work.definition.reason}")
             return scoring.ungraded(self.topic, task, "error", work.definition.reason, work.definition)
         blockers = [] if self.judge.hidden else [name for name in self.called(work) if not self.passes(name)]
         if not attempt.outcomes:
@@ -146,6 +147,8 @@ class Marking:
         if hidden:
             self.graded.hidden[result.id] = hidden
         if result.status != "passed" and not self.quick:
+            if attempt.stopped:
+                self.graded.attention.append(f"{self.topic.name}: {attempt.stop_reason()}")
             result.fix_first = blockers
             if not blockers and not (attempt.stopped and attempt.stopped.fault == "forbidden"):
                 result.mistake = diagnose(attempt)

@@ -80,15 +80,21 @@ def _joined(
         if room <= 0:
             parts.append("...")
             break
-        shown = [text(part, room - 2, typed) for part in (item if pairs else [item])]
+        shown = [text(part, max(room - 2, 12) if _is_flat(part) else room - 2, typed) for part in (item if pairs else [item])]
         parts.append(": ".join(shown))
         room -= len(parts[-1]) + len(glue)
     return opening + glue.join(parts) + closing
 
 
+def _is_flat(value: Any) -> bool:
+    """A row of plain values is begun even when room is short; an empty bracket would say nothing."""
+    return isinstance(value, list | tuple) and not any(map(is_sequence, value[:3]))
+
+
 def call_text(name: str, args: Iterable[Any], kwargs: Mapping[str, Any]) -> str:
     values = list(args)
-    room = max(90, 360 // max(len(values) + len(kwargs), 1))
+    tables = sum(map(is_sequence, (*values, *kwargs.values())))
+    room = max(90, 400 // max(tables, 1))
     parts = [text(value, room, typed=True) for value in values] + [
         f"{k}={text(v, room, typed=True)}" for k, v in kwargs.items()
     ]

@@ -12,6 +12,7 @@ class Series:
     label: str
     style: str  # colour and marker; equal styles cannot be told apart by eye
     joined: bool
+    color: str  # as "#rrggbb"
 
 
 @dataclass
@@ -24,6 +25,7 @@ class Panel:
     x_ticks: list[tuple[float, str]]  # (position, text), left to right as seen
     y_ticks: list[tuple[float, str]]  # top to bottom as seen
     legend: list[str]
+    legend_colors: list[str]  # one for each entry, or "" where it has no single colour
     series: list[Series]
     paths: list[Any]  # arrays of (x, y) from line collections, such as a dendrogram's links
     bars: list[tuple[float, float, float, float]]  # (x, y, width, height)

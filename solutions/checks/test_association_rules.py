@@ -49,10 +49,11 @@ def test_support_repeated_items(support, rng, items):
 
 
 @pytest.mark.parametrize(
-    "patterns, items", [(PLAIN, "az"), (PLAIN, "ef"), (PLAIN, "z"), (["ab", "abc"], "ab")]
+    "patterns, items",
+    [(PLAIN, "az"), (PLAIN, "ef"), (PLAIN, "z"), (["ab", "abc"], "ab"), (["ab", "", "b"], "b")],
 )
 def test_support_extremes(support, rng, patterns, items):
-    """Items in no basket and in every basket"""
+    """Items in no basket and in every basket, and an empty basket"""
     support.matches_reference(*Shop(rng).question(patterns, items))
 
 

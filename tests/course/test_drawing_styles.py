@@ -51,6 +51,7 @@ def scatter_by_class(X, y, names):
     classes = np.unique(y)
     """
 RIGHT_SCATTERS = {
+    "cleared": "[ax.scatter(*X[y == c].T, label=c) for c in classes]; ax.legend(); plt.clf()",
     "scatter-per-class": "[ax.scatter(*X[y == c].T, label=c, alpha=0.5) for c in classes]; ax.legend()",
     "markers-only": "[ax.plot(*X[y == c].T, 'k' + m, label=f'y = {c}') for c, m in zip(classes, 'ox^')]; "
     "fig.legend(); plt.show()",
@@ -71,6 +72,7 @@ WRONG_SCATTERS = {
     "all-rows-each-time": ("[ax.scatter(*X.T, label=c) for c in classes]; ax.legend()", "one_colour"),
     "all-other-rows": ("[ax.scatter(*X[y != c].T, label=c) for c in classes]; ax.legend()", None),
     "one-entry": ("ax.scatter(*X.T, c=y, label=str(classes)); ax.legend()", None),
+    "legend-reversed": ("[ax.scatter(*X[y == c].T) for c in classes]; ax.legend(classes[::-1])", None),
     "misnamed": (
         "[ax.scatter(*X[y == c].T, label=n) for c, n in zip(classes, classes[::-1])]; ax.legend()",
         None,

@@ -18,7 +18,7 @@ def drawn_by(draw: Callable[[], Any], picture: bool) -> tuple[Figure | None, byt
     """Call `draw`, and return the figure that it returned or else drew last, with a PNG if asked."""
     made: list[Any] = []
     kind: Any = matplotlib.figure.Figure
-    create, show = kind.__init__, plt.show
+    create, show, clear = kind.__init__, plt.show, plt.clf
 
     def note(figure: Any, *args: Any, **kwargs: Any) -> None:
         create(figure, *args, **kwargs)
@@ -29,11 +29,12 @@ def drawn_by(draw: Callable[[], Any], picture: bool) -> tuple[Figure | None, byt
         plt.close("all")
 
     finish()
-    kind.__init__, plt.show = note, finish
+    # Scripts often save a figure and then clear it; what it showed is still the answer.
+    kind.__init__, plt.show, plt.clf = note, finish, plt.close
     try:
         returned = draw()
     finally:
-        kind.__init__, plt.show = create, show
+        kind.__init__, plt.show, plt.clf = create, show, clear
         finish()
 
     for figure in [*_figures_in(returned), *reversed(made)]:
@@ -67,6 +68,7 @@ def _panel(axes: Any) -> Panel:
         x_ticks=_ticks(axes.xaxis, axes.get_xlim(), reverse=bool(axes.xaxis_inverted())),
         y_ticks=_ticks(axes.yaxis, axes.get_ylim(), reverse=not axes.yaxis_inverted()),
         legend=[text.get_text() for legend in legends for text in legend.get_texts()],
+        legend_colors=[_color(handle) for legend in legends for handle in legend.legend_handles],
         series=[*_line_series(axes), *(series for artist in visible for series in _scatter_series(artist))],
         paths=[
             np.asarray(segment, float)
@@ -96,6 +98,13 @@ def _ticks(axis: Any, shown: tuple[float, float], *, reverse: bool) -> list[tupl
     return sorted(inside, reverse=reverse)
 
 
+def _color(artist: Any) -> str:
+    shade = getattr(artist, "get_markerfacecolor", None) or getattr(artist, "get_facecolor", None)
+    shades = colors.to_rgba_array(shade()) if shade else np.empty((0, 4))
+    names = {colors.to_hex(one) for one in shades if one[3]}
+    return names.pop() if len(names) == 1 else ""
+
+
 def _label(artist: Any) -> str:
     label = str(artist.get_label() or "")
     return "" if label.startswith("_") else label
@@ -109,7 +118,7 @@ def _line_series(axes: Any) -> Iterator[Series]:
             shades = (line.get_color(), line.get_markerfacecolor(), line.get_markeredgecolor())
             style = f"{[colors.to_hex(shade, keep_alpha=True) for shade in shades]} {line.get_marker()}"
             joined = line.get_linestyle() not in _NO_LINE and line.get_linewidth() > 0
-            yield Series(points, _label(line), style, joined)
+            yield Series(points, _label(line), style, joined, _color(line))
 
 
 def _scatter_series(artist: Any) -> Iterator[Series]:
@@ -122,7 +131,7 @@ def _scatter_series(artist: Any) -> Iterator[Series]:
     shapes = [f"{hash(np.asarray(path.vertices).tobytes()):x}" for path in artist.get_paths()] or [""]
     styles = np.array([f"{names[n % len(names)]} {shapes[n % len(shapes)]}" for n in range(len(points))])
     for style in dict.fromkeys(styles.tolist()):
-        yield Series(points[styles == style], _label(artist), style, False)
+        yield Series(points[styles == style], _label(artist), style, False, style.partition(" ")[0])
 
 
 def _grids(axes: Any) -> Iterator[Any]:
