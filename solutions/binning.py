@@ -1,0 +1,354 @@
+"""Binning
+
+A bin (a, b] holds the values above a, up to and including b. The first bin also holds its lower edge,
+the minimum. Bins are numbered from 0, and results come in the order of the input. Any library may be used.
+"""
+
+import numpy as np
+
+from grader import task, within
+
+IMPORTS = ["import numpy as np"]
+
+_LEFT_CLOSED = (
+    "A value exactly on an edge went to the bin above. Bins are (a, b]: it belongs to the bin below."
+)
+_EXTRA_BIN = (
+    "The maximum landed in a bin of its own, numbered k. Bins are (a, b], so every value on an edge, "
+    "the maximum too, belongs to the bin that ends there."
+)
+_NO_MINIMUM = "The minimum fell outside the first bin. That bin alone also includes its lower edge."
+_FROM_ONE = "Your bins are numbered from 1. Number them 0 to k - 1."
+_TOO_FEW_EDGES = "You made k - 1 bins. It takes k + 1 edges, both ends included, to bound k bins."
+_SORTED = "Your results follow the sorted values. Each must stay at the position of the value it belongs to."
+
+
+def _width_edges(values, k):
+    return np.linspace(values.min(), values.max(), k + 1)
+
+
+def _quantile_edges(values, k):
+    return np.quantile(values, np.linspace(0, 1, k + 1))
+
+
+def _bin_numbers(values, edges):
+    return np.searchsorted(edges[1:-1], values)
+
+
+@task(
+    points=2,
+    hints=[
+        "Work out the k + 1 edges first, and print them.",
+        "A value's bin number is the count of inner edges that lie strictly below it.",
+        "Try the minimum, the maximum and a value on an inner edge by hand.",
+    ],
+)
+def equal_width_bins(values: np.ndarray, k: int) -> np.ndarray:
+    """Return each value's bin number among k bins of equal width.
+
+    `values` is a 1-D array of floats or integers, in any order and not constant; k is at least 1.
+    The bins cut the span from the minimum to the maximum into k equal parts, numbered 0 to k - 1 from
+    the lowest. Bins are (a, b]: a value on an edge belongs to the bin below. The first bin also includes
+    the minimum. A bin may stay empty. The result is in the order of `values`.
+
+    Example: [5, 1, 13, 6, 9] with k = 3 has the edges 1, 5, 9, 13 and gives [0, 0, 2, 1, 1].
+    """
+    return _bin_numbers(values, _width_edges(values, k))
+
+
+@equal_width_bins.mistake(_LEFT_CLOSED, id="left_closed")
+def width_left_closed(values, k):
+    return np.digitize(values, _width_edges(values, k)[1:-1])
+
+
+@equal_width_bins.mistake(_EXTRA_BIN, id="maximum_in_extra_bin")
+def width_extra_bin(values, k):
+    return np.digitize(values, _width_edges(values, k)) - 1
+
+
+@width_extra_bin.variant
+def width_extra_bin_from_one(values, k):
+    return np.digitize(values, _width_edges(values, k))
+
+
+@equal_width_bins.mistake(_NO_MINIMUM, id="minimum_left_out")
+def width_no_minimum(values, k):
+    return np.digitize(values, _width_edges(values, k), right=True) - 1
+
+
+@width_no_minimum.variant
+def width_minimum_nan(values, k):
+    return np.where(values == values.min(), np.nan, equal_width_bins(values, k))
+
+
+@equal_width_bins.mistake(_FROM_ONE, id="numbered_from_one")
+def width_from_one(values, k):
+    return equal_width_bins(values, k) + 1
+
+
+@equal_width_bins.mistake(_TOO_FEW_EDGES, id="too_few_edges")
+def width_too_few_edges(values, k):
+    return equal_width_bins(values, k - 1)
+
+
+@equal_width_bins.mistake(
+    "Your edges are quantiles, which give bins of equal count. Equal width depends on the minimum and "
+    "the maximum alone."
+)
+def equal_frequency_instead(values, k):
+    return equal_frequency_bins(values, k)
+
+
+@equal_width_bins.mistake("Your bins are measured from 0. They must start at the smallest value.")
+def measured_from_zero(values, k):
+    return np.clip(np.ceil(values / (np.ptp(values) / k)) - 1, 0, k - 1)
+
+
+@measured_from_zero.variant
+def width_from_maximum(values, k):
+    return np.clip(np.ceil(values / (values.max() / k)) - 1, 0, k - 1)
+
+
+@equal_width_bins.mistake(
+    "The width was cut to a whole number. It is a fraction whenever k does not divide the span."
+)
+def whole_width(values, k):
+    return _bin_numbers(values, values.min() + np.ptp(values) // k * np.arange(k + 1))
+
+
+@task(
+    points=2,
+    hints=[
+        "Only the edges differ from equal-width binning.",
+        "np.quantile takes shares from 0 to 1; np.percentile takes 0 to 100.",
+        "Compare values with edges. Cutting the sorted list into equal pieces would separate equal values.",
+    ],
+)
+def equal_frequency_bins(values: np.ndarray, k: int) -> np.ndarray:
+    """Return each value's bin number among k bins with edges at the quantiles.
+
+    `values` is a 1-D array of floats or integers, in any order; k is at least 1. The edges are the
+    quantiles 0, 1/k, ..., 1 by linear interpolation (NumPy's default), and you may assume that they are
+    distinct. Bins are numbered 0 to k - 1 from the lowest. They are (a, b]: a value on an edge belongs
+    to the bin below. The first bin also includes the minimum. Equal values share a bin, so sizes may
+    differ and a bin may stay empty. The result is in the order of `values`.
+
+    Example: [40, 1, 3, 2, 8] with k = 2 has the edges 1, 3, 40 and gives [1, 0, 0, 0, 1].
+    """
+    return _bin_numbers(values, _quantile_edges(values, k))
+
+
+@equal_frequency_bins.mistake(_LEFT_CLOSED, id="left_closed")
+def frequency_left_closed(values, k):
+    return np.digitize(values, _quantile_edges(values, k)[1:-1])
+
+
+@equal_frequency_bins.mistake(_EXTRA_BIN, id="maximum_in_extra_bin")
+def frequency_extra_bin(values, k):
+    return np.digitize(values, _quantile_edges(values, k)) - 1
+
+
+@frequency_extra_bin.variant
+def frequency_extra_bin_from_one(values, k):
+    return np.digitize(values, _quantile_edges(values, k))
+
+
+@equal_frequency_bins.mistake(_NO_MINIMUM, id="minimum_left_out")
+def frequency_no_minimum(values, k):
+    return np.digitize(values, _quantile_edges(values, k), right=True) - 1
+
+
+@frequency_no_minimum.variant
+def frequency_minimum_nan(values, k):
+    return np.where(values == values.min(), np.nan, equal_frequency_bins(values, k))
+
+
+@equal_frequency_bins.mistake(_FROM_ONE, id="numbered_from_one")
+def frequency_from_one(values, k):
+    return equal_frequency_bins(values, k) + 1
+
+
+@equal_frequency_bins.mistake(_TOO_FEW_EDGES, id="too_few_edges")
+def frequency_too_few_edges(values, k):
+    return equal_frequency_bins(values, k - 1)
+
+
+@equal_frequency_bins.mistake(
+    "Your edges are evenly spaced, which gives bins of equal width. For equal frequency they are quantiles."
+)
+def equal_width_instead(values, k):
+    return equal_width_bins(values, k)
+
+
+@equal_frequency_bins.mistake(
+    "You dealt the values into bins by their rank, which can separate equal values. Find the quantile "
+    "edges, then compare each value with them."
+)
+def cut_by_rank(values, k):
+    return _ranks(values) * k // len(values)
+
+
+@cut_by_rank.variant
+def cut_into_pieces(values, k):
+    sizes = [len(piece) for piece in np.array_split(values, k)]
+    return np.repeat(np.arange(k), sizes)[_ranks(values)]
+
+
+@cut_by_rank.variant
+def cut_at_fixed_size(values, k):
+    return np.minimum(_ranks(values) // (len(values) // k), k - 1)
+
+
+@cut_by_rank.variant
+def quantiles_of_ranks(values, k):
+    return equal_frequency_bins(_ranks(values), k)
+
+
+def _ranks(values):
+    return np.argsort(np.argsort(values, kind="stable"))
+
+
+@equal_frequency_bins.mistake(
+    "Your quantiles are those of the distinct values. A value that occurs often must count as often."
+)
+def distinct_values_only(values, k):
+    return _bin_numbers(values, _quantile_edges(np.unique(values), k))
+
+
+@task(
+    points=2,
+    uses=["equal_frequency_bins"],
+    unchanged=True,
+    # The intervals of pandas.qcut are rounded to three places, and the lowest is widened by 0.001.
+    compare=lambda midpoints: within(midpoints, rel=1e-4, abs=0.002),
+    hints=["k + 1 edges give k midpoints.", "An array of bin numbers can index an array of midpoints."],
+)
+def replace_by_midpoint(values: np.ndarray, k: int) -> np.ndarray:
+    """Return a new array with each value replaced by the midpoint of its equal-frequency bin.
+
+    `values` is a 1-D array of floats or integers, in any order. The bins are those of
+    `equal_frequency_bins(values, k)`: (a, b] with distinct edges at the quantiles, and the minimum in the
+    first. The midpoint of (a, b] is (a + b) / 2. The result holds floats, in the order of `values`.
+    An error of up to 0.002 is accepted, so the rounded intervals of `pandas.qcut` will do.
+
+    Example: [40, 1, 3, 2, 8] with k = 2 has the edges 1, 3, 40 and gives [21.5, 2, 2, 2, 21.5].
+    """
+    return _midpoints(_quantile_edges(values, k))[equal_frequency_bins(values, k)]
+
+
+def _midpoints(edges):
+    return (edges[:-1] + edges[1:]) / 2
+
+
+@replace_by_midpoint.mistake("These are the midpoints of equal-width bins. The edges here are quantiles.")
+def equal_width_midpoints(values, k):
+    return _midpoints(_width_edges(values, k))[equal_width_bins(values, k)]
+
+
+@replace_by_midpoint.mistake(
+    "You summarised the values inside each bin. A midpoint comes from the bin's two edges alone."
+)
+def middle_of_members(values, k):
+    return _per_bin(values, equal_frequency_bins(values, k), _mid_range)
+
+
+@middle_of_members.variant
+def mean_of_members(values, k):
+    return _per_bin(values, equal_frequency_bins(values, k), np.mean)
+
+
+@middle_of_members.variant
+def median_of_members(values, k):
+    return _per_bin(values, equal_frequency_bins(values, k), np.median)
+
+
+def _per_bin(values, bins, summary):
+    return np.array([summary(values[bins == number]) for number in bins])
+
+
+def _mid_range(members):
+    return (members.min() + members.max()) / 2
+
+
+@replace_by_midpoint.mistake(
+    "This is half of each bin's width. The midpoint lies that far above the lower edge."
+)
+def half_width(values, k):
+    return (np.diff(_quantile_edges(values, k)) / 2)[equal_frequency_bins(values, k)]
+
+
+@replace_by_midpoint.mistake(_LEFT_CLOSED, id="left_closed")
+def midpoint_left_closed(values, k):
+    return _midpoints(_quantile_edges(values, k))[frequency_left_closed(values, k)]
+
+
+@replace_by_midpoint.mistake(_NO_MINIMUM, id="minimum_left_out")
+def midpoint_no_minimum(values, k):
+    return _midpoints(_quantile_edges(values, k))[frequency_no_minimum(values, k)]
+
+
+@replace_by_midpoint.mistake(
+    "The midpoints lost their fractions. A copy of an integer array can hold only whole numbers.",
+    id="integer_result",
+)
+def integer_midpoints(values, k):
+    return replace_by_midpoint(values, k).astype(values.dtype)
+
+
+@task(
+    points=2,
+    unchanged=True,
+    hints=[
+        "`bins == b` marks the values of bin b.",
+        "Start from an array of floats, or the means are cut off.",
+    ],
+)
+def replace_by_bin_mean(values: np.ndarray, bins: np.ndarray) -> np.ndarray:
+    """Return a new array with each value replaced by the mean of the values in its bin.
+
+    `values` is a 1-D array of floats or integers, in any order. `bins` is an integer array of the same
+    length, with each value's bin number (0 or more). Some bin numbers may not occur. The result holds
+    floats, in the order of `values`.
+
+    Example: values [4, 30, 1, 20, 1] and bins [0, 2, 0, 2, 0] give [2, 25, 2, 25, 2].
+    """
+    return np.array([values[bins == number].mean() for number in bins])
+
+
+@replace_by_bin_mean.mistake("This is each bin's median, not its mean.")
+def bin_median(values, bins):
+    return _per_bin(values, bins, np.median)
+
+
+@replace_by_bin_mean.mistake(
+    "This is halfway between a bin's smallest and largest value. The mean uses them all."
+)
+def bin_mid_range(values, bins):
+    return _per_bin(values, bins, _mid_range)
+
+
+@replace_by_bin_mean.mistake(
+    "You returned one mean for each bin. Return one for each value: that of its bin."
+)
+def one_per_bin(values, bins):
+    return np.array([values[bins == number].mean() for number in np.unique(bins)])
+
+
+@replace_by_bin_mean.mistake(
+    "The means lost their fractions. A copy of an integer array can hold only whole numbers.",
+    id="integer_result",
+)
+def integer_means(values, bins):
+    return replace_by_bin_mean(values, bins).astype(values.dtype)
+
+
+@replace_by_bin_mean.mistake(_SORTED)
+def sorted_by_bin(values, bins):
+    return replace_by_bin_mean(values, bins)[np.argsort(bins)]
+
+
+@replace_by_bin_mean.mistake(
+    "It goes wrong when a bin is empty. The bin numbers that occur need not be 0, 1, 2, ... without a gap."
+)
+def empty_bin(values, bins):
+    return one_per_bin(values, bins)[bins]
