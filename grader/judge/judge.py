@@ -58,8 +58,6 @@ class Judge:
     def suite(self, name: str) -> Suite:
         topic = self.topic(name)
         if name not in self._suites:
-            if self.hidden:
-                self.server.preload(["numpy", *topic.libraries])
             try:
                 self._suites[name] = Suite(self.course, topic, self._topics[name][1], self.seed)
             except CourseError as error:
@@ -109,8 +107,8 @@ class Judge:
             wanted = [
                 task.name for task in topic.tasks if only is None or f"{topic.name}.{task.name}" in only
             ]
-            if self.hidden and sources.with_work(topic):
-                self.server.preload(["numpy", *topic.libraries])
+            for _, touched in sources.with_work(topic)[:1] if self.hidden else ():
+                self.server.preload(topic.libraries_of(touched))
             tasks += Marking(self, topic, finder, graded, quick).run(wanted, on_task)
         notes = graded.result.notes + self._unreadable(sources, topics, tasks)
         if not submission.files and not notes:

@@ -80,7 +80,10 @@ def _joined(
         if room <= 0:
             parts.append("...")
             break
-        shown = [text(part, max(room - 2, 12) if _is_flat(part) else room - 2, typed) for part in (item if pairs else [item])]
+        shown = [
+            text(part, max(room - 2, 12) if _is_flat(part) else room - 2, typed)
+            for part in (item if pairs else [item])
+        ]
         parts.append(": ".join(shown))
         room -= len(parts[-1]) + len(glue)
     return opening + glue.join(parts) + closing

@@ -1,6 +1,5 @@
 """Runs the visible checks for a student, and keeps the report and the last result."""
 
-import re
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -16,10 +15,6 @@ from grader.sandbox.server import Server
 
 if TYPE_CHECKING:
     from grader.judge.judge import Judge
-
-_HEAVY_IMPORT = re.compile(
-    r"^[ \t]*(?:from|import) ((?:pandas|sklearn|scipy|matplotlib)[\w.]*)", re.MULTILINE
-)
 
 
 class Practice:
@@ -43,8 +38,10 @@ class Practice:
             topic = self.course.key(target.topic).topic
             if id(submission) not in read:
                 read[id(submission)] = Sources(submission, self.course.topics)
-            for source, _ in read[id(submission)].with_work(topic)[:1] if target.only is None else ():
-                modules += [name for name in _HEAVY_IMPORT.findall(source.code) if name in topic.libraries]
+            for source, touched in read[id(submission)].with_work(topic)[:1]:
+                asked = {name for name in touched if not target.only or f"{topic.name}.{name}" in target.only}
+                # Whatever the reference needs, the student's answer may do without.
+                modules += [m for m in topic.libraries_of(asked) if m.partition(".")[0] in source.code]
         return modules
 
     def check(self, topics: set[str] | None = None) -> Result:

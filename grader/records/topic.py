@@ -1,5 +1,6 @@
 """What is known of a topic without its solutions, and the answer key that carries it to a workspace."""
 
+from collections.abc import Container
 from typing import Literal
 
 from msgspec import Struct
@@ -30,13 +31,19 @@ class TaskSpec(Struct, omit_defaults=True):
     seconds: float = limits.TASK_SECONDS
     visible_share: float = 0.25
     mistakes: list[MistakeSpec] = []
+    libraries: list[str] = []  # modules that its reference imports for itself
 
 
 class TopicSpec(Struct, omit_defaults=True):
     name: str
     title: str
     tasks: list[TaskSpec]
-    libraries: list[str] = []  # modules that the reference imports, worth loading ahead
+    libraries: list[str] = []  # modules that the references import at top level
+
+    def libraries_of(self, tasks: Container[str]) -> list[str]:
+        """Return the modules worth loading ahead for these tasks. Each one makes every later fork slower."""
+        own = [name for task in self.tasks if task.name in tasks for name in task.libraries]
+        return ["numpy", *self.libraries, *own]
 
     def task(self, name: str) -> TaskSpec:
         return next(task for task in self.tasks if task.name == name)

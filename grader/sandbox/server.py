@@ -63,7 +63,7 @@ class Server:
 
     def preload(self, modules: Iterable[str], *, exercise: bool = True) -> None:
         """Have the server import modules, without waiting for it."""
-        new = [name for name in modules if name not in self.preloaded]
+        new = [name for name in dict.fromkeys(modules) if name not in self.preloaded]
         if new and not self.portable:
             self.preloaded.update(new)
             self._control.send(json.dumps(["preload", [new, exercise]]).encode())

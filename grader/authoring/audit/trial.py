@@ -30,7 +30,7 @@ class Bench:
         self.judge, self.reference, self.course = judge, reference, judge.course
         self.topic = reference.topic
         self.spec = judge.topic(self.topic)
-        judge.server.preload(["numpy", *self.spec.libraries])
+        judge.server.preload(self.spec.libraries_of([task.name for task in self.spec.tasks]))
 
     def place(self, task: str) -> str:
         return f"{self.reference.file}:{self.reference.tasks[task].line}"

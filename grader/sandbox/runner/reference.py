@@ -5,6 +5,7 @@ import inspect
 import os
 import re
 import sys
+from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from types import ModuleType
@@ -48,9 +49,12 @@ class ReferenceExecutor(Executor):
         self.declared = self.declarations(tree, module)
         tasks = [self.describe(name, declaration) for name, declaration in self.declared.items()]
         self.check_prerequisites(tasks)
+        definitions = {getattr(node, "name", ""): node for node in tree.body}
+        for task in tasks:
+            task.libraries = _libraries(ast.walk(definitions[task.name])) + ["matplotlib.pyplot"] * task.plot
         title = (module.__doc__ or "").strip().partition("\n")[0].rstrip(".")
         title = title or file.stem.replace("_", " ").capitalize()
-        self.described = Described(TopicSpec(file.stem, title, tasks, _libraries(tree, tasks)), self.lines)
+        self.described = Described(TopicSpec(file.stem, title, tasks, _libraries(tree.body)), self.lines)
         super().__init__(vars(module), tasks, sources, None)
 
     def fail(self, name: str, message: str) -> AuthorError:
@@ -134,11 +138,13 @@ class ReferenceExecutor(Executor):
             reply.accepted = wire.encode(declaration.compare(value))
 
 
-def _libraries(tree: ast.Module, tasks: list[TaskSpec]) -> list[str]:
-    """Return the modules that solutions of this topic are likely to import."""
-    nodes = list(ast.walk(tree))
-    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    names += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom) and not node.level]
-    names += ["matplotlib.pyplot"] if any(task.plot for task in tasks) else []
+def _libraries(nodes: Iterable[ast.AST]) -> list[str]:
+    """Return the third-party modules that these statements import."""
+    names = []
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            names.append(node.module or "")
     own = {*sys.stdlib_module_names, "grader", "solutions"}
     return sorted({name for name in names if name.partition(".")[0] not in own and not name.startswith("_")})
