@@ -42,7 +42,7 @@ def impute_random_sample(values: np.ndarray, seed: int) -> np.ndarray:
 
     `values` is a 1-D array with at least one observed value; it may have no NaN. Each gap gets a draw of
     its own, with replacement. Every observed cell is equally likely, so a value that occurs twice is
-    drawn twice as often. Any generator will do, provided that the same `seed` (0 or more) gives the same
+    drawn twice as often. Any generator will do, if the same `seed` (0 or more) gives the same
     result, and another seed gives other draws.
 
     Example: [1, NaN, 5, NaN] may give [1, 5, 5, 1] or [1, 5, 5, 5], but never holds a 3.
@@ -91,7 +91,7 @@ def mice_until_stable(X: np.ndarray, tol: float, max_iter: int) -> tuple[np.ndar
     the number of rounds, the last one included. X has at least one gap, `tol` is positive and `max_iter`
     is at least 1. `IterativeImputer` is not allowed.
 
-    Example: the lesson's table changes by 61.2, 7.96 and 0.72 in its first rounds, so tol = 1 runs 3.
+    Example: the lesson's table changes by 61.2, 7.96 and 0.75 in its first rounds, so tol = 1 runs 3.
 
     Using sklearn.impute.IterativeImputer earns nothing.
     """

@@ -13,7 +13,8 @@ def clean_records(table: pd.DataFrame, today: str) -> pd.DataFrame:
     `table` has the columns id, occupation (text), salary (a number or NaN), birthday and age. Birthdays
     and `today` are text such as "2024-06-15"; no birthday is missing, after `today` or on 29 February.
 
-    1. An occupation that is missing, empty or only spaces becomes "unknown".
+    1. An occupation that is missing, empty or only spaces becomes "unknown". No other starts or ends
+       with a space.
     2. A negative salary becomes NaN. A salary of 0 is valid.
     3. The birthday is trusted: age becomes the number of years completed on `today`. A year is completed
        on the birthday itself.
@@ -146,7 +147,8 @@ def sample_rows(X: np.ndarray, n: int, replace: bool, seed: int) -> np.ndarray:
     `X` is a 2-D array, and n is at least 1. Rows are drawn whole, each as likely as any other, and may
     come in any order. If `replace` is False, no row is drawn twice, and n is at most len(X). If it is
     True, each draw is from all the rows, and n may exceed len(X). Any generator will do, provided that
-    the same `seed` (0 or more) gives the same result, and another seed gives other draws.
+    the same `seed` (0 or more) gives the same result, and another seed gives other draws. Equal rows of X
+    count separately.
 
     Example: 2 rows of [[1, 2], [3, 4], [5, 6]] may be [[5, 6], [1, 2]]; with replacement also
     [[3, 4], [3, 4]].

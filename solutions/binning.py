@@ -14,7 +14,7 @@ _LEFT_CLOSED = (
     "A value exactly on an edge went to the bin above. Bins are (a, b]: it belongs to the bin below."
 )
 _EXTRA_BIN = (
-    "The maximum landed in a bin of its own, numbered k. Bins are (a, b], so every value on an edge, "
+    "The maximum landed in a bin of its own. Bins are (a, b], so every value on an edge, "
     "the maximum too, belongs to the bin that ends there."
 )
 _NO_MINIMUM = "The minimum fell outside the first bin. That bin alone also includes its lower edge."
@@ -84,6 +84,11 @@ def width_minimum_nan(values, k):
 @equal_width_bins.mistake(_FROM_ONE, id="numbered_from_one")
 def width_from_one(values, k):
     return equal_width_bins(values, k) + 1
+
+
+@equal_width_bins.mistake(_SORTED, id="sorted_values")
+def width_sorted(values, k):
+    return equal_width_bins(np.sort(values), k)
 
 
 @equal_width_bins.mistake(_TOO_FEW_EDGES, id="too_few_edges")
@@ -168,6 +173,16 @@ def frequency_from_one(values, k):
     return equal_frequency_bins(values, k) + 1
 
 
+@equal_frequency_bins.mistake(_SORTED, id="sorted_values")
+def frequency_sorted(values, k):
+    return equal_frequency_bins(np.sort(values), k)
+
+
+@equal_frequency_bins.mistake("All your edges lie in the lowest 1%. np.percentile counts from 0 to 100.")
+def percentile_scale(values, k):
+    return _bin_numbers(values, np.percentile(values, np.linspace(0, 1, k + 1)))
+
+
 @equal_frequency_bins.mistake(_TOO_FEW_EDGES, id="too_few_edges")
 def frequency_too_few_edges(values, k):
     return equal_frequency_bins(values, k - 1)
@@ -202,6 +217,11 @@ def cut_at_fixed_size(values, k):
 @cut_by_rank.variant
 def quantiles_of_ranks(values, k):
     return equal_frequency_bins(_ranks(values), k)
+
+
+@cut_by_rank.variant
+def cut_with_ties_in_any_order(values, k):
+    return cut_into_pieces(np.argsort(np.argsort(values)), k)
 
 
 def _ranks(values):
@@ -275,6 +295,11 @@ def _mid_range(members):
 )
 def half_width(values, k):
     return (np.diff(_quantile_edges(values, k)) / 2)[equal_frequency_bins(values, k)]
+
+
+@replace_by_midpoint.mistake("You returned one midpoint for each bin. Return one for each value.")
+def midpoint_per_bin(values, k):
+    return _midpoints(_quantile_edges(values, k))
 
 
 @replace_by_midpoint.mistake(_LEFT_CLOSED, id="left_closed")

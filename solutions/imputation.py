@@ -126,6 +126,21 @@ def nan_as_mode(values, strategy):
     return _except_for("mode", lambda seen: _smallest_mode(values), values, strategy)
 
 
+@impute_univariate.mistake("The gaps get the mean, whatever `strategy` asks for.")
+def strategy_ignored(values, strategy):
+    return impute_univariate(values, "mean")
+
+
+@impute_univariate.mistake("The gaps hold how often the mode occurs. Fill them with the value itself.")
+def count_as_mode(values, strategy):
+    return _except_for("mode", lambda seen: max(Counter(seen).values()), values, strategy)
+
+
+@impute_univariate.mistake("This is the fill alone. Return the whole array, with the fill in its gaps.")
+def fill_returned(values, strategy):
+    return impute_univariate(np.append(values, np.nan), strategy)[-1]
+
+
 @impute_univariate.mistake("The fill was cut to a whole number. Keep its fraction.")
 def whole_fill(values, strategy):
     return _fill(values, np.trunc(impute_univariate(values, strategy)))
@@ -173,6 +188,11 @@ def other_columns_dropped(table, fills):
     return table[list(fills)].fillna(fills)
 
 
+@impute_constant.mistake("The constant replaced the whole column. Only its gaps may change.")
+def column_overwritten(table, fills):
+    return table.assign(**fills)
+
+
 @impute_constant.mistake(_INDEX_LOST, id="index_lost")
 def constant_index_lost(table, fills):
     return table.fillna(fills).reset_index(drop=True)
@@ -191,7 +211,7 @@ def impute_random_sample(values: np.ndarray, seed: int) -> np.ndarray:
 
     `values` is a 1-D array with at least one observed value; it may have no NaN. Each gap gets a draw of
     its own, with replacement. Every observed cell is equally likely, so a value that occurs twice is
-    drawn twice as often. Any generator will do, provided that the same `seed` (0 or more) gives the same
+    drawn twice as often. Any generator will do, if the same `seed` (0 or more) gives the same
     result, and another seed gives other draws.
 
     Example: [1, NaN, 5, NaN] may give [1, 5, 5, 1] or [1, 5, 5, 5], but never holds a 3.
@@ -212,7 +232,7 @@ def gaps_drawn(values, seed):
 
 
 @impute_random_sample.mistake(
-    "Rare values are drawn as often as common ones. Draw from all observed cells, not from the distinct values."
+    "Rare values are drawn as often as common ones. Draw from all observed cells, repeats included."
 )
 def distinct_values_drawn(values, seed):
     return _fill(values, np.random.default_rng(seed).choice(np.unique(_observed(values)), len(values)))
@@ -232,6 +252,20 @@ def without_replacement(values, seed):
 )
 def fixed_seed(values, seed):
     return impute_random_sample(values, 42)
+
+
+@impute_random_sample.mistake("The same seed gave different draws. Make the generator from `seed`.")
+def seed_unused(values, seed):
+    return impute_random_sample(values, None)
+
+
+@impute_random_sample.mistake(
+    "A gap holds a value that was never observed. Draw from the observed values themselves, "
+    "not from a range or a distribution."
+)
+def invented_values(values, seed):
+    seen = _observed(values)
+    return _fill(values, np.random.default_rng(seed).uniform(seen.min(), seen.max(), len(values)))
 
 
 def _predict(features, target, train):
@@ -334,6 +368,30 @@ def step_fewest_gaps_first(filled, missing):
 )
 def guesses_unmoved(filled, missing):
     return filled.copy()
+
+
+@mice_step.mistake(
+    "The guesses in `filled` were reset to the column means. A round goes on from those it is given."
+)
+def guesses_reset(filled, missing):
+    return mice(np.where(missing, np.nan, filled), 1)
+
+
+@mice_step.mistake("The mask is read the wrong way round. It is True for the cells to predict.")
+def mask_inverted(filled, missing):
+    return _faulty_round(filled, ~missing)
+
+
+@mice_step.mistake("Your function changed one of its arguments. Work on a copy made of floats.")
+def written_in_place(filled, missing):
+    filled[:] = integer_result(filled, missing)
+    return filled
+
+
+@written_in_place.variant
+def written_back(filled, missing):
+    filled[:] = mice_step(filled, missing)
+    return filled
 
 
 @mice_step.mistake("Observed cells were replaced by predictions too. Only the missing cells may change.")
@@ -480,7 +538,7 @@ def mice_until_stable(X: np.ndarray, tol: float, max_iter: int) -> tuple[np.ndar
     the number of rounds, the last one included. X has at least one gap, `tol` is positive and `max_iter`
     is at least 1. `IterativeImputer` is not allowed.
 
-    Example: the lesson's table changes by 61.2, 7.96 and 0.72 in its first rounds, so tol = 1 runs 3.
+    Example: the lesson's table changes by 61.2, 7.96 and 0.75 in its first rounds, so tol = 1 runs 3.
     """
     filled, rounds, change = mice(X, 0), 0, np.inf
     while rounds < max_iter and change >= tol:
@@ -533,6 +591,25 @@ def summed_change(X, tol, max_iter):
 )
 def compared_with_itself(X, tol, max_iter):
     return mice(X, 1), 1
+
+
+@combined_change.variant
+def norm_of_changes(X, tol, max_iter):
+    return _until(np.linalg.norm, X, tol, max_iter)
+
+
+@mice_until_stable.mistake(
+    "It runs on after the guesses have settled. Compare each round with the one just before it, "
+    "not with the start, and stop when the change is small."
+)
+def never_stops_early(X, tol, max_iter):
+    return mice(X, max_iter), max_iter
+
+
+@never_stops_early.variant
+def compared_with_start(X, tol, max_iter):
+    settled = np.abs(mice(X, 1) - mice(X, 0)).max() < tol
+    return never_stops_early(X, tol, 1 if settled else max_iter)
 
 
 @mice_until_stable.mistake("The table is right, but the count is one short. The last round counts too.")
@@ -701,6 +778,11 @@ def population_between(completed):
 )
 def variance_of_values(completed):
     return _pooled(completed, lambda within, between, m: _rubin(within * completed.shape[1], between, m))
+
+
+@pool_imputations.mistake("Rows and columns have changed places. Each row is one imputation.")
+def columns_as_imputations(completed):
+    return pool_imputations(completed.T)
 
 
 @pool_imputations.mistake("This is the total variance. The standard error is its square root.")

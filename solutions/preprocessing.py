@@ -30,7 +30,8 @@ def clean_records(table: pd.DataFrame, today: str) -> pd.DataFrame:
     `table` has the columns id, occupation (text), salary (a number or NaN), birthday and age. Birthdays
     and `today` are text such as "2024-06-15"; no birthday is missing, after `today` or on 29 February.
 
-    1. An occupation that is missing, empty or only spaces becomes "unknown".
+    1. An occupation that is missing, empty or only spaces becomes "unknown". No other starts or ends
+       with a space.
     2. A negative salary becomes NaN. A salary of 0 is valid.
     3. The birthday is trusted: age becomes the number of years completed on `today`. A year is completed
        on the birthday itself.
@@ -107,6 +108,16 @@ def spaces_remain(table, today):
     return _cleaned_but(table, today, occupation=table["occupation"].fillna("").replace("", "unknown"))
 
 
+@clean_records.mistake("A negative salary was replaced by a guess. Its true value is unknown: make it NaN.")
+def salary_guessed(table, today):
+    return _cleaned_but(table, today, salary=table["salary"].abs())
+
+
+@salary_guessed.variant
+def salary_clipped(table, today):
+    return _cleaned_but(table, today, salary=table["salary"].clip(lower=0))
+
+
 @clean_records.mistake("A salary of 0 was removed. Only negative salaries are impossible.")
 def zero_salary_removed(table, today):
     return _cleaned_but(table, today, salary=table["salary"].where(table["salary"] > 0))
@@ -178,6 +189,18 @@ def one_fence(values, k):
 @one_fence.variant
 def lower_fence_only(values, k):
     return values < _fences(*_quartiles(values), k)[0]
+
+
+@iqr_outliers.mistake(
+    "Nothing is ever flagged. An outlier lies below one fence or above the other, never both at once."
+)
+def nothing_flagged(values, k):
+    return np.zeros(len(values), dtype=bool)
+
+
+@iqr_outliers.mistake("The mask follows the sorted values. Sort only to find the quartiles.")
+def sorted_mask(values, k):
+    return iqr_outliers(np.sort(values), k)
 
 
 @iqr_outliers.mistake("A value exactly on a fence was flagged. Outliers lie strictly outside the fences.")
@@ -325,6 +348,28 @@ def smoothed_twice(values, window):
     for i in range(len(result)):
         result[i] = result[max(i - window // 2, 0) : i + window // 2 + 1].mean()
     return result
+
+
+@padded_ends.variant
+def convolved(values, window):
+    return np.convolve(values, np.ones(window) / window, "same")
+
+
+@ends_lost.variant
+def convolved_inside(values, window):
+    return np.convolve(values, np.ones(window) / window, "valid")
+
+
+@moving_average.mistake("The window lacks its last value. A slice stops before its upper end.")
+def window_short(values, window):
+    return np.array([values[max(i - window // 2, 0) : i + window // 2].mean() for i in range(len(values))])
+
+
+@moving_average.mistake(
+    "The first windows start below 0, which a slice counts from the end. Start them at 0."
+)
+def negative_start(values, window):
+    return np.array([values[i - window // 2 : i + window // 2 + 1].mean() for i in range(len(values))])
 
 
 @moving_average.mistake(_INTEGER_RESULT, id="integer_result")
@@ -482,6 +527,16 @@ def share_of_maximum(X):
     return np.where(np.ptp(X, axis=0) == 0, 0, _divide(X, X.max(axis=0)))
 
 
+@divided_by_maximum.variant
+def share_of_maximum_unguarded(X):
+    return X / X.max(axis=0)
+
+
+@min_max_scale.mistake("These are z-scores. Min-max scaling uses the minimum and the range instead.")
+def z_scores(X):
+    return standardize(X, X)
+
+
 @min_max_scale.mistake("The minimum was not subtracted, so the columns do not start at 0.")
 def minimum_not_subtracted(X):
     return np.where(np.ptp(X, axis=0) == 0, 0, _divide(X, np.ptp(X, axis=0)))
@@ -563,6 +618,11 @@ def divided_by_variance(train, test):
 @standardize.mistake("You used one mean and deviation for the whole table. Each column needs its own.")
 def whole_table_statistics(train, test):
     return _divide(test - train.mean(), train.std())
+
+
+@standardize.mistake("You returned both tables. Return only the scaled `test`.")
+def both_returned(train, test):
+    return standardize(train, train), standardize(train, test)
 
 
 @standardize.mistake("You returned the training rows, scaled. Learn from `train`, and transform `test`.")
@@ -763,7 +823,8 @@ def sample_rows(X: np.ndarray, n: int, replace: bool, seed: int) -> np.ndarray:
     `X` is a 2-D array, and n is at least 1. Rows are drawn whole, each as likely as any other, and may
     come in any order. If `replace` is False, no row is drawn twice, and n is at most len(X). If it is
     True, each draw is from all the rows, and n may exceed len(X). Any generator will do, provided that
-    the same `seed` (0 or more) gives the same result, and another seed gives other draws.
+    the same `seed` (0 or more) gives the same result, and another seed gives other draws. Equal rows of X
+    count separately.
 
     Example: 2 rows of [[1, 2], [3, 4], [5, 6]] may be [[5, 6], [1, 2]]; with replacement also
     [[3, 4], [3, 4]].
@@ -788,6 +849,16 @@ def never_replaced(X, n, replace, seed):
 )
 def first_rows(X, n, replace, seed):
     return X[:n]
+
+
+@sample_rows.mistake("These are row numbers. Return the rows of X that they point to.")
+def row_numbers(X, n, replace, seed):
+    return np.random.default_rng(seed).choice(len(X), n, replace=replace)
+
+
+@sample_rows.mistake("The same seed gave different samples. Make the generator from `seed`.")
+def seed_unused(X, n, replace, seed):
+    return sample_rows(X, n, replace, None)
 
 
 @sample_rows.mistake("Different seeds give the same sample. Make the generator from the `seed` argument.")

@@ -15,7 +15,8 @@ def draws(task, values, seed):
         task.fails_as("gaps_drawn")
     assert np.allclose(filled[~gaps], values[~gaps], atol=1e-4), "An observed value has changed."
     known = np.isclose(filled[gaps, None], values[~gaps], atol=1e-4).any(axis=1)
-    assert known.all(), "A gap holds a value that was never observed."
+    if not known.all():
+        task.fails_as("invented_values")
     return filled[gaps]
 
 
@@ -44,7 +45,8 @@ def check_shares(task, values, seed):
 
 def check_seeds(task, values, seed):
     first, again, other = (draws(task, values, each) for each in (seed, seed, seed + 1))
-    assert np.array_equal(first, again), "The same seed gave different draws. Make the generator from `seed`."
+    if not np.array_equal(first, again):
+        task.fails_as("seed_unused")
     if len(set(first)) == 1:
         task.fails_as("one_draw")
     if np.array_equal(first, other):

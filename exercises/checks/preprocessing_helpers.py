@@ -10,6 +10,8 @@ def drawn_rows(task, X, n, replace, seed):
     assert answer is not None, "Return the sampled rows."
     sample = np.asarray(answer, dtype=float)
     shape = (n, X.shape[1])
+    if sample.shape == (n,) and X.shape[1] > 1 and np.isin(sample, range(len(X))).all():
+        task.fails_as("row_numbers")
     assert sample.shape == shape, f"The sample must have the shape {shape}, not {sample.shape}."
     same = np.isclose(sample[:, None], X, atol=1e-4).all(axis=2)
     assert same.any(axis=1).all(), "The sample holds a row that is not in X. Draw whole rows."
@@ -32,7 +34,8 @@ def check_spread(task, X, n, replace, seed):
 
 def check_seeds(task, X, n, replace, seed):
     first, again, other = (drawn_rows(task, X, n, replace, each) for each in (seed, seed, seed + 1))
-    assert first == again, "The same seed gave different samples. Make the generator from `seed`."
+    if first != again:
+        task.fails_as("seed_unused")
     if sorted(first) == list(range(n)):
         task.fails_as("first_rows")
     if sorted(first) == sorted(other):

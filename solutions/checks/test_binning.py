@@ -15,13 +15,14 @@ def distinct(rng, n):
 
 
 def tied(rng, k):
-    """Whole numbers with runs of equal values across the quantiles. k is a power of two, so edges are exact."""
+    """Whole numbers with ties across the quantiles. k is a power of two, so edges are exact."""
     levels = np.cumsum(rng.integers(1, 6, k + 2) * np.arange(1, k + 3)) - 9
     return rng.permutation(np.repeat(levels, [2, *[6] * (k - 1), 3, 1 + rng.integers(2)]))
 
 
 @pytest.mark.parametrize(
-    ("k", "low", "width"), [(2, 10, 7), (5, -40, 2.5), (12, 300, 16), (3, 0.25, 0.125), (1, 3, 4)]
+    ("k", "low", "width"),
+    [(2, 10, 7), (5, -40, 2.5), (12, 300, 16), (3, 0.25, 0.125), (1, 3, 4), (32, 0.25, 1 / 512)],
 )
 def test_width_any_span(equal_width_bins, rng, k, low, width):
     """Handles any span and any number of bins"""
@@ -66,7 +67,7 @@ def test_frequency_ties(equal_frequency_bins, rng, k):
 )
 def test_frequency_empty_bin(equal_frequency_bins, rng, values, k):
     """Keeps the numbering when bins are uneven or empty"""
-    equal_frequency_bins.matches_reference(rng.permutation(values) + rng.integers(10, 50), k)
+    equal_frequency_bins.matches_reference(rng.permutation(values) - rng.integers(30, 50), k)
 
 
 @pytest.mark.parametrize(("n", "k"), [(14, 2), (20, 3), (23, 5), (5, 1)])

@@ -250,6 +250,9 @@ def test_sample_without_replacement(sample_rows, rng):
         sample_rows.fails_as("fixed_seed")
     assert len(set().union(*samples)) == len(X), "One of the rows is never drawn."
     assert len(samples) > 8, "Only a few of the possible samples are ever drawn."
+    repeated = X[[0, 1, 0, 2, 0]]
+    everything = np.ravel(sample_rows(repeated, 5, False, 1))
+    sample_rows.expect(np.sort(everything), np.sort(repeated.ravel()), "Equal rows count separately.")
 
 
 def test_sample_with_replacement(sample_rows, rng):
