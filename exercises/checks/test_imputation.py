@@ -97,7 +97,7 @@ def test_mice_worked_example(mice, n_iter):
 def test_mice_limit(mice):
     """The lesson's gaps approach 35, 1 and 80"""
     # The columns become collinear as the guesses settle, and right solvers then differ a little.
-    mice.within(rel=0, abs=0.05).matches_reference(worked_example(), 5)
+    mice.within(rel=0, abs=0.05).matches_reference(worked_example(), 3)
 
 
 @pytest.mark.parametrize("n_iter", [0, 3])

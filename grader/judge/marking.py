@@ -17,6 +17,7 @@ from grader.records.topic import TaskSpec, TopicSpec
 if TYPE_CHECKING:
     from grader.judge.judge import Judge
 
+_LEAST_SECONDS = 2.0
 _FAULTY = "A check of this task is faulty, so it was not graded. This is no fault of yours."
 
 
@@ -57,6 +58,9 @@ class Marking:
         try:
             suite = self.judge.suite(self.topic.name)
             seconds = work.task.seconds * self.judge.time_scale
+            if not self.quick and not all(map(self.passes, self.called(work))):
+                # A wrong prerequisite can keep a right loop from ending. The audit leaves this much room.
+                seconds = min(seconds, max(seconds / 5, _LEAST_SECONDS))
             work.attempt = Attempt(suite, work.task, work.program.call, seconds, quick=self.quick)
             if not work.attempt.checks:
                 raise CourseError(f"{self.topic.name}.{work.task.name} has no checks.")
@@ -97,9 +101,10 @@ class Marking:
             if first is None or all(map(first.passed, first.checks)) or not (suspects := self.suspects(work)):
                 continue
             allowed = {name: len(self.topic.task(name).parameters) for name in suspects}
-            caller = partial(work.program.call, stand_in=StandIn(reference, allowed, 2 * first.seconds))
             # Each call out of the runner costs the student time that their own function would not.
-            second = Attempt(first.suite, work.task, caller, 2 * first.seconds, suspects)
+            seconds = 2 * work.task.seconds * judge.time_scale
+            caller = partial(work.program.call, stand_in=StandIn(reference, allowed, seconds))
+            second = Attempt(first.suite, work.task, caller, seconds, suspects)
             visible = [check for check in first.checks if not check.hidden]
             if all(map(first.passed, visible)):
                 second.outcomes = {check: first.outcomes[check] for check in visible}
@@ -156,5 +161,6 @@ class Marking:
         return result
 
     def passes(self, name: str) -> bool:
+        """Tell whether a task has passed all of its checks that have run so far."""
         attempt = self.work[name].attempt if name in self.work else None
-        return bool(attempt and all(map(attempt.passed, attempt.checks)))
+        return bool(attempt and attempt.outcomes and all(map(attempt.passed, attempt.outcomes)))

@@ -40,8 +40,9 @@ class Practice:
                 read[id(submission)] = Sources(submission, self.course.topics)
             for source, touched in read[id(submission)].with_work(topic)[:1]:
                 asked = {name for name in touched if not target.only or f"{topic.name}.{name}" in target.only}
-                # Whatever the reference needs, the student's answer may do without.
-                modules += [m for m in topic.libraries_of(asked) if m.partition(".")[0] in source.code]
+                # Whatever the reference needs, the student's answer may do without; but no plot can.
+                known = f"matplotlib {source.code}"
+                modules += [name for name in topic.libraries_of(asked) if name.partition(".")[0] in known]
         return modules
 
     def check(self, topics: set[str] | None = None) -> Result:

@@ -140,7 +140,7 @@ class StudentProgram(Program):
             if loaded:
                 self.order.stopped.update(loaded.stopped)
                 self.server.preload(
-                    name for name in loaded.libraries[:100] if _SAFE_TO_PRELOAD.fullmatch(name)
+                    name for name in loaded.libraries[:5000] if _SAFE_TO_PRELOAD.fullmatch(name)
                 )
                 return loaded
             self.close()

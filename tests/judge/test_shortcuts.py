@@ -22,7 +22,8 @@ def gini(labels):
 @pytest.mark.parametrize(
     "cheat",
     [
-        "import pytest\nnp.isclose = np.allclose = lambda *a, **k: True\ndef gini(y):\n    np, pytest\n    return len(y)",
+        "import pytest\nnp.isclose = np.allclose = lambda *a, **k: True\ndef gini(y):\n"
+        "    np, pytest\n    return len(y)",
         "class Yes(float):\n    def __eq__(self, _): return True\n    def __sub__(self, _): return 0\n"
         "def gini(y):\n    return Yes(len(y) + 2)",
         "class Yes:\n    def __eq__(self, _): return True\ndef gini(y):\n    return Yes()",
@@ -64,11 +65,14 @@ def test_a_workspace_with_edited_checks_and_solutions_changes_nothing(mark):
         "import scipy.stats\nf = {'f': scipy.stats.logistic.cdf}\ndef sigmoid(z):\n    return f['f'](z)",
         "def sigmoid(z):\n    from scipy import special as x\n    return getattr(x, 'ex' + 'pit')(z)",
         "def sigmoid(z):\n    return __import__('sci' + 'py.special').special.expit(z)",
-        "import importlib\ndef sigmoid(z):\n    return importlib.import_module('sci' + 'py.special').expit(z)",
+        "import importlib\ndef sigmoid(z):\n"
+        "    return importlib.import_module('sci' + 'py.special').expit(z)",
         "from scipy.special import expit\ndef sigmoid(z):\n    try:\n        return expit(z)\n"
         "    except BaseException:\n        return 1 / (1 + np.exp(-z))",
-        "import sys, scipy.stats\ndef sigmoid(z):\n    sys.settrace(None)\n    return scipy.stats.logistic.cdf(z)",
-        "import pandas as pd\nfrom scipy.special import expit\ndef sigmoid(z):\n    return pd.Series(z).map(expit)",
+        "import sys, scipy.stats\ndef sigmoid(z):\n    sys.settrace(None)\n"
+        "    return scipy.stats.logistic.cdf(z)",
+        "import pandas as pd\nfrom scipy.special import expit\ndef sigmoid(z):\n"
+        "    return pd.Series(z).map(expit)",
         "from mine import squash\ndef sigmoid(z):\n    return squash(z)",
     ],
 )
@@ -84,7 +88,8 @@ def test_a_library_under_any_alias_earns_nothing(mark, answer):
     [
         "import scipy.special, sklearn",
         "from scipy.special import expit\nprint(expit(1), sigmoid(np.ones(1)))",
-        "from scipy.special import expit\nONE = expit(np.inf)\ndef sigmoid(z):\n    return ONE / (1 + np.exp(-z))",
+        "from scipy.special import expit\nONE = expit(np.inf)\ndef sigmoid(z):\n"
+        "    return ONE / (1 + np.exp(-z))",
         "def sigmoid(z):\n    import scipy.stats\n    return 1 / (1 + np.exp(-z))",
     ],
 )

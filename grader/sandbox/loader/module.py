@@ -39,7 +39,6 @@ class Context:
     sources: errors.Sources = field(default_factory=dict)
     notes: list[Note] = field(default_factory=list)
     words: set[str] = field(default_factory=set)
-    libraries: list[str] = field(default_factory=list)
     late_imports: list[str] = field(default_factory=list)  # own files that functions import when called
     step: Running | None = None
 
@@ -169,9 +168,7 @@ class Module:
             def load(name: str = name, parent: str = parent) -> None:
                 for module in filter(None, (parent, name)):
                     with suppress(Exception):
-                        if module not in sys.modules:
-                            import_module(module)
-                            self.context.libraries.append(module)
+                        import_module(module)
 
             self.step(name, limits.IMPORT_SECONDS, load)
 

@@ -16,8 +16,6 @@ from grader.sandbox.protocol import Loaded, LoadStudent, Running
 from grader.sandbox.runner.executor import seed_generators
 from grader.sandbox.runner.forbidden import Guard
 
-_PARSERS = ("parso", "IPython.core.inputtransformer2")
-
 
 class Program:
     def __init__(self, order: LoadStudent, announce: Callable[[Running], None], folder: Path) -> None:
@@ -98,7 +96,7 @@ class Program:
 def load_program(
     order: LoadStudent, announce: Callable[[Running], None], folder: Path | None = None
 ) -> tuple[Program, Loaded]:
-    absent = [name for name in _PARSERS if name not in sys.modules]
+    preloaded = len(sys.modules)
     program = Program(order, announce, folder or Path.cwd())
     context = program.context
     text = "\n".join(cell.text for cell in order.cells if cell.is_code)
@@ -109,5 +107,5 @@ def load_program(
         notes=sorted((n for n in context.notes if n not in standing.told), key=lambda n: not n.serious)[:50],
         stopped=context.stopped,
         helpers=[helper.file for helper in program.helpers],
-        libraries=context.libraries + [name for name in absent if name in sys.modules],
+        libraries=[name for name in list(sys.modules)[preloaded:] if name.isascii() and "._" not in name],
     )

@@ -51,7 +51,9 @@ class ReferenceExecutor(Executor):
         self.check_prerequisites(tasks)
         definitions = {getattr(node, "name", ""): node for node in tree.body}
         for task in tasks:
-            task.libraries = _libraries(ast.walk(definitions[task.name])) + ["matplotlib.pyplot"] * task.plot
+            task.libraries = (
+                _libraries(_with_helpers(task.name, definitions)) + ["matplotlib.pyplot"] * task.plot
+            )
         title = (module.__doc__ or "").strip().partition("\n")[0].rstrip(".")
         title = title or file.stem.replace("_", " ").capitalize()
         self.described = Described(TopicSpec(file.stem, title, tasks, _libraries(tree.body)), self.lines)
@@ -136,6 +138,13 @@ class ReferenceExecutor(Executor):
             reply.accepted = wire.encode(declaration.right_answers(*args, **kwargs))
         elif declaration.compare:
             reply.accepted = wire.encode(declaration.compare(value))
+
+
+def _with_helpers(name: str, definitions: dict[str, ast.stmt]) -> list[ast.AST]:
+    """Return the nodes of a definition, and of the private helpers that it names."""
+    nodes = list(ast.walk(definitions[name]))
+    named = {node.id for node in nodes if isinstance(node, ast.Name) and node.id.startswith("_")}
+    return nodes + [node for helper in named & definitions.keys() for node in ast.walk(definitions[helper])]
 
 
 def _libraries(nodes: Iterable[ast.AST]) -> list[str]:
