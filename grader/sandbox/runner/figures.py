@@ -100,7 +100,7 @@ def _ticks(axis: Any, shown: tuple[float, float], *, reverse: bool) -> list[tupl
 
 def _color(artist: Any) -> str:
     shade = getattr(artist, "get_markerfacecolor", None) or getattr(artist, "get_facecolor", None)
-    shades = colors.to_rgba_array(shade()) if shade else np.empty((0, 4))
+    shades: Any = colors.to_rgba_array(shade()) if shade else np.empty((0, 4))
     names = {colors.to_hex(one) for one in shades if one[3]}
     return names.pop() if len(names) == 1 else ""
 
