@@ -54,7 +54,7 @@ def forbidden(root, tcp_port, udp_port, socket_name):
         "undo the parent-death signal": lambda: checked("prctl", 1, 0, 0, 0, 0),
         "leave the session": os.setsid,
         "change user": lambda: os.setuid(0),
-        "memory file": lambda: os.memfd_create("x"),
+        "memory file": lambda: checked("memfd_create", b"x", 0),
         "allocate": lambda: checked("fallocate", os.open("big", os.O_CREAT | os.O_WRONLY), 0, 0, 4096),
         "closed folder": lambda: Path("closed").mkdir(0o300),
     }

@@ -229,7 +229,7 @@ os.wait()
 @pytest.mark.parametrize("fallback", [False, True])
 def test_a_runner_dies_with_its_server(root, fallback):
     code = """
-import select
+import ctypes, select
 from grader.sandbox import protocol, wire
 from grader.sandbox.session import Session
 with start() as server, Session(server, datasets) as session:
@@ -237,7 +237,7 @@ with start() as server, Session(server, datasets) as session:
     session.send(protocol.RunTrusted("builtins", "eval", wire.encode((sleeper, {}))))
     while not (session.folder / "asleep").exists():
         session.process.exchange(session.outgoing, 0.01)
-    runner = os.pidfd_open(session.process.pid)
+    runner = ctypes.CDLL(None).syscall(434, session.process.pid, 0)  # pidfd_open, which some Pythons lack
     server.close()
     session.alive = False
     answer(bool(select.select([runner], [], [], 30)[0]))
