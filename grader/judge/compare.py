@@ -86,7 +86,7 @@ def _scalar(got: Any, expected: Any, tolerance: Tolerance, where: str) -> str | 
         got = np.asarray(got).reshape(-1)[0]
     if is_missing(expected) or is_missing(got):
         return None if is_missing(expected) and is_missing(got) else _unequal(got, expected, where)
-    if isinstance(expected, NUMBERS):
+    if isinstance(expected, NUMBERS) and not isinstance(expected, np.timedelta64):
         if not isinstance(got, NUMBERS):
             return _wrong_kind(got, kind_of(expected), where)
         if (

@@ -2,6 +2,7 @@
 
 import linecache
 import traceback
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -71,7 +72,8 @@ def describe(outcome: "Outcome", topic: TopicSpec) -> Failure:
         failure.summary = _from_check(error, None)
         return failure
     task, reply = topic.task(step.request.task), step.answer.reply
-    failure.call = "\n".join(_calls(outcome.trial.steps, step, topic))
+    with suppress(Exception):  # an argument may be an earlier answer that cannot be printed
+        failure.call = "\n".join(_calls(outcome.trial.steps, step, topic))
     failure.printed = reply.printed[: limits.OUTPUT_KEPT]
     if fault_of(outcome):
         failure.trace = [CodeLine(line.place, line.text[:200]) for line in reply.trace[-6:]]

@@ -43,7 +43,9 @@ def forfeit(attempt: Attempt) -> str:
     if len(calls) < 2 or len({len(ours.reply.value) // 64 for ours, _ in calls}) > 2:
         return ""
     first = canonical(calls[0][0].value)
-    if all(canonical(ours.value) == first for ours, _ in calls[1:]) and first != "None":
+    if first == "None" and not any(map(attempt.passed, attempt.checks)):
+        return ""  # a missing `return` has a better explanation
+    if all(canonical(ours.value) == first for ours, _ in calls[1:]):
         # It is no fault where the reference, too, gives one answer.
         varies = len({canonical(theirs.value) for _, theirs in calls}) > 1
         return (

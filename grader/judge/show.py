@@ -20,6 +20,8 @@ def text(value: Any, room: int = 200, typed: bool = False) -> str:
     """Return `value` on a line of about `room` characters at most; if `typed`, as code to paste."""
     if isinstance(value, bool | np.bool_):
         return str(bool(value))
+    if isinstance(value, np.timedelta64):
+        return str(value)
     if isinstance(value, int | np.integer):
         return str(value) if abs(int(value)) < 10**30 else f"{as_float(value):.3g}"
     if isinstance(value, NUMBERS):

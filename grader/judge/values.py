@@ -53,7 +53,7 @@ def as_float(number: Any) -> float:
         return float(number)
     except OverflowError:
         return np.inf if number > 0 else -np.inf
-    except ValueError:
+    except (ValueError, TypeError):  # NumPy counts a timedelta among its integers
         return np.nan
 
 
@@ -102,7 +102,14 @@ def example_of(expected: Any) -> Any:
 
 def canonical(value: Any) -> Any:
     """Return a hashable form that is the same for equal answers in different containers."""
-    if isinstance(value, str):
+    try:
+        return _canonical(value)
+    except Exception:  # pandas holds times that it cannot print
+        return type(value).__name__
+
+
+def _canonical(value: Any) -> Any:
+    if isinstance(value, str | np.timedelta64):
         return str(value)
     if isinstance(value, NUMBERS):
         number = as_float(value)

@@ -91,6 +91,10 @@ class ReferenceProgram(Program):
         super().__init__(server, datasets)
         self.order = LoadReference(bytes(file), confine)
         self.name = file.name
+        # Or the runner would import them now, and the server again for the students.
+        text = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
+        imported = re.findall(r"^(?:from|import) ([\w.]+)", text, re.MULTILINE)
+        server.preload(filter(_SAFE_TO_PRELOAD.fullmatch, imported))
 
     def load(self) -> Described:
         self.session = session = Session(self.server, self.datasets)

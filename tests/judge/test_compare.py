@@ -49,6 +49,7 @@ def test_unordered_items_pass_in_any_order_but_not_with_one_more(items, rng):
     [
         (np.array([3.0]), 3),
         (np.inf, np.inf),
+        (np.timedelta64(24, "h"), np.timedelta64(1, "D")),
         ([1, 0], np.array([True, False])),
         ((2.0, 0.5), any_of([(1, 0.5), (2, 0.5)])),
         (["b", "c"], [any_of("ab"), any_of("c")]),

@@ -25,6 +25,7 @@ def odd():
         pd.DataFrame(), pd.Interval(7, 8), pd.DataFrame([[7, 8]], columns=["a", "a"]), pd.Series([[7], {8}],
         index=[(1, 2), None]), pd.Index([]), pd.MultiIndex.from_tuples([(7, 8)]), any_of([]), within(7,
         abs=1e99), Figure(1, 2, 3), [10**5000, 7.5],
+        np.timedelta64(7, "D"), pd.Timestamp(np.datetime64(2**60, "s"), tz="UTC"),
     ]
 answers = itertools.cycle(odd()[START:] + odd()[:START])
 """
@@ -37,7 +38,7 @@ def judge():
 
 
 @pytest.mark.parametrize("topic", ["association_rules", "preprocessing", "splitting"])
-def test_odd_answers(judge, topic, starts=(0, 11, 23)):
+def test_odd_answers(judge, topic, starts=(0, 12, 25, 35)):
     functions = [f"def {task.name}(*_):\n    return next(answers)\n" for task in judge.topic(topic).tasks]
     for start in starts:
         code = f"START = {start}\n{ODD}{''.join(functions)}"
