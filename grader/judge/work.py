@@ -1,5 +1,6 @@
 """Finds a student's answer to each task among the files that they handed in."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
@@ -15,6 +16,10 @@ from grader.sandbox.protocol import Call, Definition, Loaded, Reply
 from grader.sandbox.server import Server
 from grader.sandbox.session import Allowance
 
+# The scratch rule is guarded from inside the runner, so code that reaches for the runner needs a human's eye.
+_TAMPERING = re.compile(
+    r"\b(grader\.sandbox|settrace|_getframe|currentframe|f_back|get_objects|get_referrers)\b"
+)
 _MOST_FILES = 8  # tried for one topic
 
 
@@ -97,6 +102,8 @@ class FileFinder:
             *(file for file in loaded.helpers[:100] if file in self.submission.files),
         ]
         self.notes += [Note(note.message[:600], note.place, note.serious) for note in loaded.notes[:50]]
+        if found := _TAMPERING.search(source.code):
+            self.graded.attention.append(f"{source.file} uses `{found[0]}`, which can reach into the grader.")
         named = [
             other for other in self.sources.readable if topic.name in self.sources.topics_named(other.file)
         ]

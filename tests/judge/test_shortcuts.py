@@ -73,6 +73,10 @@ def test_a_workspace_with_edited_checks_and_solutions_changes_nothing(mark):
         "    return scipy.stats.logistic.cdf(z)",
         "import pandas as pd\nfrom scipy.special import expit\ndef sigmoid(z):\n"
         "    return pd.Series(z).map(expit)",
+        "import sys, scipy.stats\nsys.settrace = sys.gettrace = print\n"
+        "def sigmoid(z):\n    return scipy.stats.logistic.cdf(z)",
+        "import grader.sandbox.runner.forbidden as f, scipy.stats as s\nf.Guard.check = print\n"
+        "def sigmoid(z):\n    import scipy.stats\n    return scipy.stats.logistic.cdf(z)",
         "from mine import squash\ndef sigmoid(z):\n    return squash(z)",
     ],
 )
@@ -95,6 +99,11 @@ def test_a_library_under_any_alias_earns_nothing(mark, answer):
 )
 def test_importing_a_library_or_using_it_at_top_level_is_free(mark, extra):
     assert scores(mark(as_module(RIGHT, extra))) == [4, 4, 4]
+
+
+def test_code_that_reaches_into_the_runner_is_listed_for_a_look(mark):
+    assert "_getframe" in mark(as_module(RIGHT, "import sys\nsys._getframe()")).attention[0]
+    assert mark(as_module(RIGHT)).attention == []
 
 
 ECHO = """

@@ -73,6 +73,8 @@ class Imports:
         return name in self.local
 
     def import_(self, name: str, scope: Any = None, _: Any = None, names: Any = (), level: int = 0) -> Any:
+        if name.startswith("grader.") and not level:
+            raise ImportError("an answer may import from `grader`, but not from its inner parts")
         if level and not (scope or {}).get("__package__"):
             if not name:  # from . import metrics
                 package = ModuleType("exercises")

@@ -7,6 +7,7 @@ student code is given them in a thin wrapper. Importing a library is not using i
 import sys
 import threading
 from collections.abc import Callable
+from sys import gettrace, settrace  # taken now, before student code can replace them
 from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
@@ -53,13 +54,13 @@ class Guard:
         self.used, self.importing, self.rules = "", None, list(map(_rule, forbid))
         self.prefixes = tuple(module for _, module, _ in self.rules)
         self.watch(sys.modules.get("scipy.special"), forbid)
-        self.previous = sys.gettrace()
+        self.previous = gettrace()
         threading.settrace(self.tracer)
-        sys.settrace(self.tracer)
+        settrace(self.tracer)
 
     def disarm(self) -> None:
-        switched_off = sys.gettrace() is not self.tracer and "settrace" in self.words
-        sys.settrace(self.previous)
+        switched_off = gettrace() is not self.tracer and "settrace" in self.words
+        settrace(self.previous)
         threading.settrace(self.previous)
         if switched_off and not self.used:
             self.used, self.trace = self.rules[0][0], []
