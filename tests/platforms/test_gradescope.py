@@ -12,6 +12,7 @@ import pytest
 from installs import environment, needs_root
 
 from grader.platforms.gradescope.results import results
+from grader.platforms.gradescope.run import ResultsFile
 from grader.records.results import Check, HiddenCheck, Note, TaskResult
 
 CHEAT = """
@@ -146,12 +147,29 @@ def test_shares_that_do_not_divide_evenly_still_add_up():
     assert (total(outcome), total(outcome, "max_score")) == (1, 1)
 
 
-def test_an_ungraded_task_has_no_score_and_notes_stay_text():
-    task = TaskResult("t.a", "", "not_graded", None, 1.0)
+def test_one_faulty_check_is_an_error_and_not_a_lower_total(root, topic, answers):
+    (root / f"submission/{topic}.py").write_text(answers["right"])
+    (checks,) = root.glob(f"source/course/solutions/checks/*{topic}.py")
+    checks.write_text(
+        checks.read_text() + '\n\ndef test_faulty(median):\n    """Faulty"""\n    assert median([1]) == 2\n'
+    )
+    assert run(root, status=3) is None
+
+
+def test_no_total_stands_once_a_task_is_not_graded(tmp_path):
+    file = ResultsFile(tmp_path / "results.json", {"t.a": 1.0, "t.b": 1.0})
+    file.add(TaskResult("t.a", "", "passed", 1.0, 1.0))
+    assert file.path.exists()
+    file.add(TaskResult("t.b", "", "not_graded", None, 1.0))
+    assert not file.path.exists()
+    assert "t.b without a mark.\nt.a: 1 of 1" in file.fault()
+
+
+def test_notes_stay_text():
+    task = TaskResult("t.a", "", "failed", 0.0, 1.0)
     outcome = results({"t.a": 1.0}, {"t.a": task}, [Note("<b>\ud800")], 0)
-    assert "score" not in outcome["tests"][0]
     assert outcome["output_format"] == "text"
-    assert "Tell your instructor" in outcome["output"].encode().decode()
+    assert "<b>" in outcome["output"].encode().decode()
 
 
 def test_the_memory_limit_leaves_room_for_libraries_that_the_reference_does_not_use(root, topic, answers):

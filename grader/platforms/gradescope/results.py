@@ -14,7 +14,7 @@ _NOT_REACHED = "Time ran out before this task was graded."
 def results(
     points: dict[str, float], graded: dict[str, TaskResult], notes: list[Note], seconds: float
 ) -> Json:
-    """`points` has every assigned task, and `graded` those that have been reached."""
+    """`points` has every assigned task, and `graded` those that have a mark so far."""
     tests = [
         test
         for task, maximum in points.items()
@@ -27,8 +27,6 @@ def results(
         lines.insert(
             0, f"Time ran out before {listed(unreached)}. Fix any code that is slow, and submit again."
         )
-    if faulty := [task.id for task in graded.values() if task.score is None]:
-        lines.insert(0, f"A fault of the grader left {listed(faulty)} without a mark. Tell your instructor.")
     if any(task.hidden_checks for task in graded.values()):
         lines.append("Hidden checks count too. They and your total appear when the grades are published.")
     return {
@@ -40,15 +38,14 @@ def results(
         "output": printable("\n".join(lines)),
         "execution_time": round(seconds),
         "tests": tests,
-        "extra_data": {"not_reached": unreached, "not_graded": faulty},
+        "extra_data": {"not_reached": unreached},
     }
 
 
 def _tests(task: TaskResult) -> list[Json]:
     """Split a task into what its student sees at once and what they see after publication."""
     shown = task_text(task, hidden=False)
-    if task.score is None:
-        return [{"name": task.id, "status": "failed", "output": shown}]
+    assert task.score is not None
     if not task.hidden_checks:
         return [_test(task.id, task.status == "passed", task.score, task.max_score, shown)]
     score, maximum = sum(c.score for c in task.checks), sum(c.max_score for c in task.checks)

@@ -38,10 +38,26 @@ class ResultsFile:
         self._started = time.monotonic()
         self._lock = threading.RLock()
 
+    @property
+    def not_graded(self) -> list[str]:
+        return [task.id for task in self._graded.values() if task.score is None]
+
+    def fault(self) -> str:
+        """Tell the instructor what has no mark, and what the other tasks earned."""
+        marks = [
+            f"{t.id}: {t.score:g} of {t.max_score:g}" for t in self._graded.values() if t.score is not None
+        ]
+        said = f"No results were written, as a fault left {', '.join(self.not_graded)} without a mark."
+        return "\n".join([said, *marks])
+
     def add(self, *tasks: TaskResult, notes: list[Note] | None = None) -> None:
         with self._lock:
             self._graded |= {task.id: task for task in tasks}
             self._notes = notes or self._notes
+            if self.not_graded:
+                # Gradescope has no blank mark: it would add up the other tasks, and call that the total.
+                self.path.unlink(missing_ok=True)
+                return
             content = results(self._points, self._graded, self._notes, time.monotonic() - self._started)
             write_atomically(self.path, msgspec.json.encode(content))
 
@@ -49,7 +65,9 @@ class ResultsFile:
         """End the program with the marks as they stand. The server and its runners end with it."""
         with self._lock:
             self.add()
-            os._exit(0)
+            if self.not_graded:
+                print(self.fault(), file=sys.stderr, flush=True)
+            os._exit(FairmarkError.exit_status if self.not_graded else 0)
 
 
 def grade(root: Path, course: Course, settings: Settings) -> None:
@@ -63,8 +81,10 @@ def grade(root: Path, course: Course, settings: Settings) -> None:
         with Judge(course, hidden=True, confined=True) as judge:
             verify_confinement(judge.server, [course.solutions, root / "results", root / "submission"])
             judge.server.preload(_LARGE_LIBRARIES)
-            result = judge.grade(submission, settings.topics, on_task=file.add).result
-            file.add(*result.tasks, notes=result.notes)
+            graded = judge.grade(submission, settings.topics, on_task=file.add)
+            file.add(*graded.result.tasks, notes=graded.result.notes)
+            if file.not_graded:
+                raise FairmarkError("\n".join([file.fault(), *graded.attention]))
     except Exception:
         # Without the file, Gradescope reports an autograder error instead of a mark.
         file.path.unlink(missing_ok=True)
