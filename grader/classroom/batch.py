@@ -53,6 +53,8 @@ def run(options: Options, output: Output, progress: Progress) -> Run:
         if options.reveal:
             new.warnings.append("The students' feedback shows the hidden cases.")
         chosen = [spec for spec in specs if spec.name in topics]
+        if points and not any(points.get(f"{s.name}.{t.name}", t.points) for s in chosen for t in s.tasks):
+            raise InputError(f"{inputs.policy.path} drops every task that is graded, so no mark is left.")
         title = course.settings.title
         marking = Marking(
             download, output, crew, chosen, new.bases, contents, terms, title, options.reveal, options.regrade

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from grader.classroom.gradebook.marks import Move, as_csv, grades_table
 from grader.classroom.gradebook.students import Student
-from grader.classroom.gradebook.uploads import fill_sheet, write_feedback_zip
+from grader.classroom.gradebook.uploads import fill_sheet, some, write_feedback_zip
 from grader.classroom.inputs import Inputs
 from grader.classroom.output.fingerprints import fingerprint
 from grader.classroom.output.folder import Output
@@ -22,7 +22,8 @@ def publish(
 
     roster, sheet = inputs.roster, None
     if roster and inputs.column:
-        sheet = fill_sheet(roster, inputs.column, everyone, inputs.policy.zero_for_nothing, new.warnings)
+        zeros = inputs.policy.zero_for_nothing and _absences_are_sure(inputs, students, new.warnings)
+        sheet = fill_sheet(roster, inputs.column, everyone, zeros, new.warnings)
     elif roster and roster.kind != "plain":
         new.warnings.append(
             f"The {roster.kind} sheet has no assignment column to fill; create one, and export again."
@@ -32,6 +33,11 @@ def publish(
         for student, marks in everyone
         if student.handin and student.handin.feedback_path and marks.score is not None
     ]
+    handins = [student.handin for student in students if student.handin]
+    if pages and (fileless := [handin.student for handin in handins if not handin.feedback_path]):
+        new.warnings.append(
+            f"The feedback zip has no page for those who sent no file to attach it to: {some(fileless)}."
+        )
     sheet_source = (roster.sheet.content, inputs.column, inputs.policy.zero_for_nothing) if roster else None
     keys = [(entry.key, entry.marks.faults) for entry in new.entries.values()]
     new.key = fingerprint(keys, new.unmatched, new.warnings, pages, sheet_source)
@@ -54,6 +60,20 @@ def publish(
     )
     for _, page in run_jobs(crew, [(None, report)], bytes):
         output.write(output.report, page)
+
+
+def _absences_are_sure(inputs: Inputs, students: list[Student], warnings: list[str]) -> bool:
+    """Work that matched no row may be by someone who seems absent, unless both carry the LMS's own ids."""
+    assert inputs.roster
+    strangers = [student.id for student in students if not student.rows]
+    same_ids = inputs.download.layout == inputs.roster.kind in ("Canvas", "Blackboard")
+    if same_ids or not strangers or all(student.handin for student in students):
+        return True
+    warnings.append(
+        f"No 0 was written for handing in nothing, as the work of {some(strangers)} may be theirs; "
+        "pair it with [same_student], or take it out of the download."
+    )
+    return False
 
 
 def log_moves(output: Output, moves: list[Move]) -> None:

@@ -259,3 +259,37 @@ def test_bad_input_is_one_sentence_and_loses_nothing(course, arguments, cause):
     finished = run(*arguments.split())
     assert (finished.returncode, finished.stderr.count("\n")) == (2, 1) and cause in finished.stderr
     assert stamps(course) == before
+
+
+def test_no_zero_goes_to_a_student_whose_work_may_be_the_unmatched(course):
+    sheet = "Username,HW Points Grade,End-of-Line Indicator\nada,,#\nbo,,#\ncy,,#\nkim,,#\n"
+    write(course, {"sheet.csv": sheet, "policy.toml": 'nothing_handed_in = "zero"'})
+    batch = again(roster="sheet.csv", policy="policy.toml")
+    assert "kim,,#" in batch.uploads[0].read_text("utf-8")
+    assert any("the work of =1+1 may be theirs" in warning for warning in batch.warnings)
+    shutil.rmtree("in/=1+1")
+    assert "kim,0.00,#" in again().uploads[0].read_text("utf-8")
+
+
+def test_a_topics_points_go_whole_to_the_tasks_that_are_left(course):
+    write(course, {"policy.toml": 'drop = ["sums.double"]\n[points]\nsums = 7\n[same_student]\nadda = "x"'})
+    batch = again(policy="policy.toml")
+    assert (batch.result("ada").score, batch.result("ada").max_score) == (11, 11)
+    assert any("ignores: adda" in warning for warning in batch.warnings)
+
+
+@pytest.mark.parametrize(
+    ("policy", "cause"),
+    [
+        ('drop = ["sums", "words"]', "drops every task"),
+        (
+            'time_zone = "UTC"\ndeadline = 2026-10-09\n[extensions]\nbo = 2026-10-12\nBO = 2026-10-10',
+            "two times",
+        ),
+    ],
+)
+def test_a_policy_without_one_meaning_changes_no_mark(course, policy, cause):
+    write(course, {"policy.toml": policy})
+    with pytest.raises(InputError, match=cause):
+        again(policy="policy.toml")
+    assert read_batch("out").grades.set_index("student").score.to_dict() == SCORES

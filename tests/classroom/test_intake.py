@@ -177,6 +177,70 @@ def test_a_folder_of_named_files_is_a_wrapper(download):
     assert list(contents(download({"hw/ada_sums.py": "a", "hw/bo_sums.py": "b"}))) == ["ada", "bo"]
 
 
+WORK = "def mean(x): ...\ndef median(x): ...\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "students"),
+    [
+        (["ada/sums.py", "decision_trees/sums.py"], ["ada", "decision_trees"]),
+        (["ada.py", "bo.py"], ["ada", "bo"]),
+        (["001_sums.py", "002_sums.py"], ["001", "002"]),
+        (["ada/hw.py", "bo/week3.py", "cy/report.pdf"], ["ada", "bo", "cy"]),
+        (["ada/sums.py", "bo/sums.py", "cy/sums.py", "sums.py"], ["ada", "bo", "cy"]),
+    ],
+)
+def test_a_class_in_one_folder_is_not_one_student(download, files, students):
+    assert list(contents(download({f"hw3/{name}": WORK for name in files}))) == students
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"hw.py": WORK, "helper.py": "def load(): ..."},
+        {"hw.py": WORK, "hw_backup.py": WORK},
+        {"sums_1.py": WORK, "sums_2.py": WORK},
+        {"sums.py": WORK, "old/sums.py": WORK, "older/sums.py": WORK},
+        {"src/sums.py": WORK},
+        {"src/sums.py": WORK, "data/a.csv": ""},
+        {"sums/sums.py": WORK, "decision_trees/hw.py": "def gini(): ..."},
+    ],
+)
+def test_one_student_is_not_a_class(download, files):
+    assert contents(download({f"ada/{name}": text for name, text in files.items()})) == {"ada": files}
+
+
+def test_sections_are_not_students_and_drafts_are_not_sections(download):
+    with pytest.raises(InputError, match="each seem to hold several students"):
+        download({f"{who}/sums.py": WORK for who in ("A/ada", "A/bo", "B/cy", "B/di")})
+    drafts = {f"{who}/{draft}/sums.py": WORK for who in "AB" for draft in ("draft", "final")}
+    assert list(contents(download(drafts))) == ["A", "B"]
+
+
+def test_versions_of_a_file_are_by_one_student(download):
+    found = download({"cy_sums.py": "0", "cy_sums_v2.py": "2", "cy_sums_v10.py": "10", "cy_report.pdf": ""})
+    assert [handin.student for handin in found.handins if not handin.loose] == ["cy"]
+    assert contents(found)["cy"] == {"sums.py": "10", "cy_sums_v2.py": "2", "cy_sums.py": "0"}
+
+
+def test_canvas_gives_no_copy_an_advantage_and_no_group_a_number(download):
+    found = download({"7_4410_90217_sums-1.py": "a", "7_4410_90218_sums-2.py": "b"})
+    assert contents(found) == {"4410": {"sums-1.py": "a", "sums-2.py": "b"}}
+    assert found.handins[0].feedback_path == "group7_4410_90217_feedback.html"
+
+
+def test_a_moodle_name_may_start_with_a_dot(download):
+    name = ". Ravi_318_assignsubmission_file_sums.py"
+    assert contents(download({name: "a", f"._{name}": "litter"})) == {"318": {"sums.py": "a"}}
+
+
+def test_one_id_under_two_names_is_two_students(download):
+    record = "submission_{0}:\n  :submitters:\n  - :sid: '1'\n    :name: {0}\n"
+    files = {"submission_A/sums.py": "a", "submission_B/sums.py": "b"}
+    found = download({"submission_metadata.yml": record.format("A") + record.format("B")} | files)
+    assert contents(found) == {"A (1)": {"sums.py": "a"}, "B (1)": {"sums.py": "b"}}
+
+
 def test_two_students_who_typed_one_id_stay_apart(download):
     record = "submission_{0}:\n  :submitters:\n  - :sid: '1'\n    :email: {0}@example.org\n"
     files = {"submission_a/sums.py": "a", "submission_b/sums.py": "b"}

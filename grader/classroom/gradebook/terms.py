@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import TypeVar
 
 from msgspec import Struct
@@ -35,11 +35,16 @@ def task_points(policy: Policy, specs: list[TopicSpec]) -> dict[str, float]:
         named = {id: old for id, old in tasks.items() if name in (id, id.partition(".")[0])}
         if not named:
             raise InputError(f"{policy.path}: {unknown('task', name, tasks)}")
+        if wanted and name not in tasks:
+            named = {id: old for id, old in named.items() if policy.points.get(id) != 0}
         if wanted and not sum(named.values()):
             raise InputError(
                 f"{policy.path}: {name} carries no points in the course, so it cannot be scaled."
             )
-        points |= {id: wanted and wanted * old / sum(named.values()) for id, old in named.items()}
+        shares = {id: wanted and round(wanted * old / sum(named.values()), 4) for id, old in named.items()}
+        largest = max(shares, key=shares.__getitem__)
+        shares[largest] = round(shares[largest] + wanted - sum(shares.values()), 4)  # so that they add up
+        points |= shares
     return points
 
 
@@ -54,10 +59,15 @@ def terms_of(
     for who in policy.extensions:
         if not has_roster and not directory.knows(who):  # with an extension, they may be yet to hand in
             warnings.append(f"The policy extends the deadline of {who!r}, who is not in this download.")
-    extensions = {
-        directory.find(w): t for w, t in policy.extensions.items() if has_roster or directory.knows(w)
-    }
-    submitted = {directory.find(who): time for who, time in policy.submitted.items()}
+    extensions = directory.times(
+        {w: t for w, t in policy.extensions.items() if has_roster or directory.knows(w)}
+    )
+    submitted = directory.times(policy.submitted)
+    paired = {student.id for student in students if student.handin and student.rows}
+    if unused := [who for who in policy.same_student if who not in paired]:
+        warnings.append(
+            f"[same_student] needs a roster and an id from the download, so ignores: {', '.join(unused)}."
+        )
     if policy.deadline is None:
         return terms
 
@@ -95,6 +105,13 @@ class _Directory:
     def knows(self, who: str) -> bool:
         return self._key(who) in self._owners
 
+    def times(self, written: dict[str, datetime]) -> dict[str, datetime]:
+        times: dict[str, datetime] = {}
+        for who, time in written.items():
+            if times.setdefault(student := self.find(who), time) != time:
+                raise InputError(f"{self._path}: {student!r} is given two times, one as {who!r}; keep one.")
+        return times
+
     def find(self, who: str) -> str:
         owners = [who] if who in self._ids else sorted(self._owners.get(self._key(who), ()))
         if len(owners) > 1:
@@ -129,8 +146,8 @@ def _handed_in_at(student: Student, policy: Policy) -> datetime | None:
 
 
 def _charge(terms: Terms, policy: Policy, time: datetime, due: datetime) -> None:
-    # In UTC, because subtracting within one zone ignores a change of the clocks.
-    minutes = int((time.astimezone(UTC) - due.astimezone(UTC)).total_seconds() // 60)
+    # Subtracting the times themselves would ignore a change of the clocks.
+    minutes = int((time.timestamp() - due.timestamp()) // 60)
     late = policy.late
     if minutes <= late.grace_minutes:
         return

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from grader.classroom.intake.handin import Handin, Layout, plain_text
 from grader.classroom.intake.lms import READERS
-from grader.classroom.intake.plain import CODE, is_wrapper, plain
+from grader.classroom.intake.plain import CODE, plain
 from grader.classroom.intake.sources import Archive, Folder, Source, base_name, join
+from grader.classroom.intake.wrappers import are_sections, is_wrapper
 from grader.records.archive import submission_of
 from grader.records.errors import InputError
 from grader.records.submission import Submission
@@ -72,6 +73,12 @@ def _recognise(source: Source, folder: str, topics: list[str]) -> Download:
         if download.layout != "plain" or is_wrapper(source, inner, topics):
             download.unmatched += [no_student(join(folder, name)) for name in listing if name != work[0]]
             return download
+    folders = [join(folder, name) for name, is_folder in listing.items() if is_folder]
+    if len(folders) == len(work) and are_sections(source, folders, topics):
+        raise InputError(
+            f"{folders[0]!r} and {folders[1]!r} each seem to hold several students; "
+            "put all the students' folders in one folder, or grade each of these on its own."
+        )
     return _latest(source, "plain", plain(source, folder, listing, topics), folder, listing)
 
 

@@ -41,12 +41,15 @@ def canvas(source: Source, folder: str, listing: Listing) -> list[Handin]:
         if handin.name != plain_text(part["name"]):
             return []  # one id under two names: these are dates or the like, not Canvas's numbers
         handin.marked_late |= bool(part["late"])
-        original = _CANVAS_COPY.sub("", part["file"])  # so that `import helper` finds helper-1.py
-        taken = original in handin.parts.values()
-        handin.parts[join(folder, name)] = part["file"] if taken else original
+        handin.parts[join(folder, name)] = part["file"]
         if "upload" in part and not handin.feedback_path:
             owner = part["name"].replace("_", "")  # Canvas takes the first two numbers in the name
+            owner = f"group{owner}" if owner.isdigit() else owner
             handin.feedback_path = f"{owner}_{part['user']}_{part['upload']}_feedback.html"
+    for handin in found.values():  # so that `import helper` finds helper-1.py, unless it has a rival
+        originals = {path: _CANVAS_COPY.sub("", file) for path, file in handin.parts.items()}
+        copies = Counter(originals.values())
+        handin.parts |= {path: file for path, file in originals.items() if copies[file] == 1}
     return list(found.values())
 
 
@@ -96,7 +99,10 @@ def blackboard(source: Source, folder: str, listing: Listing) -> list[Handin]:
         person = re.match(r"[^:\n]+: *(.*) \(([^()\n]+)\)\s", text)
         if person and owner.endswith(f"_{person[2]}"):
             attempt.name, attempt.student = person[1], person[2]
-        for original, stored in re.findall(r"^\s+Original filename: (.+?)\s+Filename: (.+?)\r?$", text, re.M):
+        files = text.rpartition("\nFiles:")[2]
+        for original, stored in re.findall(
+            r"^\s+Original filename: (.+?)\s+Filename: (.+?)\r?$", files, re.M
+        ):
             if stored in unclaimed or join(folder, stored) in attempt.parts:
                 attempt.parts[join(folder, stored)] = original
     return list(attempts.values())
@@ -132,11 +138,11 @@ def gradescope(source: Source, folder: str, listing: Listing) -> list[Handin]:
                 attempts.append(Handin(student, parts, full_name, ids[1:], time))
     except (yaml.YAMLError, AttributeError, KeyError, TypeError):
         raise InputError(f"{path} is not as Gradescope writes it; export the submissions again.") from None
-    # Students type their own ids, so two may give the same one; their e-mail addresses then tell them apart.
-    owners = Counter(student for student, _ in {(a.student, tuple(a.aliases)) for a in attempts})
+    # Students type their own ids, so two may give the same one; an address or a name then tells them apart.
+    owners = Counter(student for student, _ in {(a.student, (*a.aliases, a.name)[0]) for a in attempts})
     for attempt in attempts:
-        if owners[attempt.student] > 1 and attempt.aliases:
-            attempt.student = attempt.aliases[0]
+        if owners[attempt.student] > 1:
+            attempt.student = (*attempt.aliases, f"{attempt.name} ({attempt.student})")[0]
     return attempts
 
 

@@ -15,6 +15,8 @@ _DEEPEST = 50  # below this, a zip's folders are not listed one by one
 
 
 def _is_litter(name: str) -> bool:
+    if "_assignsubmission_" in name and not name.startswith("._"):
+        return False  # Moodle needs two names, so a student who has one is often given "." for the other
     return name in _LITTER or (name.startswith((".", "~$")) and name != "..")
 
 

@@ -1,0 +1,73 @@
+"""Tells a folder around a whole class from the folder of one student."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import PurePosixPath
+
+from grader.classroom.intake.plain import CODE, without_topic
+from grader.classroom.intake.sources import Archive, Source, base_name, join
+from grader.records.archive import submission_of
+
+_PROJECT_FOLDERS = {"src", "code", "data", "datasets", "notebooks", "tests", "figures", "images"}
+_SAMPLE = 12  # of a folder's entries are read
+
+
+def is_wrapper(source: Source, folder: str, topics: list[str]) -> bool:
+    """Say whether the only folder of a download holds the class, and is not a class of one."""
+    listing = source.children(folder)
+    if source.is_repository(folder) or "exercises" in listing:
+        return False
+    folders = [name for name, is_folder in listing.items() if is_folder]
+    code = [name for name in listing if name not in folders and name.lower().endswith(CODE)]
+    named = {name: without_topic(PurePosixPath(name).stem, topics) for name in code}
+    rivals = _rivals(source, folder, folders, topics)
+    if any(not student for student, _ in named.values()):
+        return len(rivals) > 2  # the instructor's copy of the stub may lie among the students
+    # A small number is a copy's, and hw_backup.py is by the author of hw.py.
+    authors = {name: student for name, (student, _) in named.items() if not re.fullmatch(r"\d\d?", student)}
+    if rivals or len({authors[name] for name in authors if named[name][1]}) > 1:
+        return True
+    others = sorted({authors[name] for name in _rivals(source, folder, authors, topics)})
+    if others and not all(re.match(rf"{re.escape(others[0])}([\W_]|$)", other) for other in others):
+        return True
+    if any(name.lower() in {*topics, *_PROJECT_FOLDERS} for name in folders):
+        return False
+    if not all(name.lower().endswith(".zip") for name in code):
+        # Code that defines nothing cannot be compared. In a zip, a folder around the class is the likelier.
+        compared = any(_work(source, join(folder, name), topics)[1] for name in code[:_SAMPLE])
+        return isinstance(source, Archive) and len(folders) + len(code) > 1 and not compared
+    return len(folders) + len(code) > 1 or (bool(folders) and isinstance(source, Archive))
+
+
+def are_sections(source: Source, folders: list[str], topics: list[str]) -> bool:
+    """Say whether each folder holds students of its own. Names that recur are drafts, not students."""
+    seen: set[str] = set()
+    for folder in folders:
+        listing = source.children(folder)
+        if any(name.lower().endswith(CODE) for name in listing):
+            return False
+        students = _rivals(source, folder, [name for name in listing if listing[name]], topics)
+        if not students or seen & students or source.is_repository(folder):
+            return False
+        seen |= students
+    return len(folders) > 1
+
+
+def _rivals(source: Source, folder: str, names: Iterable[str], topics: list[str]) -> set[str]:
+    """Return the entries that do the same work as another entry, as the parts of one submission do not."""
+    work = {name: _work(source, join(folder, name), topics) for name in islice(names, _SAMPLE)}
+    return {
+        name
+        for name, (own_topics, own) in work.items()
+        for other, (their_topics, theirs) in work.items()
+        if name != other and (own_topics & their_topics or 2 * len(own & theirs) > min(len(own), len(theirs)))
+    }
+
+
+def _work(source: Source, path: str, topics: list[str]) -> tuple[set[str], set[bytes]]:
+    """Return the topics that the code's files are named after, and the functions that it defines."""
+    files = submission_of("", source.entries(path, base_name(path))).files
+    code = {name: content for name, content in files.items() if name.lower().endswith(CODE)}
+    defined = {name for content in code.values() for name in re.findall(rb"def ([a-zA-Z]\w*)\(", content)}
+    return {PurePosixPath(name).stem.lower() for name in code} & set(topics), defined - {b"main"}
