@@ -217,6 +217,36 @@ def test_sections_are_not_students_and_drafts_are_not_sections(download):
     assert list(contents(download(drafts))) == ["A", "B"]
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        ["A/a_1_90_sums.py", "A/b_2_91_sums.py", "B/c_3_92_sums.py", "B/d_4_93_sums.py"],
+        ["sums/ada.py", "sums/bo.py", "decision_trees/ada.py"],
+    ],
+)
+def test_two_downloads_or_two_topics_are_not_two_students(download, files):
+    with pytest.raises(InputError, match="each seem to hold several students"):
+        download(dict.fromkeys(files, WORK))
+
+
+def test_students_may_be_called_after_topics(download):
+    assert list(contents(download({f"{id}/sums.py": WORK for id in TOPICS}))) == sorted(TOPICS)
+
+
+def test_zips_in_a_folder_may_be_a_class_or_a_student(tmp_path):
+    def students(**zips):
+        (folder := tmp_path / "".join(zips)).mkdir()
+        for name, files in zips.items():
+            zipped(folder / f"{name}.zip", dict.fromkeys(files, WORK))
+        return list(contents(open_download(folder, TOPICS, set())))
+
+    assert students(everyone=["ada/sums.py", "bo/sums.py"]) == ["ada", "bo"]
+    assert students(ada=["hw/sums.py"]) == ["ada"]
+    assert students(bo=["sums.py", "old/sums.py", "older/sums.py"]) == ["bo"]
+    with pytest.raises(InputError, match="each seem to hold several students"):
+        students(A=["a_1_90_sums.py", "b_2_91_sums.py"], B=["c_3_92_sums.py", "d_4_93_sums.py"])
+
+
 def test_versions_of_a_file_are_by_one_student(download):
     found = download({"cy_sums.py": "0", "cy_sums_v2.py": "2", "cy_sums_v10.py": "10", "cy_report.pdf": ""})
     assert [handin.student for handin in found.handins if not handin.loose] == ["cy"]

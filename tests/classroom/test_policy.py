@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.classroom.gradebook.policy import read_policy
+from grader.classroom.gradebook.policy import Policy, read_policy
 from grader.classroom.gradebook.roster import Member
 from grader.classroom.gradebook.students import Student
 from grader.classroom.gradebook.terms import Terms, apply_terms, task_points, terms_of
@@ -146,3 +146,13 @@ def test_the_examples_in_the_docs_are_valid(tmp_path, page):
     text = (Path(__file__).parents[2] / "docs" / page).read_text("utf-8")
     (tmp_path / "policy.toml").write_text(re.findall(r"```toml\n(.*?)```", text, re.S)[0], "utf-8")
     assert read_policy(tmp_path / "policy.toml").late.percent_per_day == 10
+
+
+def test_shares_of_a_topic_that_do_not_divide_evenly_add_up():
+    thirds = [TopicSpec("t", "T", [TaskSpec(name, "", 1) for name in "abc"])]
+    assert task_points(Policy(points={"t": 10}), thirds) == {"t.a": 3.3334, "t.b": 3.3333, "t.c": 3.3333}
+
+
+def test_a_time_at_the_end_of_the_calendar_is_merely_late(terms):
+    text = LONDON + DAILY + "[submitted]\nada.k = 9999-12-31T23:59:00-10:00"
+    assert terms(text)["ada.k"].late_percent == 50

@@ -9,7 +9,7 @@ from grader.classroom.intake.handin import Handin, Layout, plain_text
 from grader.classroom.intake.lms import READERS
 from grader.classroom.intake.plain import CODE, plain
 from grader.classroom.intake.sources import Archive, Folder, Source, base_name, join
-from grader.classroom.intake.wrappers import are_sections, is_wrapper
+from grader.classroom.intake.wrappers import are_sections, is_wrapper, rivals_among
 from grader.records.archive import submission_of
 from grader.records.errors import InputError
 from grader.records.submission import Submission
@@ -41,8 +41,11 @@ def open_download(path: Path, topics: list[str], leave_out: set[Path]) -> Downlo
     zips = [name for name in listing if name.lower().endswith(".zip")]
     work = [name for name, is_folder in listing.items() if is_folder or name.lower().endswith(CODE)]
     download = _recognise(source, "", topics)
-    if isinstance(source, Folder) and download.layout == "plain" and len(work) == 1 and work == zips:
-        download = _lms_zip(path / zips[0], topics) or download
+    if isinstance(source, Folder) and download.layout == "plain" and zips and work == zips:
+        if len(zips) == 1:
+            download = _zipped_class(path / zips[0], topics) or download
+        elif all(_is_lms_zip(path / name, topics) for name in zips):
+            raise _several_classes(zips)
     if not download.handins:
         raise InputError(
             f"{path} holds no submissions; give an LMS download, or one with a folder or file per student."
@@ -50,12 +53,34 @@ def open_download(path: Path, topics: list[str], leave_out: set[Path]) -> Downlo
     return download
 
 
-def _lms_zip(file: Path, topics: list[str]) -> Download | None:
+def _zipped_class(file: Path, topics: list[str]) -> Download | None:
+    """Open a zip that lies in the folder, unless it is one student's."""
     try:
-        download = _recognise(Archive(file), "", topics)
+        source = Archive(file)
+        download = _recognise(source, "", topics)
     except InputError:
         return None
-    return download if download.layout != "plain" else None
+    paths = [path for handin in download.handins for path in list(handin.parts)[:1]]
+    if download.layout != "plain" or (
+        is_wrapper(source, "", topics) and rivals_among(source, "", paths, topics)
+    ):
+        return download
+    source.close()
+    return None
+
+
+def _is_lms_zip(file: Path, topics: list[str]) -> bool:
+    download = _zipped_class(file, topics)
+    if download:
+        download.source.close()
+    return download is not None and download.layout != "plain" and len(download.handins) > 1
+
+
+def _several_classes(names: list[str]) -> InputError:
+    return InputError(
+        f"{names[0]!r} and {names[1]!r} each seem to hold several students; "
+        "put all the students side by side in one folder, or grade each of these on its own."
+    )
 
 
 def _recognise(source: Source, folder: str, topics: list[str]) -> Download:
@@ -75,10 +100,7 @@ def _recognise(source: Source, folder: str, topics: list[str]) -> Download:
             return download
     folders = [join(folder, name) for name, is_folder in listing.items() if is_folder]
     if len(folders) == len(work) and are_sections(source, folders, topics):
-        raise InputError(
-            f"{folders[0]!r} and {folders[1]!r} each seem to hold several students; "
-            "put all the students' folders in one folder, or grade each of these on its own."
-        )
+        raise _several_classes(folders)
     return _latest(source, "plain", plain(source, folder, listing, topics), folder, listing)
 
 

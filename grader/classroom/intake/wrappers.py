@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import PurePosixPath
 
+from grader.classroom.intake.lms import READERS
 from grader.classroom.intake.plain import CODE, without_topic
 from grader.classroom.intake.sources import Archive, Source, base_name, join
 from grader.records.archive import submission_of
@@ -21,14 +22,14 @@ def is_wrapper(source: Source, folder: str, topics: list[str]) -> bool:
     folders = [name for name, is_folder in listing.items() if is_folder]
     code = [name for name in listing if name not in folders and name.lower().endswith(CODE)]
     named = {name: without_topic(PurePosixPath(name).stem, topics) for name in code}
-    rivals = _rivals(source, folder, folders, topics)
+    rivals = rivals_among(source, folder, folders, topics)
     if any(not student for student, _ in named.values()):
         return len(rivals) > 2  # the instructor's copy of the stub may lie among the students
     # A small number is a copy's, and hw_backup.py is by the author of hw.py.
     authors = {name: student for name, (student, _) in named.items() if not re.fullmatch(r"\d\d?", student)}
     if rivals or len({authors[name] for name in authors if named[name][1]}) > 1:
         return True
-    others = sorted({authors[name] for name in _rivals(source, folder, authors, topics)})
+    others = sorted({authors[name] for name in rivals_among(source, folder, authors, topics)})
     if others and not all(re.match(rf"{re.escape(others[0])}([\W_]|$)", other) for other in others):
         return True
     if any(name.lower() in {*topics, *_PROJECT_FOLDERS} for name in folders):
@@ -42,19 +43,23 @@ def is_wrapper(source: Source, folder: str, topics: list[str]) -> bool:
 
 def are_sections(source: Source, folders: list[str], topics: list[str]) -> bool:
     """Say whether each folder holds students of its own. Names that recur are drafts, not students."""
+    if len(folders) > 1 and all(base_name(folder).lower() in topics for folder in folders):
+        return any(is_wrapper(source, folder, topics) for folder in folders)
     seen: set[str] = set()
     for folder in folders:
         listing = source.children(folder)
+        if any(len({a.student for a in read(source, folder, listing)}) > 1 for read in READERS.values()):
+            continue
         if any(name.lower().endswith(CODE) for name in listing):
             return False
-        students = _rivals(source, folder, [name for name in listing if listing[name]], topics)
+        students = rivals_among(source, folder, [name for name in listing if listing[name]], topics)
         if not students or seen & students or source.is_repository(folder):
             return False
         seen |= students
     return len(folders) > 1
 
 
-def _rivals(source: Source, folder: str, names: Iterable[str], topics: list[str]) -> set[str]:
+def rivals_among(source: Source, folder: str, names: Iterable[str], topics: list[str]) -> set[str]:
     """Return the entries that do the same work as another entry, as the parts of one submission do not."""
     work = {name: _work(source, join(folder, name), topics) for name in islice(names, _SAMPLE)}
     return {
