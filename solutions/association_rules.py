@@ -86,6 +86,16 @@ def divided_by_items(transactions, items):
     return _count(transactions, items) / sum(map(len, transactions))
 
 
+@support.mistake("An item is found inside a longer name. Compare whole items, not pieces of text.")
+def part_of_name(transactions, items):
+    return sum(all(item in " ".join(basket) for item in items) for basket in transactions) / len(transactions)
+
+
+@support.mistake("Empty baskets are left out of the total. Every basket counts.")
+def empty_baskets_dropped(transactions, items):
+    return _count(transactions, items) / sum(map(bool, transactions))
+
+
 @divided_by_items.variant
 def divided_by_distinct_items(transactions, items):
     return _count(transactions, items) / len(set().union(*transactions))

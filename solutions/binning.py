@@ -114,6 +114,11 @@ def width_from_maximum(values, k):
     return np.clip(np.ceil(values / (values.max() / k)) - 1, 0, k - 1)
 
 
+@measured_from_zero.variant
+def span_includes_zero(values, k):
+    return equal_width_bins(np.append(values, 0), k)[:-1]
+
+
 @equal_width_bins.mistake(
     "The width was cut to a whole number. It is a fraction whenever k does not divide the span."
 )

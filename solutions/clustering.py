@@ -175,6 +175,16 @@ def unsquared(X, labels, centroids):
     return np.linalg.norm(X - centroids[labels], axis=1).sum()
 
 
+@kmeans_loss.mistake("The distances are added first and the total is squared. Square each one, then add.")
+def total_squared(X, labels, centroids):
+    return unsquared(X, labels, centroids) ** 2
+
+
+@total_squared.variant
+def cluster_totals_squared(X, labels, centroids):
+    return sum(total_squared(X[labels == j], labels[labels == j], centroids) for j in set(labels))
+
+
 @unsquared.variant
 def root_of_total(X, labels, centroids):
     return np.linalg.norm(X - centroids[labels])
@@ -257,6 +267,11 @@ def cluster_means_added(X, labels, centroids):
 @mean_kmeans_loss.mistake("This is the mean distance. Square each distance before averaging.")
 def mean_distance(X, labels, centroids):
     return unsquared(X, labels, centroids) / len(X)
+
+
+@mean_kmeans_loss.mistake("This is the square of the mean distance. Square each distance, then average.")
+def mean_squared_last(X, labels, centroids):
+    return mean_distance(X, labels, centroids) ** 2
 
 
 @mean_kmeans_loss.mistake("Each row is measured to its nearest centroid. Use the one that `labels` assigns.")

@@ -583,6 +583,13 @@ def information_of_left_and_right(parent, groups):
     return information_gain(parent, [left, right])
 
 
+@information_gain.mistake(
+    "A split with an empty group gets no gain. That group adds nothing, but the others still count."
+)
+def empty_group_cancels(parent, groups):
+    return information_gain(parent, groups) if all(groups) else 0.0
+
+
 def _split_information(groups):
     return entropy([number for number, group in enumerate(groups) for _ in group])
 
@@ -715,6 +722,11 @@ def paired_as_given(values):
 @not_sorted.variant
 def paired_in_set_order(values):
     return _midpoints(set(values))
+
+
+@not_sorted.variant
+def sorted_after_pairing(values):
+    return sorted(paired_in_set_order(values))
 
 
 @not_sorted.variant
@@ -926,6 +938,11 @@ def start_too_good(values, labels):
 @start_too_good.variant
 def must_beat_parent(values, labels):
     return _lowest([(None, gini(labels)), *_scored(values, labels)])
+
+
+@start_too_good.variant
+def must_equal_start(values, labels):
+    return _lowest([*reversed(_scored(values, labels)), (None, 0.5)])
 
 
 @best_threshold.mistake("The two numbers are swapped. The threshold comes first, then its weighted Gini.")

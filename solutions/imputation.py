@@ -88,6 +88,13 @@ def zeros_in_every_statistic(values, strategy):
 
 
 @impute_univariate.mistake(
+    "Zeros were left out of the statistic. A 0 is an observed value; only NaN is a gap."
+)
+def zeros_left_out(values, strategy):
+    return _fill(values, impute_univariate(np.append(values[values != 0], np.nan), strategy)[-1])
+
+
+@impute_univariate.mistake(
     "With an even number of observed values, the median is the mean of the middle two."
 )
 def upper_median(values, strategy):

@@ -87,6 +87,13 @@ def row_by_row(A, B):
 
 
 @euclidean_distances.mistake(
+    "The distances are right, but a single row loses its axis. The result is always a matrix."
+)
+def axis_dropped(A, B):
+    return euclidean_distances(A, B).squeeze()
+
+
+@euclidean_distances.mistake(
     "Equal rows come out as NaN. Rounding can leave a² - 2ab + b² just below zero, which has no root."
 )
 def root_of_negative(A, B):
@@ -172,6 +179,21 @@ def median_between_labels(X_train, y_train, X_test, k):
     return np.median(_neighbours(euclidean_distances(X_test, X_train), y_train)[:, :k], axis=1)
 
 
+@knn_predict.mistake(
+    "The highest label among the neighbours wins, however few votes it has. `max` of a table of counts "
+    "compares its labels; compare the counts."
+)
+def highest_label(X_train, y_train, X_test, k):
+    return _neighbours(euclidean_distances(X_test, X_train), y_train)[:, :k].max(axis=1)
+
+
+@knn_predict.mistake(
+    "The lowest label among the neighbours wins, however few votes it has. Rank the labels by their counts."
+)
+def lowest_label(X_train, y_train, X_test, k):
+    return _neighbours(euclidean_distances(X_test, X_train), y_train)[:, :k].min(axis=1)
+
+
 @knn_predict.mistake("Nearer neighbours count for more in your vote. Here each of the `k` has one vote.")
 def weighted_by_distance(X_train, y_train, X_test, k):
     distances, classes = euclidean_distances(X_test, X_train), np.unique(y_train)
@@ -246,6 +268,11 @@ def differences_cancel(X_train, y_train, X_test, k):
 @differences_cancel.variant
 def differences_cancel_ties_to_first(X_train, y_train, X_test, k):
     return _vote(_neighbours(summed_before_squaring(X_test, X_train), y_train)[:, :k], _first)
+
+
+@knn_predict.mistake("Only the first two features decide who is nearest. There can be any number.")
+def neighbours_by_two_features(X_train, y_train, X_test, k):
+    return knn_predict(X_train[:, :2], y_train, X_test[:, :2], k)
 
 
 @knn_predict.mistake(

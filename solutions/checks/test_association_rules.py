@@ -12,6 +12,17 @@ NAMES = ["tea", "Tea", "teapot", "green tea", "ham", "jam, plum", "rice", "ice",
 SIXTEEN = [*["abc", "ab"] * 2, "abcd", "abd", "ac", "ace", "a", "bcd", "bde", "cd", "de", "cf", "df", "f"]
 PLAIN = [*SIXTEEN, "bf"]
 REPEATING = ["aab", "abb", "aabbc", "aaa", "abcc", "bbd", "cc", "acd", "ccdd", "abcd", "bd", "e"]
+LOOKALIKES = [
+    ["teapot", "ham", "ice"],
+    ["Tea", "ham"],
+    ["tea", "tea"],
+    ["green tea"],
+    ["ham", "tea", "ice"],
+    ["tea", "ham", "rice"],
+    ["ham", "ice"],
+    ["tea", "ice", "ham", "oil"],
+    ["tea"],
+]
 
 
 class Shop:
@@ -59,8 +70,7 @@ def test_support_extremes(support, rng, patterns, items):
 
 def test_support_whole_names(support):
     """An item matches by its whole name"""
-    baskets = [["teapot"], ["Tea", "ham"], ["tea"], ["green tea"], ["ham", "tea"], ["tea"], ["ham"]]
-    support.matches_reference(baskets, {"tea"})
+    support.matches_reference(LOOKALIKES, {"tea"})
 
 
 RULES = [("a", "d"), ("ab", "c"), ("d", "bc"), ("ab", "cd")]
@@ -86,6 +96,11 @@ def test_confidence_rare_sides(confidence, rng, rule):
     confidence.matches_reference(*Shop(rng).question(PLAIN, *rule))
 
 
+def test_confidence_whole_names(confidence):
+    """An item matches by its whole name"""
+    confidence.matches_reference(LOOKALIKES, {"tea"}, {"ham", "ice"})
+
+
 @pytest.mark.parametrize("rule", RULES)
 def test_lift_sides(lift, rng, rule):
     """One or several items on either side"""
@@ -102,6 +117,11 @@ def test_lift_repeated_items(lift, rng, rule):
 def test_lift_rare_sides(lift, rng, rule):
     """Sides that are rare or in no basket"""
     lift.matches_reference(*Shop(rng).question(PLAIN, *rule))
+
+
+def test_lift_whole_names(lift):
+    """An item matches by its whole name"""
+    lift.matches_reference(LOOKALIKES, {"tea"}, {"ham", "ice"})
 
 
 @pytest.mark.parametrize(
@@ -148,6 +168,11 @@ def test_apriori_boundary(apriori, rng, patterns, min_support):
 def test_apriori_extremes(apriori, rng, patterns, min_support):
     """Large itemsets, a single basket, single items only, and nothing frequent"""
     apriori.matches_reference(Shop(rng).baskets(patterns), min_support)
+
+
+def test_apriori_whole_names(apriori):
+    """An item matches by its whole name"""
+    apriori.matches_reference(LOOKALIKES, 0.2)
 
 
 @pytest.mark.parametrize(
