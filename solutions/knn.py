@@ -275,6 +275,11 @@ def neighbours_by_two_features(X_train, y_train, X_test, k):
     return knn_predict(X_train[:, :2], y_train, X_test[:, :2], k)
 
 
+@neighbours_by_two_features.variant
+def two_features_ties_to_first(X_train, y_train, X_test, k):
+    return _vote(_neighbours(euclidean_distances(X_test[:, :2], X_train[:, :2]), y_train)[:, :k], _first)
+
+
 @knn_predict.mistake(
     "Your code fails when `k` is the number of training rows. `np.argpartition` takes a position, "
     "and positions start at 0."
