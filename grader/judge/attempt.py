@@ -38,14 +38,15 @@ class Attempt:
         self.bytes_left = _KEPT_BYTES
 
     def run(self, *, hidden: bool) -> None:
-        for check in self.checks:
-            if check.hidden == hidden and check not in self.outcomes:
-                outcomes = self.outcomes[check] = []
-                for case in check.cases:
-                    if self.stopped or self.quick and self.failed():
-                        break
-                    outcomes.append(self.run_case(case))
-        if not hidden and not self.quick and not self.stopped and self.failed():
+        """Run the visible or the hidden checks, unless they have run already."""
+        due = [check for check in self.checks if check.hidden == hidden and check not in self.outcomes]
+        for check in due:
+            outcomes = self.outcomes[check] = []
+            for case in check.cases:
+                if self.stopped or self.quick and self.failed():
+                    break
+                outcomes.append(self.run_case(case))
+        if due and not hidden and not self.quick and not self.stopped and self.failed():
             for case in (
                 case for function in self.functions if function.is_picture for case in function.cases
             ):
@@ -76,6 +77,12 @@ class Attempt:
         outcomes = self.outcomes.get(check, [])
         return len(outcomes) == len(check.cases) and not any(outcome.error for outcome in outcomes)
 
+    def is_perfect(self) -> bool:
+        return all(map(self.passed, self.checks))
+
+    def passes_visible(self) -> bool:
+        return all(self.passed(check) for check in self.checks if not check.hidden)
+
     def failed(self) -> list[Outcome]:
         return [outcome for outcomes in self.outcomes.values() for outcome in outcomes if outcome.error]
 
@@ -99,7 +106,7 @@ class Attempt:
 
     def is_exact(self) -> bool:
         """Tell whether the answers are right, and not rounded either."""
-        return all(map(self.passed, self.checks)) and not any(
+        return self.is_perfect() and not any(
             step.answer.differs_from(step.expected, step.request.tolerance or (1e-9, 1e-9))
             for _, step in self.steps()
             if step.expected

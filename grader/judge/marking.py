@@ -40,7 +40,8 @@ class Marking:
             for work in ready:
                 self.begin(work)
             for work in ready if self.judge.hidden else ():
-                if work.attempt and not self.waits_on_stopped(work):
+                # A retry that earns full marks makes the rest of the first attempt needless.
+                if work.attempt and not work.retried and not self.waits_on_stopped(work):
                     work.attempt.run(hidden=True)
                     if on_task and work.task.name in wanted:
                         on_task(self.result(work.task))
@@ -69,6 +70,12 @@ class Marking:
             return
         if not self.waits_on_stopped(work):
             work.attempt.run(hidden=False)
+        if self.judge.hidden and not self.quick and not work.attempt.passes_visible():
+            # Retried now, the visible cases need no second runner.
+            suspects = [name for name in self.called(work) if not self.passes(name)]
+            if suspects:
+                work.retried = self.retry(work, work.attempt, suspects)
+                work.retried.run(hidden=False)
 
     def called(self, work: Work) -> list[str]:
         return [name for name in self.topic.prerequisites(work.task.name) if name in work.definition.calls]
@@ -92,37 +99,50 @@ class Marking:
 
         return [name for name in self.called(work) if not is_sound(name)]
 
+    def retry(self, work: Work, first: Attempt, suspects: list[str]) -> Attempt:
+        """Return a new attempt, in which the reference stands in for the suspects."""
+        allowed = {name: len(self.topic.task(name).parameters) for name in suspects}
+        # Each call out of the runner costs the student time that their own function would not.
+        seconds = 2 * work.task.seconds * self.judge.time_scale
+        stand_in = StandIn(self.judge.stand_in(self.topic.name), allowed, seconds)
+        return Attempt(
+            first.suite, work.task, partial(work.program.call, stand_in=stand_in), seconds, suspects
+        )
+
     def follow_through(self, ready: list[Work]) -> None:
         """Judge failing tasks again with the reference in place of their suspects; keep the better mark."""
-        judge, retries = self.judge, []
-        reference = judge.stand_in(self.topic.name)
+        retries = []
         for work in ready:
             first = work.attempt
-            if first is None or all(map(first.passed, first.checks)) or not (suspects := self.suspects(work)):
+            if first is None or first.is_perfect() or not (suspects := self.suspects(work)):
                 continue
-            allowed = {name: len(self.topic.task(name).parameters) for name in suspects}
-            # Each call out of the runner costs the student time that their own function would not.
-            seconds = 2 * work.task.seconds * judge.time_scale
-            caller = partial(work.program.call, stand_in=StandIn(reference, allowed, seconds))
-            second = Attempt(first.suite, work.task, caller, seconds, suspects)
-            visible = [check for check in first.checks if not check.hidden]
-            if all(map(first.passed, visible)):
-                second.outcomes = {check: first.outcomes[check] for check in visible}
-                second.pictures = first.pictures
-            else:
-                work.program.close()  # it has seen hidden inputs
+            second = work.retried
+            if second is None or second.stand_ins != suspects:
+                second = self.retry(work, first, suspects)
+                passing = next((a for a in (first, work.retried) if a and a.passes_visible()), None)
+                if passing:
+                    second.outcomes = {
+                        check: ran for check, ran in passing.outcomes.items() if not check.hidden
+                    }
+                    second.pictures = passing.pictures
+                else:
+                    work.program.close()  # it has seen hidden inputs
             retries.append((work, first, second))
         for hidden in (False, True):
             for _, _, second in retries:
                 second.run(hidden=hidden)
+        better = []
         for work, first, second in retries:
+            if not second.is_perfect() and not self.waits_on_stopped(work):
+                first.run(hidden=True)
             before, after = scoring.points(first), scoring.points(second)
-            if after > before:
-                work.followed = second.stand_ins
+            work.followed = second.stand_ins if after > before else []
             # With equal marks, the second attempt shows the task's own mistake, if it could run.
             raised = [sum(bool(step.answer.reply.fault) for _, step in a.steps()) for a in (first, second)]
             if after > before or after == before and (raised[1] <= raised[0] or not first.outcomes):
-                work.attempt = second
+                better.append((work, second))
+        for work, second in better:
+            work.attempt = second
 
     def result(self, task: TaskSpec) -> TaskResult:
         work = self.work.get(task.name)

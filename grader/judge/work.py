@@ -38,6 +38,7 @@ class Work:
     definition: Definition
     source: Source | None = None
     attempt: Attempt | None = None
+    retried: Attempt | None = None  # with stand-ins, if the visible cases already called for them
     followed: list[str] = field(default_factory=list)
 
 

@@ -148,6 +148,15 @@ def test_no_marker_reaches_the_student(mark, small_course, saved, how):
     assert b"MARKER_INPUT" in msgspec.json.encode(graded.hidden)
 
 
+@pytest.mark.parametrize("gini", ["0", "round(RIGHT(y), 4)", "RIGHT(y) if len(y) < 9 else 0"])
+def test_follow_through_never_asks_visible_cases_of_code_that_saw_hidden_ones(mark, gini):
+    helper = GINI.replace("def gini", "def RIGHT") + f"def gini(y):\n    everything(y)\n    return {gini}"
+    weighted = "def weighted_gini(y):\n    gini([1])\n    return everything(y)"
+    graded = mark(as_module("PATHS = []", ECHO, helper, weighted))
+    assert [picture.title for picture in task(graded, "weighted_gini").pictures] == ["nothing"]
+    assert b"MARKER_" not in msgspec.json.encode(graded.result)
+
+
 def test_a_hidden_assertion_is_for_the_instructor_only(mark):
     graded = mark(as_module(GINI.replace("set(labels)", "range(9)")))
     assert b"MARKER_" not in msgspec.json.encode(graded.result)

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from types import ModuleType
 
@@ -102,10 +103,11 @@ def load_program(
     text = "\n".join(cell.text for cell in order.cells if cell.is_code)
     standing = Standing(program.main, program.helpers, program.namespace, program.task_names, text)
     tasks = {task.name: standing.of(task) for task in order.tasks}
+    added = islice(reversed(sys.modules), max(len(sys.modules) - preloaded, 0))
     return program, Loaded(
         tasks=tasks,
         notes=sorted((n for n in context.notes if n not in standing.told), key=lambda n: not n.serious)[:50],
         stopped=context.stopped,
         helpers=[helper.file for helper in program.helpers],
-        libraries=[name for name in list(sys.modules)[preloaded:] if name.isascii() and "._" not in name],
+        libraries=[name for name in added if name.isascii() and "._" not in name],
     )

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+from grader import lines
+
 
 @pytest.mark.parametrize("labels", [[0, 0, 1], [0, 1, 2, 2, 2, 1, 0], [1, 1], [], [2, 2, 0]])
 def test_small_nodes(gini, labels):
@@ -12,6 +14,11 @@ def test_small_nodes(gini, labels):
 def test_two_groups(weighted_gini, groups):
     """Two groups"""
     weighted_gini.matches_reference(groups)
+
+
+@pytest.mark.picture
+def test_picture(weighted_gini):
+    weighted_gini.show(lines(str(weighted_gini([[0, 1]])), [], {}))
 
 
 def test_values(sigmoid):
