@@ -75,19 +75,9 @@ def install_peers(folder: Path) -> Path:
 
 
 def fairmark(course: Course, topics: list[str], students: list[Path], out: Path, *options: str) -> Run:
-    command = [
-        GRADE,
-        "batch",
-        students[0].parent,
-        "--out",
-        out,
-        "--topics",
-        ",".join(topics),
-        "--jobs",
-        str(JOBS),
-    ]
+    command: Command = [GRADE, "batch", students[0].parent, "--out", out, "--topics", ",".join(topics)]
     started = time.perf_counter()
-    run([*command, *options], course.root)
+    run([*command, *(options or ("--jobs", str(JOBS)))], course.root)
     result = Run(time.perf_counter() - started, len(students))
     for student in students:
         tasks = json.loads((out / "students" / student.name / "results.json").read_bytes())["tasks"]

@@ -5,6 +5,7 @@ This file is copied next to the pickle, and needs nothing of fairmark.
 
 import copy
 import pickle
+import signal
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ import numpy as np
 
 # "topic.task" -> its cases, each a list of calls: (owner's call number, member, arguments, expected)
 CASES = pickle.loads(Path(__file__).with_name("cases.pickle").read_bytes())
+ENDLESS: set[Any] = set()
 
 
 def run(function: Any, case: list[tuple[Any, ...]]) -> None:
@@ -22,6 +24,22 @@ def run(function: Any, case: list[tuple[Any, ...]]) -> None:
         args, kwargs = copy.deepcopy(arguments or ((), {}))
         results.append(subject(*args, **kwargs) if arguments else subject)
         assert expected is None or agrees(results[-1], expected)
+
+
+def run_limited(function: Any, case: list[tuple[Any, ...]]) -> None:
+    """Give up on an endless function once, as fairmark does; left alone, it would hang these tools."""
+
+    def give_up(*_: object) -> None:
+        ENDLESS.add(function)
+        raise TimeoutError
+
+    assert function not in ENDLESS
+    signal.signal(signal.SIGALRM, give_up)
+    signal.alarm(6)
+    try:
+        run(function, case)
+    finally:
+        signal.alarm(0)
 
 
 def agrees(got: Any, expected: Any) -> bool:

@@ -17,7 +17,7 @@ def make_calls(folder: str) -> None:
             with suppress(Exception):
                 if topic not in modules:
                     exec(Path(folder, f"{topic}.py").read_text(), modules.setdefault(topic, {}))
-                cases.run(modules[topic][name], case)
+                cases.run_limited(modules[topic][name], case)
 
 
 if __name__ == "__main__":

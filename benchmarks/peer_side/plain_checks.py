@@ -15,4 +15,4 @@ sys.path.insert(0, os.environ["STUDENT"])
 )
 def test_case(task: str, n: int) -> None:
     topic, _, name = task.partition(".")
-    cases.run(getattr(import_module(topic), name), cases.CASES[task][n])
+    cases.run_limited(getattr(import_module(topic), name), cases.CASES[task][n])
