@@ -118,7 +118,7 @@ def _proxy(name: str, request: pytest.FixtureRequest) -> Proxy:
         return Answer(RecordedOracle(topic.key).reply("", case.id, case.seed, requests))
 
     trial = item.stash.setdefault(_TRIAL, Trial(ask, reference))
-    return Proxy(lambda: trial, topic.key.topic.task(name))
+    return Proxy(trial, topic.key.topic.task(name))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -113,10 +113,7 @@ class Judge:
         notes = graded.result.notes + self._unreadable(sources, topics, tasks)
         if not submission.files and not notes:
             notes.append(Note("No file was handed in.", serious=True))
-        unique = {(note.message, note.place): note for note in notes}
-        graded.result = Result.of(
-            submission.student, tasks, list(unique.values()), self.course.settings.title
-        )
+        graded.result = Result.of(submission.student, tasks, notes, self.course.settings.title)
         graded.files = list(dict.fromkeys(graded.files))
         if any(task.status != "passed" for task in tasks):
             lost = [*submission.notes, *self._unreadable(sources, topics, tasks)]

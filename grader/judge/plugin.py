@@ -174,8 +174,7 @@ class Checks:
 
     def proxy(self, name: str, _: pytest.FixtureRequest) -> Proxy:
         assert self.running
-        trial = self.running[1]
-        return Proxy(lambda: trial, self.topic.task(name))
+        return Proxy(self.running[1], self.topic.task(name))
 
     @pytest.fixture
     def rng(self) -> np.random.Generator:

@@ -1,6 +1,5 @@
 """What a check holds in place of the student's function, and of the objects that it returns."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -19,7 +18,7 @@ Mode = Literal["answer", "compare", "reference"]
 class Proxy:
     """A task, or a method of a handle."""
 
-    _trial: Callable[[], Trial]
+    _trial: Trial
     _task: TaskSpec
     _owner: "Handle | None" = None
     _member: str = ""
@@ -55,10 +54,10 @@ class Proxy:
 
     def show(self, *pictures: Picture) -> None:
         """Add charts to the feedback, from a test marked `picture`."""
-        self._trial().pictures.extend(pictures)
+        self._trial.pictures.extend(pictures)
 
     def _ask(self, mode: Mode, arguments: tuple[Any, Any] | None) -> Any:
-        trial, owner = self._trial(), self._owner
+        trial, owner = self._trial, self._owner
         if owner and owner._of_reference:
             mode = "reference"
         try:

@@ -54,9 +54,9 @@ class Practice:
 
     def merged(self, topics: list[str]) -> Result:
         parts = [self.results[topic] for topic in topics]
-        notes = {(note.message, note.place): note for part in parts for note in part.notes}
+        notes = [note for part in parts for note in part.notes]
         tasks = [task for part in parts for task in part.tasks]
-        result = Result.of(parts[0].student, tasks, list(notes.values()), parts[0].course)
+        result = Result.of(parts[0].student, tasks, notes, parts[0].course)
         result.practice = True
         result.hidden_checks_left_out = sum(part.hidden_checks_left_out for part in parts)
         return result

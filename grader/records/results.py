@@ -144,6 +144,8 @@ class Result(Struct):
 
     @classmethod
     def of(cls, student: str, tasks: list[TaskResult], notes: list[Note], course: str = "") -> "Result":
+        """Add up the tasks. A note that several topics make is kept once."""
+        notes = list({(note.message, note.place): note for note in notes}.values())
         maximum = total(task.max_score for task in tasks) or 0.0
         return cls(RESULT_FORMAT, student, total(task.score for task in tasks), maximum, tasks, notes, course)
 

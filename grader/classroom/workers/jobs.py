@@ -13,7 +13,7 @@ from grader.classroom.workers.messages import Describe, Described, Inspect, Job,
 from grader.records.course import Course
 from grader.records.errors import CourseError, FairmarkError, InputError
 from grader.records.matching import started_topics, unmatched_files
-from grader.records.results import Graded, Note, Result, Status, TaskResult
+from grader.records.results import Graded, Result, Status, TaskResult
 from grader.records.topic import TopicSpec
 from grader.reports.class_report import StudentRow, class_page, student_row
 from grader.reports.detail import detail_page
@@ -142,9 +142,9 @@ def _not_graded(spec: TopicSpec, cause: str) -> Graded:
 
 
 def _merged(job: Mark, parts: list[Graded]) -> Graded:
-    notes: dict[object, Note] = {(n.message, n.place): n for part in parts for n in part.result.notes}
+    notes = [note for part in parts for note in part.result.notes]
     tasks = [task for part in parts for task in part.result.tasks]
-    result = Result.of(job.submission.student, tasks, list(notes.values()), job.title)
+    result = Result.of(job.submission.student, tasks, notes, job.title)
     result.name = job.name
     return Graded(
         result,
