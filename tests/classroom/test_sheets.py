@@ -177,3 +177,12 @@ def test_matching_forgives_case_zeros_and_repository_prefixes(roster):
 
 def test_text_is_never_a_formula_and_no_mark_is_not_zero():
     assert as_csv([["=1+1", "\t@x", "-2", -2.0, None, 0.0]]) == "'=1+1,'\t@x,'-2,-2,,0\r\n"
+
+
+def test_canvas_columns_may_come_in_any_order(roster):
+    text = (
+        "SIS User ID,Section,ID,HW (771),Student\n,,,20.00,Points Possible\n"
+        '12,A,11,,"King, Ada"\n11,A,12,,"Lind, Bo"\n'
+    )
+    sheet = filled(roster(text), "Canvas", {("11", "kingada"): 5})
+    assert sheet.decode() == text.replace("A,11,,", "A,11,10.00,")

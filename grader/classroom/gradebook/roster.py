@@ -20,6 +20,7 @@ _GIVEN = re.compile(r"(first|given|fore)names?|first")
 _FAMILY = re.compile(r"(last|family|sur)name|last")
 _TIME = re.compile(r"submitted(at|on)?|submission(time|date)|lastmodifiedsubmission")
 _KNOWN = (_ID, _EMAIL, _NAME, _GIVEN, _FAMILY, _TIME)
+_MAIN_ID = {"Canvas": "id", "Blackboard": "username"}  # the one in the names of downloaded files
 _NO_ONE = ("", "total", "totals", "sum", "average", "mean", "pointspossible")
 
 
@@ -86,8 +87,8 @@ def read_roster(path: Path) -> Roster:
         id_columns = [first, *(column for column in id_columns if column != first)]
         if not name_columns and "identifier" not in keys:  # in another language, the name comes second
             name_columns = [first + 1]
-    elif roster.kind == "Blackboard":
-        id_columns.sort(key=lambda column: keys[column] != "username")
+    elif main := _MAIN_ID.get(roster.kind):
+        id_columns.sort(key=lambda column: keys[column] != main)
 
     for row in range(header_row + 1, len(sheet.rows)):
         if [squeezed(cell) for cell in sheet.rows[row]] == keys:

@@ -69,7 +69,7 @@ def _mark_columns(roster: Roster) -> list[Column]:
     if roster.kind not in _MARK_HEADINGS:
         return []
     possible = [
-        row for row, cells in enumerate(roster.sheet.rows) if "pointspossible" in map(squeezed, cells[:3])
+        row for row, cells in enumerate(roster.sheet.rows) if "pointspossible" in map(squeezed, cells)
     ]
     columns = []
     for index, heading in enumerate(headings):
