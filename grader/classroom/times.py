@@ -6,7 +6,8 @@ from datetime import datetime
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _IN_WORDS = re.compile(
     r"(?:[a-z]+,? )?(?:(?P<day>\d\d?) (?P<month>[a-z]+)|(?P<month_first>[a-z]+)\.? (?P<day_second>\d\d?))"
-    r"\.?,? (?P<year>\d{4}),? (?P<hour>\d\d?)[:_]?(?P<minute>\d\d)(?::(?P<second>\d\d))? ?(?P<half>[ap]m)?"
+    r"\.?,? (?P<year>\d{4}),? (?:at )?"
+    r"(?P<hour>\d\d?)[:_]?(?P<minute>\d\d)(?::(?P<second>\d\d))? ?(?P<half>[ap]m)?"
 )
 
 

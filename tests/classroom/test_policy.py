@@ -25,7 +25,7 @@ def terms(tmp_path):
         policy = read_policy(tmp_path / "policy.toml")
         ada = Student(
             "ada.k",
-            "Ada King",
+            "King, Ada",
             Handin("ada.k", {}, time=time, marked_late=late),
             [Member(4, [], "", submitted=listed)],
         )
@@ -133,7 +133,11 @@ def test_an_id_may_be_written_as_a_number(terms):
         ('[[adjustments]]\nstudent = "Bo Lind"\npoints = 1\ncomment = "x"', "could be '0042' or '43'"),
         ('[[adjustments]]\nstudent = "43"\npoints = 1', "comment"),
         ("format = 2\nnovelty = 1", "newer fairmark"),
-        ("deadline: tomorrow", "line 1"),
+        ("deadline: tomorrow", "Line 1, `deadline: tomorrow`, is not valid"),
+        (LONDON + "[late]\npercent_per_day = 10%\n", "Line 4, `percent_per_day = 10%`"),
+        (LONDON + DAILY + DAILY, "Line 6, .*repeats an earlier heading"),
+        (LONDON + "[late]\npercent_per_dya = 10", "did you mean 'percent_per_day'"),
+        ('[adjustments]\nstudent = "43"\npoints = 1', "double brackets"),
     ],
 )
 def test_a_faulty_policy_names_the_cause(terms, text, cause):
@@ -156,3 +160,9 @@ def test_shares_of_a_topic_that_do_not_divide_evenly_add_up():
 def test_a_time_at_the_end_of_the_calendar_is_merely_late(terms):
     text = LONDON + DAILY + "[submitted]\nada.k = 9999-12-31T23:59:00-10:00"
     assert terms(text)["ada.k"].late_percent == 50
+
+
+@pytest.mark.parametrize("time", ["2026-10-25 9:30", "2026-10-25T9:30:00", '"Oct 25, 2026 at 9:30am"'])
+def test_a_name_and_a_time_as_people_write_them(terms, time):
+    ada = terms(f'{LONDON}{DAILY}[submitted]\n"Ada King" = {time}')["ada.k"]
+    assert ada.late_comment.startswith("Handed in 10 h 31 min after")

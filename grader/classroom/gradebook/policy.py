@@ -75,18 +75,39 @@ def read_policy(path: Path) -> Policy:
 
 
 def _parse(text: str) -> _Written:
-    # TOML wants seconds in a time, and people leave them out.
-    with_seconds = re.sub(r"(= *\d{4}-\d\d-\d\d[ T]\d\d:\d\d)(?![:\d])", r"\1:00", text)
-    table = tomllib.loads(with_seconds.replace("\N{NO-BREAK SPACE}", " "))
+    table = _toml(text.replace("\N{NO-BREAK SPACE}", " "))
     if isinstance(table.get("format"), int) and table["format"] > POLICY_FORMAT:
         raise InputError("It is from a newer fairmark; upgrade fairmark to use it.")
     for key, value in table.items():
         if key not in _Written.__struct_fields__:
             raise InputError(unknown("setting", key, _Written.__struct_fields__))
+        if key == "adjustments" and isinstance(value, dict):
+            raise InputError("Start each adjustment with [[adjustments]], in double brackets.")
         for inner in value if isinstance(value, dict) else ():
             if inner in _Written.__struct_fields__:
                 raise InputError(f"{inner} is below [{key}]; move it above the first [heading].")
+            if key == "late" and inner not in Late.__struct_fields__:
+                raise InputError(unknown("setting", inner, Late.__struct_fields__))
     return msgspec.convert(table, _Written, strict=False)
+
+
+def _toml(text: str) -> dict[str, Any]:
+    # TOML wants two digits for the hour, and seconds; people write 9:30.
+    padded = re.sub(r"(= *\d{4}-\d\d-\d\d[ T])(?=\d:)", r"\g<1>0", text)
+    padded = re.sub(r"(= *\d{4}-\d\d-\d\d[ T]\d\d:\d\d)(?![:\d])", r"\1:00", padded)
+    try:
+        return tomllib.loads(padded)
+    except tomllib.TOMLDecodeError as error:
+        lines = text.split("\n")
+        found = re.search(r"at line (\d+)", str(error))
+        number = int(found[1]) if found else len(lines)
+        if re.match("Cannot (declare|overwrite)", str(error)):
+            advice = "repeats an earlier heading or setting; keep one"
+        else:
+            advice = (
+                'is not valid; write a number as 10, a time as 2026-10-05 23:59, and other text "in quotes"'
+            )
+        raise InputError(f"Line {number}, `{lines[number - 1].strip()}`, {advice}.") from None
 
 
 def _policy(path: Path, written: _Written) -> Policy:

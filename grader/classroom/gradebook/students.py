@@ -26,7 +26,9 @@ class Student:
     def known_as(self) -> list[str]:
         """Every id and name by which a policy may refer to this student."""
         aliases = self.handin.aliases if self.handin else []
-        return [self.name, *aliases, *(text for member in self.rows for text in (*member.ids, member.name))]
+        names = [self.name, *(member.name for member in self.rows)]
+        spoken = [" ".join(reversed(name.split(", ", 1))) for name in names]  # Canvas writes "King, Ada"
+        return [*names, *spoken, *aliases, *(id for member in self.rows for id in member.ids)]
 
 
 def list_students(
