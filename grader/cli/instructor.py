@@ -113,8 +113,9 @@ def _summary(graded: "Batch", out: Path) -> list[str]:
             f"Marks out of {present[0].max_score:g}: mean {sum(scores) / len(scores):.2f}, "
             f"lowest {_mark(scores[0])}, highest {_mark(scores[-1])}"
         )
-    absent = [f"{marks.student} {marks.name}".strip() for marks in graded.marks if not marks.handed_in]
-    attention = [f"{marks.student}: {marks.attention[0]}" for marks in graded.marks if marks.attention]
+    who = {marks.student: f"{marks.student} {marks.name}".strip() for marks in graded.marks}
+    absent = [who[marks.student] for marks in graded.marks if not marks.handed_in]
+    attention = [f"{who[marks.student]}: {marks.attention[0]}" for marks in graded.marks if marks.attention]
     moves = [f"{m.student}: {_mark(m.before)} -> {_mark(m.after)} ({m.why})" for m in graded.moves]
     lines += _section("Marks that moved", moves, "changes.csv")
     lines += _section("Handed in nothing", absent, "grades.csv")

@@ -166,3 +166,10 @@ def test_a_time_at_the_end_of_the_calendar_is_merely_late(terms):
 def test_a_name_and_a_time_as_people_write_them(terms, time):
     ada = terms(f'{LONDON}{DAILY}[submitted]\n"Ada King" = {time}')["ada.k"]
     assert ada.late_comment.startswith("Handed in 10 h 31 min after")
+
+
+@pytest.mark.parametrize(("late", "warned"), [(False, 0), (None, 1)])
+def test_work_that_the_lms_calls_on_time_needs_no_time(terms, late, warned):
+    warnings = []
+    assert terms(LONDON + DAILY, None, warnings, late=late)["ada.k"] == Terms()
+    assert len(warnings) == warned

@@ -79,7 +79,7 @@ def terms_of(
         if time := submitted.get(student.id) or _handed_in_at(student, policy):
             _charge(own, policy, time, extensions.get(student.id, policy.deadline))
             continue
-        untimed += 1
+        untimed += student.handin.marked_late is not False
         if student.handin.marked_late:
             own.attention.append("The LMS marks this late but gives no time, so no penalty was applied.")
     if untimed:

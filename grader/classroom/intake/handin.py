@@ -15,7 +15,7 @@ class Handin:
     name: str = ""
     aliases: list[str] = field(default_factory=list)  # other ids that a roster or a policy may use
     time: datetime | None = None  # without a zone where the LMS gives none
-    marked_late: bool = False
+    marked_late: bool | None = None  # None where the LMS does not say
     feedback_path: str = ""  # where the LMS expects this student's page in a feedback zip
     attention: list[str] = field(default_factory=list)
     loose: bool = False  # a lone file among folders: a student only if it holds work on a topic

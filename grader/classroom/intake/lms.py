@@ -40,7 +40,7 @@ def canvas(source: Source, folder: str, listing: Listing) -> list[Handin]:
         handin = found.setdefault(part["user"], Handin(part["user"], {}, part["name"]))
         if handin.name != plain_text(part["name"]):
             return []  # one id under two names: these are dates or the like, not Canvas's numbers
-        handin.marked_late |= bool(part["late"])
+        handin.marked_late = bool(handin.marked_late or part["late"])
         handin.parts[join(folder, name)] = part["file"]
         if "upload" in part and not handin.feedback_path:
             owner = part["name"].replace("_", "")  # Canvas takes the first two numbers in the name
