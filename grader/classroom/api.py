@@ -69,10 +69,10 @@ class Batch:
         headings = ["student", "topic", "task", "status", "score", "max_score", "mistake"]
         return pd.DataFrame(rows, columns=headings).astype({"score": float})
 
-    def result(self, student: str) -> Result:
+    def result(self, student: str | int) -> Result:
         """Return all that one student is told."""
         folders = {marks.student: marks.folder for marks in self.marks}
-        if student not in folders:
+        if (student := str(student)) not in folders:
             raise InputError(unknown("student", student, folders))
         return msgspec.json.decode(Output(self.out).results(folders[student]).read_bytes(), type=Result)
 
@@ -95,7 +95,8 @@ def grade_batch(
 ) -> Batch:
     """Do what `grade batch` does, without printing. Unusable input raises `InputError`.
 
-    `roster`, `column` and `policy` default to those of the last run on `out`; False stops using a file.
+    `topics`, `roster`, `column` and `policy` default to those of the last run on `out`. False stops using
+    a file, and an empty list of topics means those that anyone started.
     `progress` is called with what is being done, how many are done, and of how many.
     """
     if jobs is not None and jobs < 1:
@@ -106,7 +107,7 @@ def grade_batch(
     options = Options(
         submissions=Path(submissions),
         course=Path(course),
-        topics=[name for name in names if name],
+        topics=None if topics is None else [name for name in names if name],
         jobs=jobs,
         sandbox=sandbox,
         roster=roster,

@@ -23,7 +23,7 @@ Remembered = Path | str | Literal[False] | None
 class Options:
     submissions: Path
     course: Path
-    topics: list[str]
+    topics: list[str] | None  # None: as in the last run
     jobs: int | None
     sandbox: bool
     roster: Remembered
@@ -47,7 +47,7 @@ class Inputs:
 
 def read_inputs(options: Options, output: Output, old: State, new: State) -> Inputs:
     course = Course.find(options.course, with_solutions=True)
-    topics = course.select(options.topics)
+    topics = new.topics = course.select(old.topics if options.topics is None else options.topics)
     roster_file = _file("roster", options.roster, old.roster, output)
     policy_file = _file("policy", options.policy, old.policy, output)
     own_files = {file.resolve() for file in (roster_file, policy_file) if file}

@@ -24,6 +24,7 @@ _PATH = click.Path(path_type=Path)
 @click.option("--roster", type=_PATH, metavar="FILE", help="The LMS's grade sheet, or a CSV or xlsx list.")
 @click.option("--column", metavar="NAME", help="The sheet's column for the marks, if it has several.")
 @click.option("--policy", type=_PATH, metavar="FILE", help="Deadline, penalty, weights and adjustments.")
+@click.option("--no-topics", is_flag=True, help="Stop using the last run's --topics.")
 @click.option("--no-roster", is_flag=True, help="Stop using the last run's roster.")
 @click.option("--no-policy", is_flag=True, help="Stop using the last run's policy.")
 @click.option("--reveal", is_flag=True, help="Show students the hidden cases, after the deadline.")
@@ -31,13 +32,18 @@ _PATH = click.Path(path_type=Path)
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
 @click.option("--no-sandbox", is_flag=True, help="Run student code unconfined, with your own rights.")
 def batch(
-    topics: tuple[str, ...], no_roster: bool, no_policy: bool, no_sandbox: bool, **options: Any
+    topics: tuple[str, ...],
+    no_topics: bool,
+    no_roster: bool,
+    no_policy: bool,
+    no_sandbox: bool,
+    **options: Any,
 ) -> None:
     """Grade a class against the visible and hidden checks.
 
     SUBMISSIONS is a folder or zip from Canvas, Moodle, Blackboard, Brightspace or Gradescope, or holds a
     folder, repository or file for each student. Running it again finishes a stopped run, grades only what
-    has changed, and keeps the last --roster, --column and --policy.
+    has changed, and keeps the last --topics, --roster, --column and --policy.
 
     \b
     Example:
@@ -48,7 +54,10 @@ def batch(
         if dropped and options[name]:
             raise click.UsageError(f"Give --{name} or --no-{name}, not both.")
         options[name] = False if dropped else options[name]
-    sys.exit(run_batch(topics=",".join(topics), sandbox=not no_sandbox, **options).exit_status)
+    if topics and no_topics:
+        raise click.UsageError("Give --topics or --no-topics, not both.")
+    chosen = ",".join(topics) if topics or no_topics else None
+    sys.exit(run_batch(topics=chosen, sandbox=not no_sandbox, **options).exit_status)
 
 
 def run_batch(submissions: Path | str, out: Path | str, **options: Any) -> "Batch":

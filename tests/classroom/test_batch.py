@@ -293,3 +293,10 @@ def test_a_policy_without_one_meaning_changes_no_mark(course, policy, cause):
     with pytest.raises(InputError, match=cause):
         again(policy="policy.toml")
     assert read_batch("out").grades.set_index("student").score.to_dict() == SCORES
+
+
+def test_the_chosen_topics_are_remembered(course):
+    chosen = scores(again(topics=["sums"]))
+    assert (chosen["ada"], scores(again())) == (6, chosen)
+    finished = run("in", "--out", "out", "--no-topics", *([] if CONFINED else ["--no-sandbox"]))
+    assert "Topics: sums, words" in finished.stdout and scores(again()) == SCORES

@@ -30,6 +30,7 @@ class State(Struct):
     roster: str | None = None  # paths relative to the output folder
     policy: str | None = None
     column: str | None = None
+    topics: list[str] = []  # as the instructor chose them
     bases: dict[str, Basis] = {}  # of the topics that were graded
     specs: dict[str, TopicSpec] = {}  # by fingerprint of the topic's reference
     surveys: dict[str, Survey] = {}  # by fingerprint of the submission and the specs
