@@ -45,6 +45,7 @@ def run(options: Options, output: Output, progress: Progress) -> Run:
         topics = inputs.topics or _started(course.topics, surveys, new.warnings)
         new.bases = {topic: bases[topic] for topic in topics}
         new.unmatched = download.unmatched
+        new.warnings += download.warnings
 
         students = list_students(download.handins, download.layout, inputs.roster, inputs.policy.same_student)
         if inputs.roster and (strangers := [student.id for student in students if not student.rows]):

@@ -185,6 +185,7 @@ WORK = "def mean(x): ...\ndef median(x): ...\n"
     [
         (["ada/sums.py", "decision_trees/sums.py"], ["ada", "decision_trees"]),
         (["ada.py", "bo.py"], ["ada", "bo"]),
+        (["ada.py", "bo.py", "cy.py", "sums.py"], ["ada", "bo", "cy"]),
         (["001_sums.py", "002_sums.py"], ["001", "002"]),
         (["ada/hw.py", "bo/week3.py", "cy/report.pdf"], ["ada", "bo", "cy"]),
         (["ada/sums.py", "bo/sums.py", "cy/sums.py", "sums.py"], ["ada", "bo", "cy"]),
@@ -199,6 +200,9 @@ def test_a_class_in_one_folder_is_not_one_student(download, files, students):
     [
         {"hw.py": WORK, "helper.py": "def load(): ..."},
         {"hw.py": WORK, "hw_backup.py": WORK},
+        {"hw3.py": WORK, "attempt2.py": WORK},
+        {"Untitled.py": WORK, "my solution.py": WORK, "tuesday.py": WORK},
+        {"sums_old.py": WORK, "sums_new.py": WORK},
         {"sums_1.py": WORK, "sums_2.py": WORK},
         {"sums.py": WORK, "old/sums.py": WORK, "older/sums.py": WORK},
         {"src/sums.py": WORK},
@@ -341,3 +345,8 @@ def test_folders_are_safe_and_distinct(ids):
     for name in names:
         assert not set(name) & set("/\\:\n") and name == name.strip(". ") and 0 < len(name.encode()) < 200
         assert name.partition(".")[0].upper() not in ("CON", "NUL")
+
+
+def test_a_class_that_may_be_one_student_gets_a_note(download):
+    found = download({"ada/monday.py": WORK, "ada/tuesday.py": WORK})
+    assert len(found.warnings) == 1 and "read as another student's" in found.warnings[0]

@@ -1,7 +1,7 @@
 """Recognises a download's layout, and picks each student's latest attempt."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
@@ -23,6 +23,7 @@ class Download:
     layout: Layout
     handins: list[Handin]
     unmatched: list[str]  # each file that is not graded, and why
+    warnings: list[str] = field(default_factory=list)
 
     def submission(self, handin: Handin) -> Submission:
         """Read a student's files. They are not kept, so that memory stays flat in a large class."""
@@ -97,11 +98,23 @@ def _recognise(source: Source, folder: str, topics: list[str]) -> Download:
         download = _recognise(source, inner, topics)
         if download.layout != "plain" or is_wrapper(source, inner, topics):
             download.unmatched += [no_student(join(folder, name)) for name in listing if name != work[0]]
+            if _may_be_one_student(download, inner):
+                download.warnings.append(
+                    f"Each file in {plain_text(inner)!r} was read as another student's. If all are by one, "
+                    "keep only the file to grade."
+                )
             return download
     folders = [join(folder, name) for name, is_folder in listing.items() if is_folder]
     if len(folders) == len(work) and are_sections(source, folders, topics):
         raise _several_classes(folders)
     return _latest(source, "plain", plain(source, folder, listing, topics), folder, listing)
+
+
+def _may_be_one_student(download: Download, folder: str) -> bool:
+    """Nothing tells a few students' files in a folder from one student's few drafts."""
+    files = download.source.children(folder)
+    few = 1 < len(download.handins) <= 3
+    return download.layout == "plain" and few and not any(files.values())
 
 
 def _latest(

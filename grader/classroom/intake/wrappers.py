@@ -11,6 +11,10 @@ from grader.classroom.intake.sources import Archive, Source, base_name, join
 from grader.records.archive import submission_of
 
 _PROJECT_FOLDERS = {"src", "code", "data", "datasets", "notebooks", "tests", "figures", "images"}
+_WORK_WORDS = set(
+    "answer answers assignment attempt backup code copy draft exercise exercises final fixed homework hw lab "
+    "main my new notebook of old solution solutions submission task try untitled v version week work".split()
+)
 _SAMPLE = 12  # of a folder's entries are read
 
 
@@ -23,14 +27,13 @@ def is_wrapper(source: Source, folder: str, topics: list[str]) -> bool:
     code = [name for name in listing if name not in folders and name.lower().endswith(CODE)]
     named = {name: without_topic(PurePosixPath(name).stem, topics) for name in code}
     rivals = rivals_among(source, folder, folders, topics)
-    if any(not student for student, _ in named.values()):
-        return len(rivals) > 2  # the instructor's copy of the stub may lie among the students
-    # A small number is a copy's, and hw_backup.py is by the author of hw.py.
-    authors = {name: student for name, (student, _) in named.items() if not re.fullmatch(r"\d\d?", student)}
-    if rivals or len({authors[name] for name in authors if named[name][1]}) > 1:
-        return True
+    authors = {name: student for name, (student, _) in named.items() if not _names_no_one(student)}
     others = sorted({authors[name] for name in rivals_among(source, folder, authors, topics)})
-    if others and not all(re.match(rf"{re.escape(others[0])}([\W_]|$)", other) for other in others):
+    if all(re.match(rf"{re.escape(others[0])}([\W_]|$)", other) for other in others):
+        others = []  # ada_backup.py is by the author of ada.py
+    if any(not student for student, _ in named.values()):
+        return len(rivals) + len(others) > 2  # the instructor's copy of the stub may lie among the students
+    if rivals or others or len({authors[name] for name in authors if named[name][1]}) > 1:
         return True
     if any(name.lower() in {*topics, *_PROJECT_FOLDERS} for name in folders):
         return False
@@ -39,6 +42,11 @@ def is_wrapper(source: Source, folder: str, topics: list[str]) -> bool:
         compared = any(_work(source, join(folder, name), topics)[1] for name in code[:_SAMPLE])
         return isinstance(source, Archive) and len(folders) + len(code) > 1 and not compared
     return len(folders) + len(code) > 1 or (bool(folders) and isinstance(source, Archive))
+
+
+def _names_no_one(name: str) -> bool:
+    """Say whether a file is called after the work or its version, as hw3 or attempt 2, not after an author."""
+    return set(re.findall(r"[^\W\d_]+|\d{3,}", name.lower())) <= _WORK_WORDS
 
 
 def are_sections(source: Source, folders: list[str], topics: list[str]) -> bool:
