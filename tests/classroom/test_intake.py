@@ -185,6 +185,7 @@ WORK = "def mean(x): ...\ndef median(x): ...\n"
     [
         (["ada/sums.py", "decision_trees/sums.py"], ["ada", "decision_trees"]),
         (["ada.py", "bo.py"], ["ada", "bo"]),
+        ([f"submission_{n}.py" for n in range(5)], [f"submission_{n}" for n in range(5)]),
         (["ada.py", "bo.py", "cy.py", "sums.py"], ["ada", "bo", "cy"]),
         (["001_sums.py", "002_sums.py"], ["001", "002"]),
         (["ada/hw.py", "bo/week3.py", "cy/report.pdf"], ["ada", "bo", "cy"]),

@@ -15,6 +15,7 @@ _WORK_WORDS = set(
     "answer answers assignment attempt backup code copy draft exercise exercises final fixed homework hw lab "
     "main my new notebook of old solution solutions submission task try untitled v version week work".split()
 )
+_DRAFTS = 4  # the most files that are taken for one student's by such words
 _SAMPLE = 12  # of a folder's entries are read
 
 
@@ -27,7 +28,7 @@ def is_wrapper(source: Source, folder: str, topics: list[str]) -> bool:
     code = [name for name in listing if name not in folders and name.lower().endswith(CODE)]
     named = {name: without_topic(PurePosixPath(name).stem, topics) for name in code}
     rivals = rivals_among(source, folder, folders, topics)
-    authors = {name: student for name, (student, _) in named.items() if not _names_no_one(student)}
+    authors = {name: student for name, (student, _) in named.items() if not _names_no_one(student, len(code))}
     others = sorted({authors[name] for name in rivals_among(source, folder, authors, topics)})
     if all(re.match(rf"{re.escape(others[0])}([\W_]|$)", other) for other in others):
         others = []  # ada_backup.py is by the author of ada.py
@@ -44,8 +45,10 @@ def is_wrapper(source: Source, folder: str, topics: list[str]) -> bool:
     return len(folders) + len(code) > 1 or (bool(folders) and isinstance(source, Archive))
 
 
-def _names_no_one(name: str) -> bool:
-    """Say whether a file is called after the work or its version, as hw3 or attempt 2, not after an author."""
+def _names_no_one(name: str, files: int) -> bool:
+    """Say whether a file is called after the work or its version, as hw3 or attempt 2 are."""
+    if files > _DRAFTS:  # submission_1 to submission_30 are a class
+        return bool(re.fullmatch(r"\d?\d?", name))
     return set(re.findall(r"[^\W\d_]+|\d{3,}", name.lower())) <= _WORK_WORDS
 
 
