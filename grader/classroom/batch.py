@@ -5,6 +5,7 @@ from collections import Counter
 from contextlib import closing
 from dataclasses import dataclass
 
+from grader.classroom.gradebook.groups import share_work
 from grader.classroom.gradebook.marks import Move, find_moves
 from grader.classroom.gradebook.students import list_students
 from grader.classroom.gradebook.terms import task_points, terms_of
@@ -48,6 +49,8 @@ def run(options: Options, output: Output, progress: Progress) -> Run:
         new.warnings += download.warnings
 
         students = list_students(download.handins, download.layout, inputs.roster, inputs.policy.same_student)
+        share_work(students, inputs.policy, bool(inputs.roster))
+        contents |= {student.id: contents[student.uploader] for student in students if student.uploader}
         if inputs.roster and (strangers := [student.id for student in students if not student.rows]):
             new.warnings.append(f"Graded, but not matched to a row of the roster: {some(strangers)}.")
         terms = terms_of(students, inputs.policy, points, bool(inputs.roster), new.warnings)
@@ -67,7 +70,7 @@ def run(options: Options, output: Output, progress: Progress) -> Run:
             new.warnings.append(
                 f"Not graded for {count} of the students, whose earlier marks, if any, stay. {fault}"
             )
-        publish(inputs, students, output, crew, old, new)
+        publish(inputs, students, terms, output, crew, old, new)
         moves = find_moves(before, after, old.bases, new.bases)
         log_moves(output, moves)
         output.finish(new)

@@ -2,8 +2,10 @@
 
 from datetime import datetime
 
+from grader.classroom.gradebook.groups import unlisted_groups
 from grader.classroom.gradebook.marks import Move, as_csv, grades_table
 from grader.classroom.gradebook.students import Student
+from grader.classroom.gradebook.terms import Terms
 from grader.classroom.gradebook.uploads import fill_sheet, some, write_feedback_zip
 from grader.classroom.inputs import Inputs
 from grader.classroom.output.fingerprints import fingerprint
@@ -14,16 +16,29 @@ from grader.classroom.workers.pool import Crew, run_jobs
 
 
 def publish(
-    inputs: Inputs, students: list[Student], output: Output, crew: Crew, old: State, new: State
+    inputs: Inputs,
+    students: list[Student],
+    terms: dict[str, Terms],
+    output: Output,
+    crew: Crew,
+    old: State,
+    new: State,
 ) -> None:
     everyone = [(student, new.entries[student.id].marks) for student in students]
     headings, rows = grades_table([marks for _, marks in everyone])
     output.write(output.grades, as_csv([headings, *rows]))
 
     roster, sheet = inputs.roster, None
+    from_canvas = roster and inputs.download.layout == roster.kind == "Canvas"
+    if groups := unlisted_groups(students) if from_canvas else []:
+        new.warnings.append(
+            f"The files of {some(groups)} bear another name, as a group's do. The other members get no mark, "
+            "and no one a 0 for handing in nothing, until the policy lists them under [groups]."
+        )
     if roster and inputs.column:
         zeros = inputs.policy.zero_for_nothing and _absences_are_sure(inputs, students, new.warnings)
-        sheet = fill_sheet(roster, inputs.column, everyone, zeros, new.warnings)
+        awaited = {id for id, own in terms.items() if own.awaited}
+        sheet = fill_sheet(roster, inputs.column, everyone, zeros and not groups, new.warnings, awaited)
     elif roster and roster.kind != "plain":
         new.warnings.append(
             f"The {roster.kind} sheet has no assignment column to fill; create one, and export again."
@@ -33,7 +48,7 @@ def publish(
         for student, marks in everyone
         if student.handin and student.handin.feedback_path and marks.score is not None
     ]
-    handins = [student.handin for student in students if student.handin]
+    handins = [student.handin for student in students if student.handin and not student.uploader]
     if pages and (fileless := [handin.student for handin in handins if not handin.feedback_path]):
         new.warnings.append(
             f"The feedback zip has no page for those who sent no file to attach it to: {some(fileless)}."

@@ -300,3 +300,44 @@ def test_the_chosen_topics_are_remembered(course):
     assert (chosen["ada"], scores(again())) == (6, chosen)
     finished = run("in", "--out", "out", "--no-topics", *([] if CONFINED else ["--no-sandbox"]))
     assert "Topics: sums, words" in finished.stdout and scores(again()) == SCORES
+
+
+@pytest.fixture
+def group_work(course):
+    """Grade a Canvas class in which Ada handed in for a group, and return the uploaded marks."""
+    rows = ['"King, Ada",11,ak', '"Lind, Bo",12,bl', '"Poe, Cy",13,cp', '"Ng, Di",14,dn']
+    sheet = "Student,ID,SIS Login ID,Section,Sums (771)\n" + "".join(f"{row},A,\n" for row in rows)
+    write(course, {"sheet.csv": sheet})
+    zipped(course / "in.zip", {"red_LATE_11_901_sums.py": RIGHT, "ngdi_14_902_sums.py": SQUARES})
+
+    def grade(policy):
+        rules = 'time_zone = "UTC"\ndeadline = 2020-01-01\nnothing_handed_in = "zero"\n'
+        write(course, {"policy.toml": rules + policy})
+        batch = grade_batch(
+            "in.zip", "week", roster="sheet.csv", policy="policy.toml", jobs=1, sandbox=CONFINED
+        )
+        return batch, [row.rpartition(",")[2] for row in batch.uploads[0].read_text("utf-8").splitlines()[1:]]
+
+    return grade
+
+
+def test_a_canvas_group_shares_its_work_and_its_time(group_work):
+    batch, cells = group_work("")
+    assert cells == ["6.00", "", "", "2.00"] and any("files of 11 bear" in w for w in batch.warnings)
+    policy = (
+        '[groups]\nred = [11, "Bo Lind"]\n[late]\npercent_per_day = 50\n[submitted]\nak = 2020-01-02 9:00\n'
+        '[[adjustments]]\nstudent = "bl"\npoints = 1\ncomment = "Talk"\n'
+    )
+    batch, cells = group_work(policy)
+    assert cells == ["3.00", "4.00", "0.00", "2.00"] and not any("bear" in w for w in batch.warnings)
+    batch, cells = group_work(policy + "[extensions]\nbl = 2020-01-03\ncp = 2999-01-01\n")
+    assert (batch.graded, cells) == (0, ["6.00", "7.00", "", "2.00"])
+
+
+@pytest.mark.parametrize(
+    ("groups", "cause"),
+    [("a = [11, 14]", "each handed in"), ("a = [11, 12]\nb = [12, 14]", "in both"), ("a = 11", "a list")],
+)
+def test_groups_without_one_meaning_are_refused(group_work, groups, cause):
+    with pytest.raises(InputError, match=cause):
+        group_work(f"[groups]\n{groups}")

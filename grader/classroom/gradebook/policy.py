@@ -44,6 +44,7 @@ class _Written(Struct):
     adjustments: list[ManualAdjustment] = []
     nothing_handed_in: str = "leave"
     same_student: dict[str, Any] = {}
+    groups: dict[str, Any] = {}
 
 
 @dataclass
@@ -59,6 +60,7 @@ class Policy:
     adjustments: list[ManualAdjustment] = field(default_factory=list)
     zero_for_nothing: bool = False
     same_student: dict[str, str] = field(default_factory=dict)
+    groups: dict[str, list[str]] = field(default_factory=dict)
 
 
 def read_policy(path: Path) -> Policy:
@@ -135,6 +137,10 @@ def _policy(path: Path, written: _Written) -> Policy:
         raise InputError('nothing_handed_in must be "leave" or "zero".')
     policy.zero_for_nothing = written.nothing_handed_in.lower() == "zero"
     policy.same_student = {who: str(id) for who, id in _flat(written.same_student).items()}
+    for group, members in _flat(written.groups).items():
+        if not (group and isinstance(members, list)):
+            raise InputError('Give each group a name and a list, such as red = ["aking", "blind"].')
+        policy.groups[group] = [str(member) for member in members]
     return policy
 
 

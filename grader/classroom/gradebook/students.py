@@ -17,6 +17,8 @@ class Student:
     handin: Handin | None
     rows: list[Member] = field(default_factory=list)  # several for a team, or for a repeated row
     attention: list[str] = field(default_factory=list)
+    group: str = ""  # in the policy
+    uploader: str = ""  # the other member of that group who handed in its work
 
     @property
     def roster_id(self) -> str:
@@ -120,7 +122,7 @@ def _pair(rule: _Rule, students: list[Student], free: list[list[Member]]) -> lis
         assert student.handin
         places = {place for key in rule.of_handin(student.handin) for place in index.get(key.casefold(), ())}
         if rule.names_must_agree:
-            places = {place for place in places if _names_agree(student.name, free[place][0].name)}
+            places = {place for place in places if names_agree(student.name, free[place][0].name)}
         candidates.append(places)
     claims = Counter(place for places in candidates for place in places)
     paired = set()
@@ -143,7 +145,7 @@ def _name_orders(name: str) -> set[str]:
     return {"".join(words[start:] + words[:start]) for start in range(len(words))}
 
 
-def _names_agree(in_download: str, on_roster: str) -> bool:
+def names_agree(in_download: str, on_roster: str) -> bool:
     """Allow for a middle name, a team's prefix or an added number, but not for another person."""
     words = [word for word in map(squeezed, re.split(r"[\s,_-]+", on_roster)) if word]
     shared = sum(word in squeezed(in_download) for word in words)

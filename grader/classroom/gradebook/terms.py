@@ -2,13 +2,13 @@
 
 import math
 import re
-from collections import defaultdict
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.classroom.gradebook.directory import Directory
 from grader.classroom.gradebook.policy import Policy
 from grader.classroom.gradebook.students import Student
 from grader.classroom.times import written_time
@@ -25,6 +25,7 @@ class Terms(Struct, omit_defaults=True):
     late_comment: str = ""
     adjustments: list[Adjustment] = []
     attention: list[str] = []
+    awaited: bool = False  # has handed in nothing, and has an extension that has not run out
 
 
 def task_points(policy: Policy, specs: list[TopicSpec]) -> dict[str, float]:
@@ -52,7 +53,7 @@ def terms_of(
     students: list[Student], policy: Policy, points: dict[str, float], has_roster: bool, warnings: list[str]
 ) -> dict[str, Terms]:
     terms = {student.id: Terms(points, attention=list(student.attention)) for student in students}
-    directory = _Directory(students, policy)
+    directory = Directory(students, policy)
     for adjustment in policy.adjustments:
         student_id = directory.find(str(adjustment.student))
         terms[student_id].adjustments.append(Adjustment(adjustment.points, adjustment.comment))
@@ -72,11 +73,13 @@ def terms_of(
         return terms
 
     untimed = 0
+    by_id = {student.id: student for student in students}
     for student in students:
-        if student.handin is None:
-            continue
         own = terms[student.id]
-        if time := submitted.get(student.id) or _handed_in_at(student, policy):
+        if student.handin is None:
+            own.awaited = student.id in extensions and extensions[student.id] > datetime.now(UTC)
+            continue
+        if time := submitted.get(student.id) or _handed_in_at(by_id.get(student.uploader, student), policy):
             _charge(own, policy, time, extensions.get(student.id, policy.deadline))
             continue
         untimed += student.handin.marked_late is not False
@@ -88,41 +91,6 @@ def terms_of(
             "trustworthy time for them. Give their times under [submitted] in the policy."
         )
     return terms
-
-
-class _Directory:
-    def __init__(self, students: list[Student], policy: Policy) -> None:
-        self._path, self._ids = policy.path, {student.id for student in students}
-        self._owners: dict[str, set[str]] = defaultdict(set)
-        for student in students:
-            for text in filter(None, [student.id, *student.known_as]):
-                self._owners[self._key(text)].add(student.id)
-
-    @staticmethod
-    def _key(text: str) -> str:
-        return str(int(text)) if text.isdecimal() else text.strip().casefold()
-
-    def knows(self, who: str) -> bool:
-        return self._key(who) in self._owners
-
-    def times(self, written: dict[str, datetime]) -> dict[str, datetime]:
-        times: dict[str, datetime] = {}
-        for who, time in written.items():
-            if times.setdefault(student := self.find(who), time) != time:
-                raise InputError(f"{self._path}: {student!r} is given two times, one as {who!r}; keep one.")
-        return times
-
-    def find(self, who: str) -> str:
-        owners = [who] if who in self._ids else sorted(self._owners.get(self._key(who), ()))
-        if len(owners) > 1:
-            raise InputError(f"{self._path}: {who!r} could be {' or '.join(map(repr, owners))}; use the id.")
-        if not owners:
-            from difflib import get_close_matches
-
-            near = get_close_matches(self._key(who), self._owners, n=1)
-            advice = f"did you mean {near[0]!r}?" if near else "use an id from grades.csv."
-            raise InputError(f"{self._path}: There is no student {who!r}; {advice}")
-        return owners[0]
 
 
 def _handed_in_at(student: Student, policy: Policy) -> datetime | None:

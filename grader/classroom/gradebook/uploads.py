@@ -2,7 +2,7 @@
 
 import re
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -86,6 +86,7 @@ def fill_sheet(
     everyone: Iterable[tuple[Student, Marks]],
     zero_for_nothing: bool,
     warnings: list[str],
+    awaited: Container[str] = (),
 ) -> bytes:
     """Return the sheet with the marks in it, scaled to the LMS's maximum where the sheet gives one."""
     cells: dict[tuple[int, int], float] = {}
@@ -97,6 +98,8 @@ def fill_sheet(
                 left.setdefault("are excused there", []).append(student.id)
             elif marks.score is None:
                 left.setdefault("could not be graded", []).append(student.id)
+            elif student.id in awaited:
+                left.setdefault("may still hand in, with an extension", []).append(student.id)
             elif not (marks.handed_in or marks.adjustment or zero_for_nothing):
                 left.setdefault("handed in nothing", []).append(student.id)
             else:
