@@ -3,6 +3,7 @@
 import linecache
 import traceback
 from contextlib import suppress
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from grader.judge.suite import Outcome
 
 _LIBRARIES = {"sklearn": "scikit-learn", "scipy": "SciPy"}
+_MOST_REMEMBERED_BYTES = 100_000
 
 
 def last_step(outcome: "Outcome") -> Step | None:
@@ -125,9 +127,17 @@ def _calls(steps: list[Step], last: Step, topic: TopicSpec) -> list[str]:
         if request.arguments is None or not request.target and topic.task(request.task).kind == "value":
             line = name
         else:
-            line = show.call_text(name, *wire.decode(request.arguments))
+            write = _remembered_call if len(request.arguments) < _MOST_REMEMBERED_BYTES else _call
+            line = write(name, request.arguments)
         lines.append(line if step is last or request.target else f"result = {line}")
     return lines
+
+
+def _call(name: str, arguments: bytes) -> str:
+    return show.call_text(name, *wire.decode(arguments))
+
+
+_remembered_call = lru_cache(maxsize=512)(_call)  # a class fails on the same inputs again and again
 
 
 def _from_check(error: BaseException | None, step: Step | None, task: TaskSpec | None = None) -> str:

@@ -23,8 +23,7 @@ class Script:
 
     steps: list[Step]
     requests: list[Request]
-    # A case that only compares never sees an answer, so it makes the same calls for every student.
-    only_compares: bool
+    replayable: bool
     mistakes: dict[str, list[Answer]] = field(default_factory=dict)
 
     def answer_to(self, request: Request) -> Answer | None:
@@ -70,7 +69,7 @@ class Suite:
     def rehearse(self, case: Case) -> bool:
         """Run a case on the reference. Return False if it asks to be skipped."""
         if not self.oracle.knows(case.id):
-            self.scripts[case] = Script([], [], only_compares=False)
+            self.scripts[case] = Script([], [], replayable=False)
             return True
         trial = Trial(None, lambda requests: Answer(self.oracle.reply("", case.id, case.seed, requests)))
         error = self.checks.run(case, trial)
@@ -88,29 +87,27 @@ class Suite:
         is_picture = case.item.get_closest_marker("picture")
         if not is_picture and all(request.mode == "reference" for request in requests):
             raise CourseError(f"{self.checks.place(case)}: {case.item.name} never calls its task.")
-        only_compares = not is_picture and all(request.mode != "answer" for request in requests)
-        self.scripts[case] = Script(trial.steps, requests, only_compares)
+        self.scripts[case] = Script(trial.steps, requests, replayable=not is_picture)
         return True
 
     def run(self, case: Case, subject: Callable[[Request], Reply]) -> Outcome:
         script = self.scripts[case]
 
         def reference(requests: list[Request]) -> Answer:
-            if script.only_compares or requests == script.requests[: len(requests)]:
+            if requests == script.requests[: len(requests)]:
                 return script.steps[len(requests) - 1].answer
             return Answer(self.oracle.reply("", case.id, case.seed, requests))
 
         trial = Trial(subject, reference)
-        if not script.only_compares:
-            error = self.checks.run(case, trial)
-            skipped = not script.requests and isinstance(error, _SKIPS)
-            return Outcome(case, trial, None if skipped else error)
         try:
-            for request in script.requests:
-                trial.perform(request)
+            # The check passed on the reference's answers, so pytest is needed only for others.
+            if script.replayable and trial.follows(script.steps):
+                return Outcome(case, trial, None)
         except CaseFailed as failed:
             return Outcome(case, trial, failed.with_traceback(None))
-        return Outcome(case, trial, None)
+        error = self.checks.run(case, trial)
+        skipped = not script.requests and isinstance(error, _SKIPS)
+        return Outcome(case, trial, None if skipped else error)
 
     def wrong_answers(self, case: Case, solution: str) -> list[Answer]:
         """Return how a wrong solution answers the requests that the reference was asked."""

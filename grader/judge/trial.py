@@ -75,13 +75,35 @@ class Trial:
     reference: Callable[[list[Request]], Answer]  # answers the last of the case's requests so far
     steps: list[Step] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
+    answered: list[Step] = field(default_factory=list)  # before the case began again; not asked twice
+
+    def follows(self, script: list[Step]) -> bool:
+        """Make a script's calls for as long as its check would see just what it saw of the reference."""
+        assert self.subject
+        for scripted in script:
+            if scripted.request.mode != "answer":
+                self.perform(scripted.request)
+                continue
+            reply = self.subject(scripted.request)
+            self.steps.append(Step(scripted.request, Answer(reply)))
+            if _seen(reply) != _seen(scripted.answer.reply):
+                self.answered, self.steps = self.steps, []
+                return False
+        return True
+
+    def ask(self, request: Request) -> Answer:
+        assert self.subject
+        if request.slot < len(self.answered) and self.answered[request.slot].request == request:
+            return self.answered[request.slot].answer
+        self.answered = []
+        return Answer(self.subject(request))
 
     def perform(self, request: Request) -> Answer:
         expected = None
         if self.subject is None or request.mode != "answer":
             expected = self.reference([*(step.request for step in self.steps), request])
         asks_student = self.subject is not None and request.mode != "reference"
-        answer = Answer(self.subject(request)) if self.subject and asks_student else expected
+        answer = self.ask(request) if asks_student else expected
         assert answer is not None
         step = Step(request, answer, expected)
         self.steps.append(step)
@@ -99,6 +121,10 @@ class Trial:
         if answer.reply.fault or answer.reply.changed or step.differs:
             raise CaseFailed
         return answer
+
+
+def _seen(reply: Reply) -> tuple[object, ...]:
+    return reply.value, reply.fault, reply.exception, reply.message, reply.changed
 
 
 def _verify(expected: Answer, tolerance: Tolerance | None) -> None:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 
 from grader.records.notebooks import Cell, Unreadable, code_suffix, read_cells
@@ -81,6 +81,7 @@ def _is_stub(definition: re.Match[str]) -> bool:
     return False
 
 
+@lru_cache(maxsize=1024)
 def _plain(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.lower())
 

@@ -178,3 +178,27 @@ def test_one_student_cannot_change_the_next(mark):
     mark(as_module(HEAD, "def sigmoid(z):\n    np.exp = None\n    open('left.py', 'w').close()"))
     clean = SIGMOID.replace("return", "assert not __import__('os').path.exists('left.py')\n    return")
     assert task(mark(as_module(HEAD, clean)), "sigmoid").score == 4
+
+
+MEAN = """
+class Mean:
+    def fit(self, values):
+        FITS.append(values)
+        if not values:
+            raise ValueError("no values")
+        self.mean_ = sum(values) / len(values) + {shift}
+        return self
+
+    def predict(self, count):
+        return [self.mean_] * count
+FITS = []
+"""
+
+
+@pytest.mark.parametrize(
+    ("shift", "status"),
+    [("0", "passed"), ("1e-9", "passed"), ("1e-9 + FITS.count(values) - 1", "passed"), ("1", "failed")],
+)
+def test_a_check_that_looks_at_answers_asks_each_once(mark, shift, status):
+    """Whether or not an answer is the reference's to the last bit, the check makes the same calls."""
+    assert task(mark({"models.py": MEAN.format(shift=shift)}, "models"), "Mean").status == status
