@@ -8,13 +8,15 @@ from grader.judge.oracle import LiveOracle, Oracle, RecordedOracle
 from grader.judge.suite import Suite
 from grader.judge.work import FileFinder, Finder
 from grader.records.course import Course
-from grader.records.errors import CourseError
+from grader.records.errors import CourseError, FairmarkError
 from grader.records.matching import Sources
 from grader.records.results import Graded, Note, Result, TaskResult
 from grader.records.submission import Submission
 from grader.records.topic import Key, TopicSpec
 from grader.sandbox.programs import ReferenceProgram
 from grader.sandbox.server import Server
+
+_TRIES = 3
 
 
 class Judge:
@@ -98,6 +100,29 @@ class Judge:
         `quick` stops a task at its first failing case and explains nothing. `on_task` hears each result
         as soon as it is known, and again when it is final. A `finder` gives work that is in no file.
         """
+        earlier = None
+        for _ in range(_TRIES):
+            killed = self.server.killed
+            graded = self._grade(submission, topics, only, quick, on_task, finder)
+            verdicts = [(task.status, task.score) for task in graded.result.tasks]
+            # A kill is the student's doing only if it comes again, to the same effect.
+            if self.server.killed == killed or verdicts == earlier:
+                return graded
+            earlier = verdicts
+            self._suites.clear()  # it may have struck the reference, whose answers these hold
+        raise FairmarkError(
+            "Something keeps killing the grader's processes; the machine may be out of memory."
+        )
+
+    def _grade(
+        self,
+        submission: Submission,
+        topics: list[str],
+        only: set[str] | None,
+        quick: bool,
+        on_task: Callable[[TaskResult], None] | None,
+        finder: Finder | None,
+    ) -> Graded:
         self.cpu_seconds = {}
         sources = Sources(submission, self._all_topics)
         graded = Graded(Result.of(submission.student, [], list(submission.notes)))

@@ -40,6 +40,7 @@ class Server:
         self.folder = Path(tempfile.mkdtemp(prefix="fairmark-")).resolve()
         self.folder.chmod(0o711)  # a runner with a user of its own must reach its scratch folder
         self.preloaded: set[str] = set()
+        self.killed = 0  # runners that were killed unasked, as by a system that is out of memory
         self._process: subprocess.Popen[bytes] | None = None
         if not self.portable:
             settings = {"confined": confined, "readable": list(readable), "secrets": list(secrets)}

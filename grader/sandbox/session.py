@@ -23,6 +23,7 @@ _LOOK_EVERY = 0.05  # seconds
 _GRACE_SECONDS = 0.5  # lets the runner's own timer ring first
 _LONGEST_MESSAGE = limits.REPLY_BYTES + 2 * limits.MB
 _MOST_THREADS = 256
+_KILLED = -9  # the exit status after SIGKILL
 
 
 class Ended(Exception):
@@ -46,7 +47,7 @@ class Session:
         self.scratch = Path(tempfile.mkdtemp(dir=server.folder))
         self.folder = self.scratch / "work" / subfolder
         self.folder.mkdir(parents=True)
-        self.portable = server.portable
+        self.server, self.portable = server, server.portable
         self.process = server.start()
         self.alive = True
         self.outgoing, self.incoming = bytearray(), bytearray()
@@ -103,6 +104,7 @@ class Session:
         status = self.process.end()
         if status == GAVE_UP:
             return Ended("timeout")
+        self.server.killed += status == _KILLED
         return Ended("crashed", f"the interpreter {'crashed' if status < 0 else 'was ended'}")
 
     def _look(self, allowance: Allowance, waited: float) -> None:

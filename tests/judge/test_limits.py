@@ -1,11 +1,17 @@
 """A runaway function loses its own task, once, and nothing else."""
 
+import itertools
+import os
+import signal
+
 import pytest
 from answers import HEAD, RIGHT, SIGMOID, WEIGHTED, as_module, scores, task
 
 from grader.judge.judge import Judge
 from grader.records import limits
+from grader.records.errors import FairmarkError
 from grader.records.submission import Submission
+from grader.sandbox.programs import Program, ReferenceProgram, StudentProgram
 
 RUNAWAYS = {
     "loop": ("while True: pass", "timeout", "time limit"),
@@ -18,6 +24,7 @@ RUNAWAYS = {
     "recursion": ("return gini(labels)", "error", "RecursionError"),
     "crash": ("import ctypes; ctypes.string_at(0)", "error", "crashed"),
     "exit": ("import os; os._exit(0)", "error", "crashed"),
+    "kills itself": ("import os; os.kill(os.getpid(), 9)", "error", "crashed"),
     "sys.exit": ("raise SystemExit", "error", "SystemExit"),
     "flood": ("while True: print('x' * 10**5)", "error", "printed more"),
     "huge answer": ("return np.zeros(2_000_000)", "error", "limit of 8 MB"),
@@ -88,3 +95,38 @@ def test_memory_is_limited_on_the_portable_path(small_course, monkeypatch):
         graded = judge.grade(Submission("ada", {"trees.py": hog.encode()}), ["trees"])
     assert scores(graded) == [4, 4, 0]
     assert "memory limit" in task(graded, "sigmoid").reason
+
+
+def killing(monkeypatch, is_due):
+    """Kill a runner just before each call for which `is_due(program, call)` holds."""
+    make_call = Program.call
+
+    def call(program, order, *args, **kwargs):
+        if program.session and program.session.alive and is_due(program, order):
+            os.kill(program.session.process.pid, signal.SIGKILL)
+        return make_call(program, order, *args, **kwargs)
+
+    monkeypatch.setattr(Program, "call", call)
+
+
+@pytest.mark.parametrize("victim", [StudentProgram, ReferenceProgram])
+def test_a_kill_from_outside_costs_nothing(small_course, monkeypatch, victim):
+    calls = itertools.count()
+    killing(monkeypatch, lambda program, _: isinstance(program, victim) and next(calls) == 3)
+    with Judge(small_course, hidden=True) as judge:
+        graded = judge.grade(Submission("ada", {"trees.py": RIGHT.encode()}), ["trees"])
+        assert judge.server.killed == 1
+    assert (scores(graded), graded.attention) == ([4, 4, 4], [])
+
+
+def test_kills_that_strike_at_random_give_no_mark(small_course, monkeypatch):
+    targets, struck = itertools.cycle(["sigmoid", "weighted_gini"]), {}
+
+    def is_due(program, call):
+        if isinstance(program, StudentProgram) and program not in struck:
+            struck[program] = next(targets)
+        return struck.get(program) == call.request.task
+
+    killing(monkeypatch, is_due)
+    with Judge(small_course, hidden=True) as judge, pytest.raises(FairmarkError, match="out of memory"):
+        judge.grade(Submission("ada", {"trees.py": RIGHT.encode()}), ["trees"])
