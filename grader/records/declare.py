@@ -35,6 +35,10 @@ class Declaration:
 
     def mistake(self, message: str, *, id: str | None = None) -> Callable[[Solution], Solution]:
         """Mark a wrong solution; a student whose answers match it is shown `message`."""
+        # Without brackets, the wrong solution would be taken for the message and silently dropped.
+        if not isinstance(message, str) or not message.strip():
+            name = self.reference.__name__
+            raise TypeError(f'a mistake needs its message: @{name}.mistake("What the student should read.")')
 
         def mark(wrong: Any) -> Any:
             known = KnownMistake(id or wrong.__name__, message, [wrong])
@@ -51,10 +55,12 @@ class Declaration:
 
 
 def task(
+    reference: Callable[..., Any] | None = None,
+    /,
     *,
     points: float = 1,
     hints: Sequence[str] = (),
-    uses: Sequence[str] = (),
+    uses: Sequence[str | Callable[..., Any]] = (),
     scratch: bool = False,
     forbid: Sequence[str] = (),
     unchanged: bool = False,
@@ -62,15 +68,16 @@ def task(
     plot: bool = False,
     seconds: float = limits.TASK_SECONDS,
     visible_share: float = 0.25,
-) -> Callable[[Callable[..., Any]], Any]:
+) -> Any:
     """Mark a function or class as the reference of a task. docs/api.md describes the options."""
     return _marker(
+        reference,
         False,
         compare,
         points=points,
-        hints=hints,
-        uses=uses,
-        forbid=[*(SCRATCH_LIBRARIES if scratch else ()), *([forbid] if isinstance(forbid, str) else forbid)],
+        hints=_listed(hints),
+        uses=[getattr(used, "__name__", used) for used in _listed(uses)],
+        forbid=[*(SCRATCH_LIBRARIES if scratch else ()), *_listed(forbid)],
         unchanged=unchanged,
         plot=plot,
         seconds=seconds,
@@ -79,18 +86,41 @@ def task(
 
 
 def value(
+    reference: Callable[[], Any] | None = None,
+    /,
     *,
     points: float = 1,
     hints: Sequence[str] = (),
     compare: Callable[[Any], Any] | None = None,
     seconds: float = limits.TASK_SECONDS,
     visible_share: float = 0.25,
-) -> Callable[[Callable[[], Any]], Any]:
+) -> Any:
     """Mark a function without parameters whose result the student must leave in a variable of its name."""
-    return _marker(True, compare, points=points, hints=hints, seconds=seconds, visible_share=visible_share)
+    return _marker(
+        reference,
+        True,
+        compare,
+        points=points,
+        hints=_listed(hints),
+        seconds=seconds,
+        visible_share=visible_share,
+    )
 
 
-def _marker(is_value: bool, compare: Callable[[Any], Any] | None, **options: Any) -> Callable[[Any], Any]:
+def _listed(given: Any) -> list[Any]:
+    """Take a lone item, such as ("one hint") without its comma, as a list of one."""
+    return [given] if isinstance(given, str) or callable(given) else list(given)
+
+
+def _marker(bare: Any, is_value: bool, compare: Callable[[Any], Any] | None, **options: Any) -> Any:
+    """Return the decorator; or, where it was written without brackets, apply it to `bare`."""
+    if bare is not None and not callable(bare):
+        raise TypeError(f"name each option, as in @{'value' if is_value else 'task'}(points=2)")
+    if compare is not None and not callable(compare):
+        raise TypeError(
+            "compare takes a function, such as `unordered`; for a tolerance, use within() in a check"
+        )
+
     def mark(reference: Any) -> Any:
         declaration = Declaration(reference, is_value, compare, options)
         reference.__task__ = declaration
@@ -98,4 +128,4 @@ def _marker(is_value: bool, compare: Callable[[Any], Any] | None, **options: Any
         reference.expects = declaration.expects
         return reference
 
-    return mark
+    return mark if bare is None else mark(bare)

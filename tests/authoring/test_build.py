@@ -96,6 +96,36 @@ def test_an_authors_error_has_its_file_and_line(starter, edit, file, old, new, m
     assert re.search(message, problem.message)
 
 
+def test_decorators_take_the_forms_that_authors_try(starter, edit):
+    file = starter.reference(TOPIC)
+    file.write_text(re.sub(r"@value\(.*", "@value", file.read_text("utf-8")), encoding="utf-8")
+    edit(
+        file,
+        'points=2, hints=["Keep what fit learns in an attribute, such as self.mean_."]',
+        'uses=[median], hints="Keep it."',
+    )
+    assert set(states(starter).values()) == {"written"}
+    spec = starter.key(TOPIC).topic
+    assert (spec.task("MeanRegressor").uses, spec.task("MeanRegressor").hints) == (["median"], ["Keep it."])
+    assert (spec.task("sunny_height").kind, spec.task("sunny_height").points) == ("value", 1)
+
+
+@pytest.mark.parametrize(
+    ("decorator", "advice"),
+    [
+        ("@median.mistake", "a mistake needs its message"),
+        ('@median.mistake(" ")', "a mistake needs its message"),
+        ('@median.mistake(("One", "two"))', "a mistake needs its message"),
+        ("@task(2)", "name each option"),
+        ("@task(compare=0.01)", "compare takes a function"),
+    ],
+)
+def test_a_misused_decorator_is_explained(starter, edit, decorator, advice):
+    edit(starter.reference(TOPIC), "@one_middle.variant", decorator)
+    [problem] = [outcome.message for outcome in build(starter) if outcome.is_problem]
+    assert re.match(rf"solutions/first_steps.py:38: .*{advice}", problem)
+
+
 def test_the_course_page_and_the_files_of_a_deleted_topic(starter):
     (starter.root / "docs").mkdir()
     add_topic(starter, "zebra")
