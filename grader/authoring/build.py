@@ -1,8 +1,10 @@
 """Generating the stubs, notebooks, answer keys and course page, or checking that they are current."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -18,7 +20,7 @@ from grader.judge.recording import key_sources, record_key
 from grader.records.course import Course
 from grader.records.errors import CourseError, FairmarkError, InputError, unknown
 from grader.records.files import digest, write_atomically
-from grader.records.topic import TopicSpec
+from grader.records.topic import KEY_FORMAT, Key, TopicSpec
 
 LEDGER_FORMAT = 1
 WHOLE_COURSE = "_course"  # no topic's name starts with an underscore
@@ -55,11 +57,16 @@ def build(course: Course, topics: list[str] | None = None, mode: Mode = "write")
         write_atomically(course.seed_file, secrets.token_hex(16) + "\n")
         yield Outcome(WHOLE_COURSE, "written", f"Wrote {course.relative(course.seed_file)}")
     specs = []
-    with Judge(course, hidden=True, confined=False) as judge:
+    with ExitStack() as stack:
+
+        @cache
+        def judge() -> Judge:
+            """Started on first use: a current key describes its topic, whose libraries need not load."""
+            return stack.enter_context(Judge(course, hidden=True, confined=False))
+
         for topic in topics or course.topics:
             try:
-                spec = judge.topic(topic)
-                files = _topic_files(course, judge, spec, mode)
+                spec, files = _topic_files(course, judge, topic, mode)
             except CourseError as error:
                 yield Outcome(topic, "error", str(error))
                 continue
@@ -82,34 +89,35 @@ def require_current(course: Course, topics: list[str]) -> None:
         raise kind("\n".join(problem.message for problem in problems))
 
 
-def _topic_files(course: Course, judge: Judge, spec: TopicSpec, mode: Mode) -> dict[Path, str | None]:
-    """Return the content of a topic's generated files; None stands for a key that is due to be recorded."""
-    stub = Stub(Reference(course, spec.name), spec)
+def _topic_files(
+    course: Course, judge: Callable[[], Judge], topic: str, mode: Mode
+) -> tuple[TopicSpec, dict[Path, str | None]]:
+    """Return a topic and its generated files; None stands for a key that is due to be recorded."""
+    key = None if mode == "force" else _current_key(course, judge, topic)
+    spec = key.topic if key else judge().topic(topic)
+    stub = Stub(Reference(course, topic), spec)
     files: dict[Path, str | None] = {
-        course.stub(spec.name): stub.module(),
-        course.notebook(spec.name): notebook(course, spec, stub),
+        course.stub(topic): stub.module(),
+        course.notebook(topic): notebook(course, spec, stub),
+        course.key_file(topic): course.key_file(topic).read_text("utf-8-sig") if key else None,
     }
-    key = None if mode == "force" else _current_key(course, spec)
     if key is None and mode != "check":
-        key = _formatted(record_key(judge, spec.name))
-    return files | {course.key_file(spec.name): key}
+        files[course.key_file(topic)] = _formatted(record_key(judge(), topic))
+    return spec, files
 
 
-def _current_key(course: Course, spec: TopicSpec) -> str | None:
+def _current_key(course: Course, judge: Callable[[], Judge], topic: str) -> Key | None:
     # Replies differ in their last digits from one machine to the next, so a key is judged by its sources.
     try:
-        key = course.key(spec.name)
+        key = course.key(topic)
     except FairmarkError:
         return None
-    file = course.key_file(spec.name)
-    recorded = _read_ledger(course, spec.name).files.get(course.relative(file))
-    if (
-        key.topic != spec
-        or key.sources != key_sources(course, spec.name)
-        or (recorded and is_edited(file, recorded))
-    ):
+    if key.format != KEY_FORMAT or key.sources != key_sources(course, topic):
         return None
-    return file.read_text("utf-8-sig")
+    file = course.key_file(topic)
+    if recorded := _read_ledger(course, topic).files.get(course.relative(file)):
+        return None if is_edited(file, recorded) else key
+    return key if key.topic == judge().topic(topic) else None
 
 
 def _write(course: Course, owner: str, files: dict[Path, str | None], mode: Mode) -> Iterator[Outcome]:

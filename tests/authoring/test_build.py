@@ -36,6 +36,16 @@ def test_a_changed_reference_is_noticed_and_check_writes_nothing(starter, edit):
     assert "central" in starter.stub(TOPIC).read_text("utf-8")
 
 
+def test_a_current_topic_is_not_run_again(starter, edit, tmp_path):
+    ran = tmp_path / "ran"
+    edit(starter.reference(TOPIC), "IMPORTS =", f"open({str(ran)!r}, 'w').close()\nIMPORTS =")
+    states(starter)
+    ran.unlink()
+    edit(starter.lesson(TOPIC), "# ", "# More: ")
+    assert states(starter) == {"exercises/first_steps.ipynb": "written"}
+    assert not ran.exists()
+
+
 def test_changed_data_makes_the_key_stale(starter, edit):
     edit(starter.visible_checks(TOPIC), "[5]]", '[5], load_dataset("example_plants")["plant"].tolist()]')
     edit(starter.visible_checks(TOPIC), "import pytest", "import pytest\nfrom grader import load_dataset")

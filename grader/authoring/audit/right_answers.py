@@ -50,9 +50,15 @@ def prove_right_answers(bench: Bench, other_seed: str = "") -> Report:
     return report
 
 
-def prove_key(workspace: Bench) -> Iterator[Finding]:
+def prove_key(bench: Bench, workspace: Bench) -> Iterator[Finding]:
     """Grade the reference as a student's own run would: against the recorded key."""
     reference = workspace.reference
+    if workspace.spec != bench.spec:  # build sees only changed files, not a changed fairmark
+        key = bench.course.relative(bench.course.key_file(bench.topic))
+        yield Finding(
+            f"{key} describes other tasks than {reference.file}.", mend="Run `grade build --force`."
+        )
+        return
     for task, verdict in workspace.grade(compose(reference, reference.tasks), reference.tasks).items():
         if not verdict.passed:
             claim = f"{workspace.place(task)}: the reference of {task} does not fit the recorded answer key."

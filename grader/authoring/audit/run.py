@@ -84,7 +84,7 @@ def _whole_topic(root: Path, topic: str, is_built: bool) -> Report:
     report = right_answers.prove_right_answers(bench)
     report.findings += survivors.stale_equivalents(bench)
     if is_built:
-        report.findings += right_answers.prove_key(_bench(root, topic, hidden=False))
+        report.findings += right_answers.prove_key(bench, _bench(root, topic, hidden=False))
         report.findings += wrong_answers.prove_stubs(bench)
     return report
 
