@@ -54,6 +54,15 @@ def doubled(x):
 def secret():
     """The answer."""
     return 4242
+
+@task
+def quarter(x):
+    """Return a quarter of x."""
+    return half(half(x))
+
+@quarter.mistake("Halved once.")
+def mistyped(x):
+    return hlaf(x)
 ''',
     "exercises/checks/test_flawed.py": '''import pytest
 
@@ -70,6 +79,9 @@ def test_count_down(count_down, n):
 def test_sign(sign):
     """Is a sign"""
     assert sign(-3) in (1, -1, 0), "That is no sign."
+
+def test_quarter(quarter):
+    quarter.matches_reference(12)
 
 def test_secret(secret):
     """Is right"""
@@ -143,6 +155,8 @@ def report(tmp_path_factory):
         "typo.py answers no task",
         "flawed_helpers.py defines count_down",
         "gives away the value of secret",
+        "quarter calls half, so one mistake would cost twice",
+        "the mistake mistyped raises an error in every case",
     ],
 )
 def test_a_flaw_is_found(report, expected):

@@ -82,6 +82,7 @@ def _run(proof: Callable[[Path, str], Report], root: Path, topic: str) -> Report
 def _whole_topic(root: Path, topic: str, is_built: bool) -> Report:
     bench = _bench(root, topic)
     report = right_answers.prove_right_answers(bench)
+    report.findings += wrong_answers.prove_uses(bench)
     report.findings += survivors.stale_equivalents(bench)
     if is_built:
         report.findings += right_answers.prove_key(bench, _bench(root, topic, hidden=False))

@@ -8,6 +8,7 @@ from grader.authoring.audit import impostors
 from grader.authoring.audit.findings import Finding, Report
 from grader.authoring.audit.trial import Bench
 from grader.authoring.compose import compose
+from grader.judge.suite import wrong_solutions
 from grader.records.topic import TaskSpec
 
 
@@ -19,6 +20,20 @@ def prove_stubs(bench: Bench) -> Iterator[Finding]:
             if verdict.result.status != "missing":
                 claim = f"{bench.course.relative(file)}: untouched, {task} counts as {verdict.result.status}."
                 yield Finding(claim, verdict.reason, "No lesson cell or import may bind a task's name.")
+
+
+def prove_uses(bench: Bench) -> Iterator[Finding]:
+    """A student who builds on an earlier task, as the reference does, must not pay for one mistake twice."""
+    reference = bench.reference
+    for task in bench.spec.tasks:
+        named = reference.tasks[task.name].needs if task.kind != "value" else []
+        allowed = (task.name, *bench.spec.prerequisites(task.name))
+        for name in named:
+            if name in reference.tasks and name not in allowed:
+                yield Finding(
+                    f"{bench.place(task.name)}: {task.name} calls {name}, so one mistake would cost twice.",
+                    mend=f'Add "{name}" to the uses=[...] of {task.name}.',
+                )
 
 
 def prove_impostors(bench: Bench, workspace: Bench, task: TaskSpec) -> Iterator[Finding]:
@@ -47,6 +62,8 @@ def prove_mistakes(bench: Bench, task: TaskSpec) -> Report:
         named = verdict.result.mistake
         if verdict.passed:
             problem, mend = "gets full marks", "Add a case on which it differs from the reference."
+        elif not named and _always_raises(bench, task, form.mistake):
+            problem, mend = "raises an error in every case", "Mend it, so that it returns its wrong answer."
         elif not named:
             problem = "is caught but not named"
             mend = f'Catch it with matches_reference, or with {task.name}.fails_as("{form.mistake}").'
@@ -58,6 +75,16 @@ def prove_mistakes(bench: Bench, task: TaskSpec) -> Report:
         claim = f"{reference.file}:{form.definition.line}: the mistake {form.definition.names[0]} {problem}."
         report.findings.append(Finding(claim, verdict.reason, mend))
     return report
+
+
+def _always_raises(bench: Bench, task: TaskSpec, mistake: str) -> bool:
+    suite = bench.judge.suite(bench.topic)
+    cases = [case for check in suite.functions(task.name) for case in check.cases]
+    return any(
+        all(any(a.reply.fault == "raised" for a in suite.wrong_answers(case, solution)) for case in cases)
+        for solution, known in wrong_solutions(task).items()
+        if known == mistake
+    )
 
 
 def _constants(bench: Bench, task: TaskSpec, seen: Path) -> Iterator[Finding]:
