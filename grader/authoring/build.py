@@ -14,11 +14,13 @@ from grader.authoring.course_page import course_page
 from grader.authoring.edits import fingerprint, is_edited, set_aside
 from grader.authoring.lessons import notebook
 from grader.authoring.reference import Reference
+from grader.authoring.slips import slips
+from grader.authoring.strays import strays
 from grader.authoring.stubs import Stub
 from grader.judge.judge import Judge
 from grader.judge.recording import key_sources, record_key
 from grader.records.course import Course
-from grader.records.errors import CourseError, FairmarkError, InputError, unknown
+from grader.records.errors import CourseError, FairmarkError, InputError
 from grader.records.files import digest, write_atomically
 from grader.records.topic import KEY_FORMAT, Key, TopicSpec
 
@@ -78,7 +80,7 @@ def build(course: Course, topics: list[str] | None = None, mode: Mode = "write")
     yield from _write(course, WHOLE_COURSE, shared, mode)
     if not topics:
         yield from _remove_orphans(course, mode)
-        yield from _strays(course)
+    yield from (Outcome(WHOLE_COURSE, "stale", message) for message in strays(course, topics))
 
 
 def require_current(course: Course, topics: list[str]) -> None:
@@ -95,13 +97,16 @@ def _topic_files(
     """Return a topic and its generated files; None stands for a key that is due to be recorded."""
     key = None if mode == "force" else _current_key(course, judge, topic)
     spec = key.topic if key else judge().topic(topic)
-    stub = Stub(Reference(course, topic), spec)
+    reference = Reference(course, topic)
+    stub = Stub(reference, spec)
     files: dict[Path, str | None] = {
         course.stub(topic): stub.module(),
         course.notebook(topic): notebook(course, spec, stub),
         course.key_file(topic): course.key_file(topic).read_text("utf-8-sig") if key else None,
     }
     if key is None and mode != "check":
+        if found := list(slips(course, reference, judge().suite(topic))):
+            raise CourseError("\n".join(found))
         files[course.key_file(topic)] = _formatted(record_key(judge(), topic))
     return spec, files
 
@@ -173,18 +178,6 @@ def _remove_orphans(course: Course, mode: Mode) -> Iterator[Outcome]:
                 yield Outcome(topic, "removed", f"Removed {name}, whose topic is gone")
         if mode != "check" and not any(file.exists() for file in files):
             ledger_file.unlink()
-
-
-def _strays(course: Course) -> Iterator[Outcome]:
-    """Report an author's files that name no topic: hidden checks under a mistyped name would never run."""
-    patterns = (course.visible_checks("*"), course.hidden_checks("*"), course.lesson("*"))
-    files = [file for pattern in patterns for file in pattern.parent.glob(pattern.name)]
-    for file in sorted([*files, *course.solutions.glob("alternatives/[!._]*/")]):
-        topic = file.stem.removeprefix("test_") if file.suffix == ".py" else file.stem
-        is_set_aside = course.reference(f"_{topic}").exists()
-        if topic not in course.topics and not is_set_aside and file.name != "README.md":
-            advice = f"Rename or delete it. {unknown('topic', topic, course.topics)}"
-            yield Outcome(WHOLE_COURSE, "stale", f"{course.relative(file)} is never used. {advice}")
 
 
 def _ledger_file(course: Course, owner: str) -> Path:

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from grader.authoring.build import build
+from grader.authoring.release import release
 from grader.authoring.scaffold import add_topic, new_course
 from grader.records.errors import InputError
 
@@ -155,6 +156,43 @@ def test_the_course_page_and_the_files_of_a_deleted_topic(starter):
 def test_hidden_checks_under_a_mistyped_name_are_noticed(starter):
     starter.hidden_checks(TOPIC).rename(starter.hidden_checks("frist_steps"))
     assert any("did you mean 'first_steps'" in outcome.message for outcome in build(starter, mode="check"))
+
+
+@pytest.mark.parametrize(
+    "stray",
+    [
+        "solutions/checks/test_frist_steps.py",
+        "solutions/checks/first_steps.py",
+        "exercises/checks/first_steps_hidden.py",
+        "solutions/alternatives/first_steps.py",
+    ],
+)
+def test_a_stray_file_stops_the_release_of_its_topic_only(starter, tmp_path, stray):
+    add_topic(starter, "zebra")
+    starter.hidden_checks(TOPIC).rename(starter.root / stray)
+    assert states(starter, topics=[TOPIC])[stray] == "stale"
+    assert stray not in states(starter, topics=["zebra"])
+    with pytest.raises(InputError, match=f"{stray} is never used"):
+        release(starter, tmp_path / "week1.zip", [TOPIC])
+
+
+@pytest.mark.parametrize(
+    ("options", "body", "checks", "message"),
+    [
+        ("", "print(x)", 1, r"solutions/slip.py:3: shown gives None in every case"),
+        ("", "return x", 2, r"test_slip.py:3: test_it replaces the check of that name on line 1"),
+        ("plot=True", "import matplotlib.pyplot as plt; plt.plot(x)", 1, r"test_slip.py:1: .*right figure"),
+    ],
+)
+def test_a_slip_that_would_give_wrong_marks(starter, options, body, checks, message):
+    source = f'from grader import task\n@task({options})\ndef shown(x):\n    "Show x."\n    {body}\n'
+    starter.reference("slip").write_text(source)
+    starter.visible_checks("slip").write_text(
+        "def test_it(shown):\n    shown.matches_reference([1, 2])\n" * checks
+    )
+    [problem] = [outcome for outcome in build(starter, ["slip"]) if outcome.is_problem]
+    assert problem.state == "error"
+    assert re.search(message, problem.message)
 
 
 @pytest.mark.parametrize("name", ["Word Counts", "../up", "class", "statistics", "numpy", "batch", TOPIC])
