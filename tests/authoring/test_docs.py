@@ -42,7 +42,7 @@ def test_the_guide(tmp_path, grade_in):
 
 
 def test_the_api_reference(starter, grade_in):
-    assert follow("api.md", starter.root, grade_in) == 2
+    assert follow("api.md", starter.root, grade_in) == 3
 
 
 def test_every_public_name_is_documented():
