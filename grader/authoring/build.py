@@ -95,6 +95,9 @@ def _topic_files(
     course: Course, judge: Callable[[], Judge], topic: str, mode: Mode
 ) -> tuple[TopicSpec, dict[Path, str | None]]:
     """Return a topic and its generated files; None stands for a key that is due to be recorded."""
+    if topic.startswith("test_") or not topic.isidentifier():
+        advice = "Checks go in solutions/checks/; a leading _ sets a file aside."
+        raise CourseError(f"solutions/{topic}.py:1: {topic!r} cannot name a topic. {advice}")
     key = None if mode == "force" else _current_key(course, judge, topic)
     spec = key.topic if key else judge().topic(topic)
     reference = Reference(course, topic)

@@ -36,6 +36,10 @@ def add_topic(course: Course, topic: str, commands: Collection[str] = ()) -> lis
     """Write a small working topic for the author to change, and return its files."""
     if not re.fullmatch(r"[a-z][a-z0-9_]*", topic) or keyword.iskeyword(topic):
         raise InputError(f"{topic!r} cannot name a topic; use a lower-case module name, such as word_counts.")
+    if topic.startswith("test_"):
+        raise InputError(
+            f"A file named {topic}.py is taken for checks and never graded; choose another name."
+        )
     if topic in (*commands, "conftest", "checks", "keys") or _is_library(topic):
         raise InputError(f"{topic} is already the name of a command or a module; try {topic}_basics.")
     for file in (*_places(course, topic).values(), course.stub(topic), course.notebook(topic)):

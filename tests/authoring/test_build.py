@@ -195,11 +195,20 @@ def test_a_slip_that_would_give_wrong_marks(starter, options, body, checks, mess
     assert re.search(message, problem.message)
 
 
-@pytest.mark.parametrize("name", ["Word Counts", "../up", "class", "statistics", "numpy", "batch", TOPIC])
+@pytest.mark.parametrize(
+    "name", ["Word Counts", "../up", "class", "statistics", "numpy", "batch", "test_sets", TOPIC]
+)
 def test_unusable_topic_names(starter, name):
     with pytest.raises(InputError):
         add_topic(starter, name, commands=["batch"])
     assert starter.topics == [TOPIC]
+
+
+@pytest.mark.parametrize("name", ["test_sets", "first_steps copy"])
+def test_a_file_that_can_be_no_topic(starter, name):
+    starter.reference(name).write_bytes(starter.reference(TOPIC).read_bytes())
+    [problem] = [outcome.message for outcome in build(starter) if outcome.is_problem]
+    assert f"{name!r} cannot name a topic" in problem
 
 
 def test_a_new_course_needs_an_empty_folder(starter):
