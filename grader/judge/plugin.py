@@ -84,6 +84,7 @@ class Checks:
         folders = [str(file.parent) for file in files]
         arguments = ["--noconftest", "--assert=plain", "--import-mode=importlib", f"--rootdir={course.root}"]
         arguments += ["-c", str(Path(__file__).with_name("checks.ini")), "--disable-plugin-autoload"]
+        arguments += [f"--confcutdir={course.root}"]  # or pytest lists every folder above the course
         arguments += [f"-pno:{name}" for name in _UNUSED_PLUGINS]
         earlier = set(sys.modules)
         sys.path[:0] = folders
