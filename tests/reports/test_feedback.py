@@ -82,6 +82,16 @@ def test_inline_styles_reach_nothing_outside(open_page):
     assert with_feedback.evaluate(style) == open_page(outside).evaluate(style)
 
 
+def test_inline_code_keeps_its_look_under_a_notebooks_styles(open_page):
+    # As specific as JupyterLab's own rules.
+    host = "<style>.lab .output :is(pre, :not(pre) > code, pre > code) { word-break: break-all; color: red }"
+    host += ".lab .output pre > code { background: white; font-size: 20px }</style>"
+    feedback = f'<div class="lab"><div class="output">{inline_feedback(result_of(wrong_gini()))}</div></div>'
+    looks = """[...document.querySelectorAll("pre, code")].map(element => getComputedStyle(element))
+        .map(style => [style.wordBreak, style.color, style.backgroundColor, style.fontSize])"""
+    assert open_page(feedback + host).evaluate(looks) == open_page(feedback).evaluate(looks)
+
+
 def test_a_students_figure_is_in_the_file(open_page):
     png = io.BytesIO()
     imsave(png, [[0, 1, 2]], format="png")
