@@ -3,9 +3,10 @@ import select
 import socket
 
 import pytest
-from reports.samples import FILE, GINI, code_cell, markdown_cell, notebook, varied
+from reports.samples import FILE, GINI, code_cell, markdown_cell, notebook, result_of, varied, wrong_gini
 
 from grader.reports.detail import detail_page
+from grader.reports.feedback import inline_feedback
 from grader.reports.notebook import notebook_document
 
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
@@ -40,6 +41,16 @@ def test_a_notebook_shows_its_cells_and_outputs(open_page):
     assert frame.locator("td").inner_text() == "42"
     assert frame.locator("img").evaluate("image => image.decode().then(() => image.naturalWidth)") == 1
     assert frame.locator(".output pre").inner_text() == "KeyError: <u>"
+
+
+def test_saved_feedback_leaves_a_lessons_tables_alone(open_page):
+    def look(*cells):
+        page = open_page(notebook_document(notebook(markdown_cell("| a |\n|---|\n| some words |"), *cells)))
+        style = "cell => (s => [s.fontFamily, s.whiteSpace, s.textAlign])(getComputedStyle(cell))"
+        return page.locator(".markdown td").evaluate(style)
+
+    feedback = display("text/html", inline_feedback(result_of(wrong_gini())))
+    assert look(code_cell("check(gini)", feedback)) == look()
 
 
 def test_a_notebook_runs_no_script_and_connects_nowhere(open_page):
