@@ -37,6 +37,11 @@ def start(folder: Path, given: Handout) -> Changes:
     earlier = read_manifest(folder)
     if earlier and earlier.origin != given.manifest.origin:
         raise InputError(f"{folder} is a workspace of another course, {earlier.title}; name a new folder.")
+    outer = next((parent for parent in folder.resolve().parents if (parent / MANIFEST).exists()), None)
+    if outer and not earlier:
+        raise InputError(
+            f"{folder} is inside the workspace {outer}; work there, or name a folder outside it."
+        )
     changes = Changes()
     for name, content in given.files.items():
         if (folder / name).exists():
@@ -57,8 +62,9 @@ def update(workspace: Course, source: Path | None) -> Changes:
     earlier = read_manifest(workspace.root)
     if source is None and not (earlier and earlier.origin == "bundled"):
         raise InputError("Name the folder or zip that your instructor gave you: `grade update SOURCE`.")
-    if source and source.resolve() == workspace.root:
-        raise InputError(f"{source} is this workspace; name the new release that you were given.")
+    # A release is also looked for one folder down, where the parent folder has the student's own files.
+    if source and source.resolve() in (workspace.root, workspace.root.parent):
+        raise InputError(f"{source} holds this workspace; name the new release that you were given.")
     given = read_release(source) if source else bundled_handout()
     new = given.manifest
     if new.title != workspace.settings.title and not set(new.topics) & set(workspace.topics):
@@ -127,7 +133,10 @@ def _offer(workspace: Course, name: str, content: bytes) -> str:
     copies = (workspace.root / "updates" / f"new{number or ''}-{path.name}" for number in range(10_000))
     copy = next(file for file in copies if not is_edited(file, fingerprint(name, content)))
     write_atomically(copy, content)
-    return f"{name} holds your work and is kept. Its text has changed: see {workspace.relative(copy)}."
+    return (
+        f"{name} holds your work and is kept. Its text has changed: see {workspace.relative(copy)}. "
+        "That copy is only for reading; answers in it are not checked."
+    )
 
 
 def _record(folder: Path, new: Manifest, earlier: Manifest | None, taken: list[str]) -> None:

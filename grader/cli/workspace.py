@@ -1,5 +1,6 @@
 """The commands that give a student a workspace and keep it up to date."""
 
+import re
 from pathlib import Path
 
 import click
@@ -25,10 +26,11 @@ def start(folder: Path) -> None:
         click.echo(f"Files added to {folder}: {len(changes.written)}. Left as they are: {len(changes.kept)}.")
     else:
         click.echo(f"Made the workspace {folder}: {given.manifest.title}.")
-    place = f'"{folder}"' if " " in str(folder) else folder
-    click.echo(
-        f"\nNext:\n  cd {place}\n  open exercises/{first}.ipynb or exercises/{first}.py, and write an answer"
-    )
+    click.echo("\nNext:")
+    if folder.resolve() != Path.cwd().resolve():
+        # Double quotes, unlike shlex's single ones, also work on Windows.
+        click.echo(f"  cd {folder}" if re.fullmatch(r"[\w./-]+", str(folder)) else f'  cd "{folder}"')
+    click.echo(f"  open exercises/{first}.ipynb or exercises/{first}.py, and write an answer")
     click.echo(f"  grade {first}")
 
 

@@ -158,6 +158,8 @@ def test_unusable_sources_change_nothing(starter, workspace, tmp_path):
     before = contents(workspace.root)
     for source, message in [
         (None, "Name the folder or zip"),
+        (workspace.root, "holds this workspace"),
+        (workspace.root.parent, "holds this workspace"),
         (friend.root, "was changed in"),
         (tmp_path / "cut.zip", "cannot be read as a zip"),
         (tmp_path / "absent", "There is no folder or zip"),
@@ -177,6 +179,19 @@ def test_start_brings_back_missing_files_and_overwrites_none(starter, tmp_path):
     assert made.stub(TOPIC).read_text() == "my work"
     with pytest.raises(InputError, match="is a course"):
         start(starter.root, given)
+
+
+@pytest.mark.parametrize("inner", ["workspace", "exercises"])
+def test_start_makes_no_workspace_inside_another(starter, workspace, inner):
+    before = contents(workspace.root)
+    with pytest.raises(InputError, match="is inside the workspace"):
+        start(workspace.root / inner, handout(starter, [TOPIC], "bundled"))
+    assert contents(workspace.root) == before
+
+
+def test_start_prints_a_cd_that_can_be_pasted(tmp_path, grade_in):
+    assert 'cd "Ada\'s(1)"' in grade_in(tmp_path, "start", "Ada's(1)").stdout
+    assert "Next:\n  open " in grade_in(tmp_path / "Ada's(1)", "start", ".").stdout
 
 
 def test_start_and_update_from_the_bundled_course(tmp_path, grade_in):
