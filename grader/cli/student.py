@@ -57,8 +57,10 @@ def check(
 
         from grader.practice.run import write_report
         from grader.records.files import write_atomically
+        from grader.reports.pages import load_templates
         from grader.reports.terminal import print_result
 
+        load_templates("feedback.html", "base.html", "tasks.html")
         result = practice.check()
     gc.freeze()  # spares the exit a last collection
 

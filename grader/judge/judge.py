@@ -36,6 +36,7 @@ class Judge:
         self.time_scale = 1.0  # multiplies each task's time limit
         self.cpu_seconds: dict[str, float] = {}  # by task id, for the last submission
         self.lines: dict[str, dict[str, int]] = {}  # topic -> where its tasks and mistakes are defined
+        self.sources: Sources | None = None  # of the last submission, which often comes again
         self._all_topics = course.topics
         self._topics: dict[str, tuple[TopicSpec, Oracle]] = {}
         self._keys: dict[str, Key] = {}
@@ -124,7 +125,7 @@ class Judge:
         finder: Finder | None,
     ) -> Graded:
         self.cpu_seconds = {}
-        sources = Sources(submission, self._all_topics)
+        sources = self.sources = Sources(submission, self._all_topics, self.sources)
         graded = Graded(Result.of(submission.student, [], list(submission.notes)))
         finder = finder or FileFinder(self.server, self.course.datasets, submission, sources, graded)
         tasks: list[TaskResult] = []

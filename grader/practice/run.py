@@ -2,12 +2,13 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import msgspec
 
 from grader.practice.targets import Target, submissions
 from grader.records.course import Course
+from grader.records.errors import CourseError
 from grader.records.files import write_atomically
 from grader.records.matching import Sources
 from grader.records.results import Result
@@ -17,33 +18,48 @@ if TYPE_CHECKING:
     from grader.judge.judge import Judge
 
 
+class _Started(NamedTuple):
+    topic: str
+    tasks: set[str]
+    libraries: list[str]
+
+
 class Practice:
     def __init__(self, course: Course, targets: list[Target]) -> None:
         self.course, self.targets = course, targets
         self.results: dict[str, Result] = {}
         self.server = Server.of(course)
-        # The server imports the student's libraries on one core while the judge starts on another.
-        self.server.preload(self._libraries(), exercise=False)
+        self.sources: Sources | None = None
+        started = self._started()
+        # The server imports the student's libraries on one core while the judge gets ready on another.
+        self.server.preload((name for work in started for name in work.libraries), exercise=False)
+        if started and self.server.portable:
+            self.server.keep_spare()
         self.judge = self.new_judge()
+        for work in started:
+            for task in work.tasks:
+                with suppress(CourseError):  # reported with the task
+                    self.judge.suite(work.topic).functions(task)
 
     def new_judge(self) -> "Judge":
         from grader.judge.judge import Judge
 
-        return Judge(self.course, hidden=False, server=self.server)
+        judge = Judge(self.course, hidden=False, server=self.server)
+        judge.sources = self.sources
+        return judge
 
-    def _libraries(self) -> list[str]:
-        modules = []
-        read: dict[int, Sources] = {}
+    def _started(self) -> list[_Started]:
+        started = []
         for target, submission in zip(self.targets, submissions(self.course, self.targets), strict=True):
             topic = self.course.key(target.topic).topic
-            if id(submission) not in read:
-                read[id(submission)] = Sources(submission, self.course.topics)
-            for source, touched in read[id(submission)].with_work(topic)[:1]:
+            self.sources = Sources(submission, self.course.topics, self.sources)
+            for source, touched in self.sources.with_work(topic)[:1]:
                 asked = {name for name in touched if not target.only or f"{topic.name}.{name}" in target.only}
                 # Whatever the reference needs, the student's answer may do without; but no plot can.
                 known = f"matplotlib {source.code}"
-                modules += [name for name in topic.libraries_of(asked) if name.partition(".")[0] in known]
-        return modules
+                libraries = [name for name in topic.libraries_of(asked) if name.partition(".")[0] in known]
+                started.append(_Started(topic.name, asked, libraries))
+        return started
 
     def check(self, topics: set[str] | None = None) -> Result:
         """Check the targets again, or only those in `topics`, and return the result of these."""

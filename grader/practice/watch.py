@@ -41,7 +41,6 @@ class Watcher:
                 watching.wait(5)
                 self.result = self.practice.check()
                 self.show()
-                self.practice.server.preload(["numpy", "parso"])
                 while (event := self.next_event()) != "q":
                     self.handle(event)
         except KeyboardInterrupt:
@@ -92,6 +91,8 @@ class Watcher:
             terminal.print_result(self.result, self.console)
             self.console.print(f"\n{_KEYS}", style="dim", highlight=False)
         write_report(self.course, self.result)
+        self.practice.server.preload(["numpy", "parso"])
+        self.practice.server.keep_spare()
 
     def watch_files(self, stop: threading.Event, watching: threading.Event) -> None:
         def matters(_: watchfiles.Change, path: str) -> bool:

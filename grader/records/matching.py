@@ -89,8 +89,12 @@ def _plain(name: str) -> str:
 class Sources:
     """The readable code of a submission, and notes on the files that are not."""
 
-    def __init__(self, submission: Submission, all_topics: list[str]) -> None:
-        self.all_topics = all_topics
+    def __init__(
+        self, submission: Submission, all_topics: list[str], earlier: "Sources | None" = None
+    ) -> None:
+        """Files that `earlier` has read, and that are unchanged, are not read again."""
+        self.all_topics, self.files = all_topics, dict(submission.files)
+        known = {(s.file, earlier.files[s.file]): s for s in earlier.readable} if earlier else {}
         self.readable: list[Source] = []
         self.unreadable: list[Note] = []
         exports, furniture = [], _furniture(submission)
@@ -99,7 +103,9 @@ class Sources:
                 continue
             if code_suffix(file):
                 try:
-                    self.readable.append(Source(file, read_cells(file, content)))
+                    self.readable.append(
+                        known.get((file, content)) or Source(file, read_cells(file, content))
+                    )
                 except Unreadable as cause:
                     if not file.endswith("__init__.py"):
                         self.unreadable.append(Note(str(cause), Place(file), serious=True))

@@ -21,6 +21,12 @@ def render(template: str, **values: object) -> str:
     return _environment().get_template(template).render(values)
 
 
+def load_templates(*names: str) -> None:
+    """Do ahead of time what the first `render` would."""
+    for name in names:
+        _environment().get_template(name)
+
+
 @cache
 def asset(name: str) -> Markup:
     """Return one of our own style sheets or scripts, to be inlined."""

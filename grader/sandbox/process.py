@@ -52,9 +52,9 @@ class Forked:
 class Spawned:
     """Needs no fork, signal or resource limit, so it works on macOS and Windows."""
 
-    def __init__(self, environment: dict[str, str]) -> None:
+    def __init__(self, environment: dict[str, str], modules: list[str]) -> None:
         self.child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "grader.sandbox.runner"],
+            [sys.executable, "-P", "-m", "grader.sandbox.runner", *modules],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=environment,

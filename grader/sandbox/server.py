@@ -39,8 +39,9 @@ class Server:
             _refuse_unconfinable(self.portable)
         self.folder = Path(tempfile.mkdtemp(prefix="fairmark-")).resolve()
         self.folder.chmod(0o711)  # a runner with a user of its own must reach its scratch folder
-        self.preloaded: set[str] = set()
+        self.preloaded: list[str] = []
         self.killed = 0  # runners that were killed unasked, as by a system that is out of memory
+        self._spare: Process | None = None
         self._process: subprocess.Popen[bytes] | None = None
         if not self.portable:
             settings = {"confined": confined, "readable": list(readable), "secrets": list(secrets)}
@@ -63,18 +64,26 @@ class Server:
         return cls([course.datasets], [course.solutions, course.root / ".git"], confined)
 
     def preload(self, modules: Iterable[str], *, exercise: bool = True) -> None:
-        """Have the server import modules, without waiting for it."""
+        """Have the server, or else the next spare runner, import modules. This does not wait."""
         new = [name for name in dict.fromkeys(modules) if name not in self.preloaded]
+        self.preloaded += new
         if new and not self.portable:
-            self.preloaded.update(new)
             self._control.send(json.dumps(["preload", [new, exercise]]).encode())
 
     def start(self) -> Process:
+        spare, self._spare = self._spare, None
+        return spare or self._new("fork")
+
+    def keep_spare(self) -> None:
+        """Start the next runner now, so that it warms up while nobody is waiting for it."""
+        self._spare = self._spare or self._new("spare")
+
+    def _new(self, verb: str) -> Process:
         if self.portable:
-            return Spawned(_environment(self.portable))
+            return Spawned(_environment(self.portable), self.preloaded if verb == "spare" else [])
         (their_reading, writing), (reading, their_writing) = os.pipe(), os.pipe()
         try:
-            pid = self._ask("fork", limits.MEMORY_BYTES, [their_reading, their_writing])
+            pid = self._ask(verb, limits.MEMORY_BYTES, [their_reading, their_writing])
             if isinstance(pid, str):
                 raise InputError(pid)
         except BaseException:
@@ -116,6 +125,8 @@ class Server:
 
     def close(self) -> None:
         self._finish()
+        if self._spare:
+            self.start().end()
         if not self.portable:
             self._control.close()
 

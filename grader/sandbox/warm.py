@@ -13,7 +13,6 @@ import signal
 import socket
 import sys
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -38,6 +37,7 @@ def main(descriptor: int, settings: dict[str, Any]) -> NoReturn:
             refusal = str(error)
     gc.disable()
     from grader.sandbox.runner.main import serve
+    from grader.sandbox.runner.warm_up import import_all, warm_up
 
     while True:
         message, descriptors, _, _ = socket.recv_fds(control, 65536, 2)
@@ -45,7 +45,10 @@ def main(descriptor: int, settings: dict[str, Any]) -> NoReturn:
             os._exit(0)
         verb, detail = json.loads(message)
         if verb == "preload":
-            _preload(*detail)
+            modules, exercise = detail
+            import_all(modules)
+            if exercise:
+                warm_up()
         elif verb == "end":
             os.kill(detail, signal.SIGKILL)  # not reaped until now, so the id is still the runner's
             status = os.waitpid(detail, 0)[1]
@@ -59,20 +62,12 @@ def main(descriptor: int, settings: dict[str, Any]) -> NoReturn:
                 control.close()
                 _limit(detail)
                 gc.enable()
+                if verb == "spare":
+                    warm_up(again=True)  # copies now the shared pages that the student's code will write to
                 serve(descriptors[0], descriptors[1], confinement.enter if confinement else None)
             for passed in descriptors:
                 os.close(passed)
             control.send(json.dumps(refusal or pid).encode())
-
-
-def _preload(modules: list[str], exercise: bool) -> None:
-    for name in modules:
-        with suppress(Exception):
-            import_module(name)
-    if exercise:
-        from grader.sandbox.runner.warm_up import warm_up
-
-        warm_up()
 
 
 def _limit(memory: int) -> None:

@@ -8,7 +8,7 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 
 from grader.sandbox.loader.looking import handled
 from grader.sandbox.loader.statements import Statement
@@ -38,6 +38,7 @@ class Plan:
         self.statements, self.is_local = statements, is_local
         self.binders: dict[str, list[Statement]] = defaultdict(list)
         self.mutable: set[str] = set()
+        self.effects = cache(self.effects_of)
         for statement in statements:
             for name in statement.binds:
                 self.binders[name].append(statement)
@@ -67,7 +68,7 @@ class Plan:
         """Return the statements that bind these names, and those that bind what they read, and so on."""
         return _linked(names, self.binders, lambda statement: statement.reads)
 
-    def effects(self, statement: Statement) -> set[str]:
+    def effects_of(self, statement: Statement) -> set[str]:
         """Return the names whose values its own code may change."""
         changed, words = self.exposed(statement) | statement.rebinds | statement.stored_on, statement.words
         if not words.isdisjoint(_CAN_CHANGE_ANYTHING | _SETTINGS) or {"sys", "path"} <= words:
@@ -78,7 +79,7 @@ class Plan:
 
     def changes_of(self, acting: list[Statement]) -> dict[Statement, set[str]]:
         """Return what each may change, by itself or through the functions that it calls."""
-        changes = {statement: self.effects(statement) for statement in acting}
+        changes = {statement: set(self.effects(statement)) for statement in acting}
         reached = self.reach({name for statement in acting for name in statement.reads})
         readers: dict[str, list[Statement]] = defaultdict(list)
         for statement in reached.union(acting):

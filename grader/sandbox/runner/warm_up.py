@@ -1,7 +1,8 @@
-"""Makes typical calls once in the server, so that no runner pays for a library's first use."""
+"""Imports libraries and makes typical calls ahead of time, so that no student waits for a first use."""
 
 import sys
 from contextlib import suppress
+from importlib import import_module
 
 import numpy as np
 
@@ -12,9 +13,15 @@ from grader.sandbox.loader.module import Context, Module
 _done: set[str] = set()
 
 
-def warm_up() -> None:
+def import_all(modules: list[str]) -> None:
+    for name in modules:
+        with suppress(Exception):
+            import_module(name)
+
+
+def warm_up(*, again: bool = False) -> None:
     for library, exercise in _EXERCISES.items():
-        if library in sys.modules and library not in _done:
+        if library in sys.modules and (again or library not in _done):
             _done.add(library)
             with suppress(Exception):
                 exercise()
