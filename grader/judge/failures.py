@@ -105,7 +105,8 @@ def describe(outcome: "Outcome", topic: TopicSpec) -> Failure:
     tolerance = step.request.tolerance
 
     def differs(got: Any, expected: Any) -> bool:
-        return not agrees((got,), (expected,), tolerance)
+        is_same = type(got) is type(expected) and type(got) in (float, int, str) and got == expected
+        return not is_same and not agrees((got,), (expected,), tolerance)
 
     try:
         if values:

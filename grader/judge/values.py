@@ -11,6 +11,7 @@ from grader.records.matchers import Matcher
 
 NUMBERS = (int, float, np.integer, np.floating, np.bool_, Decimal, Fraction)
 _COMMON_NUMBERS = frozenset({int, float, bool, np.float64, np.int64})
+_COMMON_SCALARS = _COMMON_NUMBERS | {str}
 
 
 def is_pandas(value: Any, *kinds: str) -> bool:
@@ -28,7 +29,7 @@ def is_missing(value: Any) -> bool:
 def is_sequence(value: Any) -> bool:
     if isinstance(value, np.ndarray):
         return value.ndim > 0
-    return (
+    return type(value) not in _COMMON_SCALARS and (
         isinstance(value, list | tuple)
         or is_pandas(value, "Series", "DataFrame", "Index")
         or _is_column(value)

@@ -1,6 +1,6 @@
 """Python source as coloured HTML lines. Pygments finds the tokens; the style sheet colours them."""
 
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from typing import Any
 
@@ -31,6 +31,7 @@ class Line(Struct):
     failing: bool = False
 
 
+@lru_cache(maxsize=32)  # the instructor's page repeats the code on the student's
 def coloured(source: str) -> list[str]:
     """Return the HTML of each line."""
     source = source.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n")

@@ -55,6 +55,13 @@ def _linear_models() -> None:
         model.fit(rows, labels).predict(rows)
 
 
+def _estimators() -> None:
+    """scikit-learn imports its support for tables when it meets the first."""
+    base, frame = sys.modules["sklearn.base"], import_module("pandas").DataFrame({"x": [1.0, 2.0]})
+    sys.modules["sklearn.utils.validation"].validate_data(base.BaseEstimator(), frame, frame["x"])
+    repr(base.BaseEstimator())
+
+
 def _pyplot() -> None:
     from grader.sandbox.runner.figures import drawn_by
 
@@ -71,6 +78,7 @@ def _parso() -> None:
 _EXERCISES = {
     "numpy": _numpy,
     "grader": _loader,
+    "sklearn.base": _estimators,
     "pandas": _pandas,
     "sklearn.linear_model": _linear_models,
     "matplotlib.pyplot": _pyplot,
