@@ -46,14 +46,17 @@ def text(value: Any, room: int = 200, typed: bool = False) -> str:
     if is_pandas(value, "DataFrame"):
         if typed and value.size <= 60:
             columns = {name: column.tolist() for name, column in value.items()}
-            labelled = list(value.index) != list(range(len(value)))
-            index = f", index={text(list(value.index), room, typed)}" if labelled else ""
-            return f"pd.DataFrame({text(columns, 3 * room, typed)}{index})"
+            return f"pd.DataFrame({text(columns, 3 * room, typed)}{_index(value, room)})"
         return f"<DataFrame, {len(value)} rows, columns {_joined('[', value.columns, ']', room, typed)}>"
     if isinstance(value, tuple):
         return _joined("(", value, ",)" if len(value) == 1 else ")", room, typed)
     if isinstance(value, list):
         return _joined("[", value, "]", room, typed)
+    if typed and is_pandas(value, "Timestamp", "Timedelta"):
+        return f"pd.{type(value).__name__}({str(value).removesuffix(' 00:00:00')!r})"
+    if typed and is_pandas(value, "Series") and len(value) <= 60:
+        name = "" if value.name is None else f", name={text(value.name, room, typed)}"
+        return f"pd.Series({text(value.tolist(), room, typed)}{_index(value, room)}{name})"
     if is_sequence(value):
         opening = "array([" if isinstance(value, np.ndarray) else f"{type(value).__name__}(["
         library = "np." if isinstance(value, np.ndarray) else "pd."
@@ -65,6 +68,14 @@ def text(value: Any, room: int = 200, typed: bool = False) -> str:
             typed,
         )
     return text(value.item(), room, typed) if isinstance(value, np.ndarray) else str(value)[:room]
+
+
+def _index(table: Any, room: int) -> str:
+    labels = list(table.index)
+    if is_pandas(table.index, "DatetimeIndex"):
+        days = [str(label).removesuffix(" 00:00:00") for label in labels]
+        return f", index=pd.to_datetime({text(days, room)}, format='ISO8601')"
+    return "" if labels == list(range(len(table))) else f", index={text(labels, room, typed=True)}"
 
 
 def _joined(
