@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import msgspec
 
@@ -14,15 +14,16 @@ from grader.authoring.course_page import course_page
 from grader.authoring.edits import fingerprint, is_edited, set_aside
 from grader.authoring.lessons import notebook
 from grader.authoring.reference import Reference
-from grader.authoring.slips import slips
 from grader.authoring.strays import strays
 from grader.authoring.stubs import Stub
-from grader.judge.judge import Judge
-from grader.judge.recording import key_sources, record_key
 from grader.records.course import Course
 from grader.records.errors import CourseError, FairmarkError, InputError
 from grader.records.files import digest, write_atomically
+from grader.records.key_sources import key_sources
 from grader.records.topic import KEY_FORMAT, Key, TopicSpec
+
+if TYPE_CHECKING:
+    from grader.judge.judge import Judge
 
 LEDGER_FORMAT = 1
 WHOLE_COURSE = "_course"  # no topic's name starts with an underscore
@@ -62,8 +63,10 @@ def build(course: Course, topics: list[str] | None = None, mode: Mode = "write")
     with ExitStack() as stack:
 
         @cache
-        def judge() -> Judge:
+        def judge() -> "Judge":
             """Started on first use: a current key describes its topic, whose libraries need not load."""
+            from grader.judge.judge import Judge
+
             return stack.enter_context(Judge(course, hidden=True, confined=False))
 
         for topic in topics or course.topics:
@@ -92,7 +95,7 @@ def require_current(course: Course, topics: list[str]) -> None:
 
 
 def _topic_files(
-    course: Course, judge: Callable[[], Judge], topic: str, mode: Mode
+    course: Course, judge: Callable[[], "Judge"], topic: str, mode: Mode
 ) -> tuple[TopicSpec, dict[Path, str | None]]:
     """Return a topic and its generated files; None stands for a key that is due to be recorded."""
     if topic.startswith("test_") or not topic.isidentifier():
@@ -108,13 +111,16 @@ def _topic_files(
         course.key_file(topic): course.key_file(topic).read_text("utf-8-sig") if key else None,
     }
     if key is None and mode != "check":
+        from grader.authoring.slips import slips
+        from grader.judge.recording import record_key
+
         if found := list(slips(course, reference, judge().suite(topic))):
             raise CourseError("\n".join(found))
         files[course.key_file(topic)] = _formatted(record_key(judge(), topic))
     return spec, files
 
 
-def _current_key(course: Course, judge: Callable[[], Judge], topic: str) -> Key | None:
+def _current_key(course: Course, judge: Callable[[], "Judge"], topic: str) -> Key | None:
     # Replies differ in their last digits from one machine to the next, so a key is judged by its sources.
     try:
         key = course.key(topic)

@@ -14,6 +14,7 @@ from grader.records.course import Course
 from grader.records.errors import CourseError, unknown
 from grader.records.files import digest
 from grader.records.topic import TopicSpec
+from grader.sandbox.loader.parsing import parse
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 PIECE = re.compile(
@@ -57,8 +58,8 @@ def _plain_lesson(spec: TopicSpec, stub: Stub) -> str:
 
 
 def _cells(lesson: str, file: str, spec: TopicSpec, stub: Stub) -> Iterator[Cell]:
-    def error(position: int, message: str) -> CourseError:
-        return CourseError(f"{file}:{lesson.count(chr(10), 0, position) + 1}: {message}")
+    def error(position: int, message: str, lines_below: int = 0) -> CourseError:
+        return CourseError(f"{file}:{lesson.count(chr(10), 0, position) + 1 + lines_below}: {message}")
 
     placed: set[str] = set()
     done = 0
@@ -74,6 +75,8 @@ def _cells(lesson: str, file: str, spec: TopicSpec, stub: Stub) -> Iterator[Cell
                     rf"^((def|class) {task.name}\b|{task.name} *=(?!=))", piece["code"], re.MULTILINE
                 ):
                     raise error(piece.start(), f"this code defines {task.name}, which is the student's task.")
+            for broken in (part for part in parse(piece["code"]).pieces if part.error):
+                raise error(piece.start(), broken.error, broken.error_line)
             yield "code", "", piece["code"].strip("\n")
             continue
         if name not in stub.tasks:

@@ -1,15 +1,12 @@
 """Records the answer key that lets a workspace judge and diagnose without the solutions."""
 
-import re
-
 import msgspec
 
 from grader.judge.judge import Judge
 from grader.judge.suite import Suite, wrong_solutions
 from grader.judge.trial import Answer
-from grader.records.course import Course
 from grader.records.errors import CourseError
-from grader.records.files import digest
+from grader.records.key_sources import key_sources
 from grader.records.topic import KEY_FORMAT, Key, TaskSpec
 from grader.sandbox.protocol import Reply
 
@@ -48,28 +45,6 @@ def record_key(judge: Judge, name: str) -> Key:
                     solution: replies for solution, replies in wrong.items() if replies != right
                 }
     return Key(KEY_FORMAT, suite.topic, key_sources(judge.course, name), hidden_checks, answers)
-
-
-def key_sources(course: Course, name: str) -> dict[str, str]:
-    """Return digests of the files that a topic's key depends on, with the helpers and data they name."""
-    files = [course.reference(name), course.visible_checks(name), course.hidden_checks(name)]
-    files = [file for file in files if file.exists()]
-    candidates = [
-        *course.exercises.glob("checks/*.py"),
-        *course.solutions.glob("_*.py"),
-        *course.datasets.glob("*.*"),
-        *course.solutions.glob("datasets/*.*"),
-    ]
-    for file in files:  # grows as it goes, since a helper may name more
-        words = (
-            set(re.findall(r"[\w-]+", file.read_text("utf-8", "replace"))) if file.suffix == ".py" else set()
-        )
-        files += [
-            other
-            for other in sorted(candidates)
-            if other.stem in words and other not in files and other.suffix != ".md"
-        ]
-    return {course.relative(file): digest(file.read_bytes()) for file in sorted(files)}
 
 
 def _equals_reference(suite: Suite, task: TaskSpec, solution: str) -> bool:

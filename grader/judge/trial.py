@@ -128,10 +128,12 @@ def _seen(reply: Reply) -> tuple[object, ...]:
 
 
 def _verify(expected: Answer, tolerance: Tolerance | None) -> None:
-    def refuse(live: wire.Live) -> None:
-        raise CourseError(f"a {live.kind} is not plain data; call its methods and compare what they return.")
-
-    wire.decode(expected.reply.value, refuse)
+    objects: list[wire.Live] = []
+    wire.decode(expected.reply.value, objects.append)
+    for live in objects:
+        is_drawing = live.kind in ("Figure", "Axes")
+        advice = "set plot=True" if is_drawing else "call its methods and compare what they return"
+        raise CourseError(f"a {live.kind} is not plain data; {advice}.")
     if expected.reply.accepted and (found := difference(expected.value, expected.accepted, tolerance)):
         raise CourseError(f"the reference's own answer is not among those that it expects. {found}")
 

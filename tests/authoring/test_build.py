@@ -47,6 +47,13 @@ def test_a_current_topic_is_not_run_again(starter, edit, tmp_path):
     assert not ran.exists()
 
 
+def test_a_syntax_error_in_a_lesson_is_placed(starter):
+    lesson = starter.lesson(TOPIC)
+    lesson.write_text("```python\n%matplotlib inline\nprint(1 +)\n```\n" + lesson.read_text("utf-8"), "utf-8")
+    [problem] = [outcome for outcome in build(starter) if outcome.is_problem]
+    assert problem.message.startswith(f"solutions/lessons/{TOPIC}.md:3: SyntaxError")
+
+
 def test_changed_data_makes_the_key_stale(starter, edit):
     edit(starter.visible_checks(TOPIC), "[5]]", '[5], load_dataset("example_plants")["plant"].tolist()]')
     edit(starter.visible_checks(TOPIC), "import pytest", "import pytest\nfrom grader import load_dataset")
@@ -181,6 +188,7 @@ def test_a_stray_file_stops_the_release_of_its_topic_only(starter, tmp_path, str
     [
         ("", "print(x)", 1, r"solutions/slip.py:3: shown gives None in every case"),
         ("", "return x", 2, r"test_slip.py:3: test_it replaces the check of that name on line 1"),
+        ("", "import matplotlib.pyplot as plt; return plt.figure()", 1, r"Figure is not plain.*plot=True"),
         ("plot=True", "import matplotlib.pyplot as plt; plt.plot(x)", 1, r"test_slip.py:1: .*right figure"),
     ],
 )

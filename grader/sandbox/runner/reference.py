@@ -76,7 +76,8 @@ class ReferenceExecutor(Executor):
                     node.name, f"the task `{node.name}` is defined again; give this another name."
                 )
         if not declared:
-            raise self.fail("", "there is no task here; mark a function with @task(points=...).")
+            advice = "mark a function with @task(points=...), or begin the name of a file of helpers with _"
+            raise self.fail("", f"there is no task here; {advice}.")
         return declared
 
     def describe(self, name: str, declaration: Declaration) -> TaskSpec:
