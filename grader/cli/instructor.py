@@ -20,7 +20,9 @@ _PATH = click.Path(path_type=Path)
 @click.option("--out", required=True, type=_PATH, metavar="DIR", help="Where marks and feedback go.")
 @click.option("--course", default=".", type=_PATH, metavar="DIR", help="The course [default: this folder].")
 @click.option("--topics", metavar="A,B", multiple=True, help="What counts [default: what anyone started].")
-@click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Processes [default: one per core].")
+@click.option(
+    "--jobs", "-j", type=click.IntRange(min=1), metavar="N", help="Processes [default: one a core]."
+)
 @click.option("--roster", type=_PATH, metavar="FILE", help="The LMS's grade sheet, or a CSV or xlsx list.")
 @click.option("--column", metavar="NAME", help="The sheet's column for the marks, if it has several.")
 @click.option("--policy", type=_PATH, metavar="FILE", help="Deadline, penalty, weights and adjustments.")

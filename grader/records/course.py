@@ -48,7 +48,8 @@ class Course:
                     raise InputError(f"{root} is a workspace, but this needs the course with its solutions/.")
                 return course
         if with_solutions:
-            raise InputError(f"{folder} is not in a course; go to one, or start one with `grade new DIR`.")
+            advice = "go to one, name one with --course where the command has it, or run `grade new DIR`"
+            raise InputError(f"{folder} is not in a course; {advice}.")
         raise InputError(f"{folder} is not in a workspace; go to yours, or make one with `grade start DIR`.")
 
     @property

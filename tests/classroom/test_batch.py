@@ -148,7 +148,10 @@ def test_only_a_changed_submission_is_graded_again(course):
 
 def test_a_changed_reference_is_named_as_the_cause(course):
     edit(course / "solutions/sums.py", "points=2", "points=3")
-    assert {move.student: (move.after, move.why) for move in again().moves}["bo"] == (3, "reference changed")
+    assert {move.student: (move.after, move.why) for move in again().moves}["bo"] == (
+        3,
+        "reference changed; now out of 11",
+    )
 
 
 @pytest.mark.parametrize(
@@ -188,7 +191,7 @@ def test_a_policy_runs_no_code_and_is_remembered(course):
     write(course, {"policy.toml": policy})
     batch = again(policy="policy.toml")
     assert (batch.graded, scores(batch)) == (0, {"=1+1": 0, "ada": 6, "bo": 3.5, "cy": 0})
-    assert {move.why for move in batch.moves} == {"policy changed"}
+    assert {move.why for move in batch.moves} == {"policy changed; now out of 6"}
     assert "Good &lt;b&gt;question" in (course / "out/students/bo/feedback.html").read_text("utf-8")
     assert scores(again()) == scores(batch)
     (course / "policy.toml").unlink()

@@ -162,7 +162,8 @@ def test_a_cluster_gives_the_same_marks_though_a_worker_is_killed(course, tmp_pa
     assert [remote.result(id) for id in SCORES] == [local.result(id) for id in SCORES]
 
 
-def test_a_mistyped_scheduler_is_one_sentence(course):
+@pytest.mark.parametrize("address", ["tpc://127.0.0.1", "tls://127.0.0.1:1"])
+def test_an_unusable_scheduler_is_one_sentence(course, address):
     pytest.importorskip("distributed")
-    finished = run("in", "--out", "out", "--scheduler", "tpc://127.0.0.1")
-    assert (finished.returncode, finished.stderr.count("\n")) == (2, 1) and "tpc" in finished.stderr
+    finished = run("in", "--out", "out", "--scheduler", address)
+    assert (finished.returncode, finished.stderr.count("\n")) == (2, 1) and address in finished.stderr

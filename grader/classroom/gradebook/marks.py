@@ -109,6 +109,7 @@ def _why(
             changed.append("topics")
     changed += ["policy"] * (old.terms != new.terms)
     causes = [f"{', '.join(dict.fromkeys(changed))} changed"] * bool(changed)
+    causes += [f"now out of {new.max_score:g}"] * (old.max_score != new.max_score)
     causes += ["the last run could not grade it"] * bool(old.faults and not new.faults)
     causes += ["this run could not grade it"] * bool(new.faults)
     return "; ".join(causes) or "graded again, and the code gave other answers"

@@ -9,7 +9,7 @@ from importlib.metadata import packages_distributions
 from typing import Any
 
 import msgspec
-from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+from distributed import Client, KilledWorker, Security, WorkerPlugin, get_worker
 from distributed.comm.addressing import resolve_address
 
 from grader.classroom.output import fingerprints
@@ -77,6 +77,9 @@ class ClusterCrew:
         _DASK_LOG.addFilter(_not_a_lost_connection)
         try:
             resolve_address(self._address)  # a Client that fails on its address cannot be closed cleanly
+            tls = Security().get_tls_config_for_role("client")
+            if self._address.startswith("tls://") and not tls["ca_file"]:
+                raise ValueError("no certificate is set in DASK_DISTRIBUTED__COMM__TLS__CA_FILE")
             self._client = Client(self._address, set_as_default=False, timeout=10)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise InputError(
