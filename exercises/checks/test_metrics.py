@@ -16,7 +16,10 @@ ONE_SIDED = [
     outcomes(tp=0, fp=1, fn=0, tn=3),
     outcomes(tp=3, fp=0, fn=1, tn=0),
 ]
-worked_example = pytest.mark.parametrize("case", TUMOURS, ids=["benign", "malignant"])
+# Ten tumours come first, since feedback shows the first failing case and these can be counted by hand.
+worked_example = pytest.mark.parametrize(
+    "case", [outcomes(tp=4, fp=2, fn=1, tn=3), *TUMOURS], ids=["ten-tumours", "benign", "malignant"]
+)
 conventions = pytest.mark.parametrize(
     "case",
     OTHER_LABELS + ONE_SIDED,
