@@ -101,6 +101,7 @@ def pytest_pycollect_makeitem() -> Generator[None, Any, Any]:
     for item in made:
         if isinstance(item, pytest.Function):
             item.stash[_CASE] = case_of(item, counts, None)
+            item.extra_keyword_matches.update(item.fixturenames)  # so that `-k TASK` selects its checks
     return [item for item in made if not item.get_closest_marker("picture")]
 
 

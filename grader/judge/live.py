@@ -1,6 +1,7 @@
 """Marks functions that are alive in this process, as in a notebook's kernel."""
 
 import ast
+import builtins
 import inspect
 import linecache
 import random
@@ -17,6 +18,7 @@ from grader.judge.work import Work
 from grader.records.results import Code, Place
 from grader.records.topic import TaskSpec, TopicSpec
 from grader.sandbox.loader.definitions import progress, unreachable_reason
+from grader.sandbox.loader.imports import refuse_input
 from grader.sandbox.protocol import Call, Definition, Reply
 from grader.sandbox.runner import timer
 from grader.sandbox.runner.executor import Executor
@@ -57,10 +59,12 @@ class LiveProgram:
         for found in list(self.namespace.values()):
             _guard.watch(found, forbid)
         self.namespace.update({name: _guard.wrapped(found) for name, found in swapped.items()})
+        keyboard, builtins.input = builtins.input, refuse_input
         try:
             with warnings.catch_warnings(action="ignore"):
                 yield
         finally:
+            builtins.input = keyboard
             self.namespace.update(swapped)
             random.setstate(states[0])
             np.random.set_state(states[1])

@@ -61,7 +61,7 @@ class Watcher:
             terminal.print_hint(task, next_hint(self.course, task), self.console)
         elif event == "l":
             self.console.clear()
-            terminal.print_tasks(self.practice.merged(self.topics), self.console)
+            terminal.print_tasks(self.practice.merged(self.topics), self.console, self.result)
             self.console.print(f"\n{_KEYS}", style="dim", highlight=False)
         elif event == "c":
             self.check(None)

@@ -58,9 +58,13 @@ def print_result(result: Result, console: Console | None = None, *, report: Path
         screen.line(("Full report: ", "dim"), (str(report), ""))
 
 
-def print_tasks(result: Result, console: Console | None = None) -> None:
-    """List every task with its verdict."""
-    _task_list(_Screen(console), by_topic(result))
+def print_tasks(result: Result, console: Console | None = None, latest: Result | None = None) -> None:
+    """List every task with its verdict. The topic at work in `latest` comes last, so it stays in sight."""
+    topics = by_topic(result)
+    if latest and latest.tasks:
+        current = (first_to_fix(latest) or latest.tasks[0]).topic
+        topics[current] = topics.pop(current)
+    _task_list(_Screen(console), topics)
 
 
 def print_hint(task: TaskResult, number: int, console: Console | None = None) -> None:

@@ -128,11 +128,16 @@ def test_plain_pytest_runs_the_code_in_its_own_process(workspace):
     status, output = run(workspace, "-q", "-k", "trees", program=[sys.executable, "-m", "pytest"])
     assert status == 1 and "5 failed, 4 passed" in output
     assert "expected 0.653061" in output and ">       return 1 / 0" in output
+    assert (
+        "2 failed, 10 deselected"
+        in run(workspace, "-k", "sigmoid", program=[sys.executable, "-m", "pytest"])[1]
+    )
 
 
-def test_watch_in_a_terminal(workspace):
+@pytest.mark.parametrize("variables", [{}, {"FAIRMARK_PORTABLE": "1"}])
+def test_watch_in_a_terminal(workspace, variables):
     ours, theirs = pty.openpty()
-    environment = {**os.environ, "COLUMNS": "120"}
+    environment = {**os.environ, "COLUMNS": "120", **variables}
     watch = subprocess.Popen(
         [*GRADE, "watch", "trees"], cwd=workspace, stdin=theirs, stdout=theirs, env=environment
     )
@@ -173,6 +178,7 @@ def test_check_in_a_real_kernel(workspace):
         "def sigmoid(z):\n    return z[99]\ncheck(sigmoid)",
         "total = 7\ncheck('total', 'models')",
         "check('gni')",
+        "def gini(y):\n    return input('Labels?')\ncheck(gini)",
     ]
     lesson.cells += map(nbformat.v4.new_code_cell, cells)
     nbclient.execute(lesson, cwd=str(workspace / "exercises"), timeout=120)
@@ -181,9 +187,12 @@ def test_check_in_a_real_kernel(workspace):
         for cell in lesson.cells
         if cell.get("outputs")
     ]
-    untouched, (wrong, dependent, right, endless, library, raising, value, slip) = shown[:3], shown[3:]
+    untouched, (wrong, dependent, right, endless, library, raising, value, slip, asking) = (
+        shown[:3],
+        shown[3:],
+    )
     assert all("not started" in html for html in untouched)
     assert "Only two classes are counted." in wrong and "first" in dependent
     assert "passed" in right and right.endswith("37\n")
     assert "time limit" in endless and "from scratch" in library and "return z[99]" in raising
-    assert "passed" in value and "did you mean 'gini'" in slip
+    assert "passed" in value and "did you mean 'gini'" in slip and "no keyboard" in asking

@@ -70,6 +70,16 @@ def test_the_full_list_names_every_task():
     assert printed(print_tasks, result_of(*whole_course())).count("not started") == 108
 
 
+def test_the_full_list_ends_with_the_topic_at_work():
+    tasks = whole_course()
+    latest = result_of(*(task for task in tasks if task.topic == "topic3"))
+    text = printed(lambda result, console: print_tasks(result, console, latest), result_of(*tasks))
+    assert [line.split()[0] for line in text.splitlines() if line.startswith("topic")][-2:] == [
+        "topic11",
+        "topic3",
+    ]
+
+
 def test_serious_notes_are_never_left_out():
     notes = [Note(f"minor {n}") for n in range(9)] + [Note(f"serious {n}", serious=True) for n in range(9)]
     text = printed(print_result, result_of(task("a"), notes=notes))

@@ -107,7 +107,11 @@ class Imports:
         self.questions += 1
         if self.questions > 1000 and timer.start(0):
             os._exit(timer.GAVE_UP)  # a retry loop that swallows the error
-        raise EOFError("input() has no keyboard to read while your code is graded")
+        return refuse_input()
+
+
+def refuse_input(prompt: object = "", /) -> str:
+    raise EOFError("input() has no keyboard to read while your code is graded")
 
 
 _import_module = importlib.import_module
