@@ -89,7 +89,12 @@ def write_class(
             forms = luck.sample(reference.wrong_forms, len(reference.wrong_forms))
             wrong = {task for task in reference.tasks if luck.random() < WRONG_SHARE}
             mistakes = {form.task: form.definition for form in forms if form.task in wrong}
-            source = f'STUDENT = "{student.name}"\n\n\n' + compose(reference, reference.tasks, mistakes)
+            source = f'STUDENT = "{student.name}"\n\n\n'
+            # Other right answers differ from the reference's in their last bits, and in their speed.
+            if other := luck.choice([None, *course.alternatives(reference.topic)]):
+                source += f"{other.read_text('utf-8')}\n\n{compose(reference, mistakes, mistakes)}"
+            else:
+                source += compose(reference, reference.tasks, mistakes)
             if unruly and number % 10 == 0:
                 source += ENDLESS if number % 20 else TRAINING
             if notebooks:

@@ -16,6 +16,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+import commands
 import materials
 import psutil
 import student_side
@@ -141,12 +142,17 @@ class Benchmark:
             seconds = self.variant("cluster", self.size, "--scheduler", cluster.scheduler_address).seconds
         report("  on a Dask cluster on this machine", f"{seconds:.1f} s")
 
+    def commands(self) -> None:
+        for command, seconds in commands.timings(self.work / "commands"):
+            report(command, f"{seconds:.2f} s")
+
     def student(self) -> None:
         median = student_side.median
         bundled = Course(materials.HERE.parent)
         for course, topic, task in (
             (self.course, "homework", "gini"),
             (bundled, "association_rules", "lift"),
+            (bundled, "preprocessing", "clean_records"),
             (bundled, "imputation", "mice"),
         ):
             folder = self.work / f"student-{topic}"
@@ -170,7 +176,7 @@ class Benchmark:
 
 
 def main() -> None:
-    parts = ["batch", "others", "bundled", "scale", "wide", "student"]
+    parts = ["batch", "others", "bundled", "scale", "wide", "commands", "student"]
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
