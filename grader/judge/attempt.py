@@ -17,6 +17,7 @@ from grader.sandbox.session import Allowance
 Caller = Callable[[Call, Allowance], Reply]
 _PNG = b"\x89PNG\r\n\x1a\n"
 _KEPT_BYTES = 4 * limits.REPLY_BYTES  # of one task's replies; bounds the judge's memory
+_BRIEF_SECONDS, _BRIEF_FACTOR = 0.25, 20  # times the reference's own
 
 
 @dataclass
@@ -52,6 +53,19 @@ class Attempt:
             ):
                 self.pictures += [] if case.hidden else self.run_case(case).trial.pictures
             self.stopped = None  # a picture earns nothing, so it costs nothing
+
+    def run_if_quick(self) -> bool:
+        """Run the visible checks, unless they take far longer than the reference. Then nothing is kept."""
+        cases = [case for check in self.functions if not check.hidden for case in check.cases]
+        brief = min(self.seconds, _BRIEF_SECONDS + _BRIEF_FACTOR * self.suite.reference_seconds(cases))
+        self.allowance.seconds = brief
+        self.run(hidden=False)
+        if brief < self.seconds and self.stopped and self.stopped.fault == "timeout":
+            self.outcomes, self.pictures, self.stopped = {}, [], None
+            self.__post_init__()
+            return False
+        self.allowance.seconds += self.seconds - brief
+        return True
 
     def run_case(self, case: Case) -> Outcome:
         def ask(request: Request) -> Reply:

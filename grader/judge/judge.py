@@ -79,13 +79,13 @@ class Judge:
 
     def rehearse(self, name: str) -> dict[str, float]:
         """Run every check on the reference, and return the CPU seconds that each task took."""
-        suite, seconds = self.suite(name), {}
-        for task in suite.topic.tasks:
-            scripts = [
-                suite.scripts[case] for function in suite.functions(task.name) for case in function.cases
-            ]
-            seconds[task.name] = sum(step.answer.reply.seconds for script in scripts for step in script.steps)
-        return seconds
+        suite = self.suite(name)
+        return {
+            task.name: suite.reference_seconds(
+                case for own in suite.functions(task.name) for case in own.cases
+            )
+            for task in suite.topic.tasks
+        }
 
     def grade(
         self,

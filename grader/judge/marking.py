@@ -56,29 +56,35 @@ class Marking:
         return results
 
     def begin(self, work: Work) -> None:
+        failing = [] if self.quick else self.failing(work)
+        seconds = work.task.seconds * self.judge.time_scale
+        if failing:  # which can keep a right loop from ending. The audit leaves this much room.
+            seconds = min(seconds, max(seconds / 5, _LEAST_SECONDS))
         try:
             suite = self.judge.suite(self.topic.name)
-            seconds = work.task.seconds * self.judge.time_scale
-            if not self.quick and not all(map(self.passes, self.called(work))):
-                # A wrong prerequisite can keep a right loop from ending. The audit leaves this much room.
-                seconds = min(seconds, max(seconds / 5, _LEAST_SECONDS))
-            work.attempt = Attempt(suite, work.task, work.program.call, seconds, quick=self.quick)
-            if not work.attempt.checks:
+            work.attempt = first = Attempt(suite, work.task, work.program.call, seconds, quick=self.quick)
+            if not first.checks:
                 raise CourseError(f"{self.topic.name}.{work.task.name} has no checks.")
         except CourseError as error:
             work.attempt, self.faults[work.task.name] = None, str(error)
             return
+        may_retry = bool(failing) and self.judge.hidden
         if not self.waits_on_stopped(work):
-            work.attempt.run(hidden=False)
-        if self.judge.hidden and not self.quick and not work.attempt.passes_visible():
+            if not may_retry:
+                first.run(hidden=False)
+            elif not first.run_if_quick():  # it gets its full time later, if the retry leaves points to win
+                work.program.close()
+        if may_retry and not first.passes_visible():
             # Retried now, the visible cases need no second runner.
-            suspects = [name for name in self.called(work) if not self.passes(name)]
-            if suspects:
-                work.retried = self.retry(work, work.attempt, suspects)
-                work.retried.run(hidden=False)
+            work.retried = self.retry(work, first, failing)
+            work.retried.run(hidden=False)
 
     def called(self, work: Work) -> list[str]:
         return [name for name in self.topic.prerequisites(work.task.name) if name in work.definition.calls]
+
+    def failing(self, work: Work) -> list[str]:
+        """Return the prerequisites that it calls and that have not passed their checks so far."""
+        return [name for name in self.called(work) if not self.passes(name)]
 
     def waits_on_stopped(self, work: Work) -> bool:
         """A task that calls an endless function waits for the stand-in, or it would pay the limit again."""
@@ -134,6 +140,9 @@ class Marking:
         better = []
         for work, first, second in retries:
             if not second.is_perfect() and not self.waits_on_stopped(work):
+                if not first.outcomes:
+                    work.program.close()  # it has seen hidden inputs
+                    first.run(hidden=False)
                 first.run(hidden=True)
             before, after = scoring.points(first), scoring.points(second)
             work.followed = second.stand_ins if after > before else []
@@ -159,7 +168,7 @@ class Marking:
         if attempt is None:
             self.graded.attention.append(f"{self.topic.name}: {work.definition.reason}")
             return scoring.ungraded(self.topic, task, "error", work.definition.reason, work.definition)
-        blockers = [] if self.judge.hidden else [name for name in self.called(work) if not self.passes(name)]
+        blockers = [] if self.judge.hidden else self.failing(work)
         if not attempt.outcomes:
             result = scoring.ungraded(
                 self.topic, task, "timeout", "It calls a function that does not finish.", work.definition

@@ -1,6 +1,6 @@
 """A topic's checks, rehearsed once on the reference and then run on any number of students."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 import pytest
@@ -89,6 +89,9 @@ class Suite:
             raise CourseError(f"{self.checks.place(case)}: {case.item.name} never calls its task.")
         self.scripts[case] = Script(trial.steps, requests, replayable=not is_picture)
         return True
+
+    def reference_seconds(self, cases: Iterable[Case]) -> float:
+        return sum(step.answer.reply.seconds for case in cases for step in self.scripts[case].steps)
 
     def run(self, case: Case, subject: Callable[[Request], Reply]) -> Outcome:
         script = self.scripts[case]

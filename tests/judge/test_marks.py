@@ -202,3 +202,30 @@ FITS = []
 def test_a_check_that_looks_at_answers_asks_each_once(mark, shift, status):
     """Whether or not an answer is the reference's to the last bit, the check makes the same calls."""
     assert task(mark({"models.py": MEAN.format(shift=shift)}, "models"), "Mean").status == status
+
+
+PERCENT = GINI.replace("return 1 -", "return 100 - 100 *")
+
+
+@pytest.mark.parametrize(
+    ("weighted", "followed"),
+    [
+        (WEIGHTED.replace("    return", "    while gini([0, 1]) > 1: pass\n    return"), ["gini"]),
+        # Slow, and right only with the student's own helper.
+        (
+            "import time\nSEEN = []\ndef weighted_gini(groups):\n"
+            "    until = time.process_time() + (0 if SEEN else 0.5)\n"
+            "    while time.process_time() < until: pass\n"
+            "    SEEN.append(groups)\n"
+            "    return sum(len(g) * gini(g) for g in groups) / sum(map(len, groups)) / 100",
+            [],
+        ),
+    ],
+    ids=["endless", "slow"],
+)
+def test_a_task_that_runs_long_on_a_wrong_helper_keeps_its_marks(
+    mark, small_judge, monkeypatch, weighted, followed
+):
+    monkeypatch.setattr(small_judge, "time_scale", 20)
+    result = task(mark(as_module(PERCENT, weighted)), "weighted_gini")
+    assert (result.score, result.followed_through) == (4, followed)

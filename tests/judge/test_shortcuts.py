@@ -167,3 +167,22 @@ def test_the_workspace_holds_no_marker(small_course):
     files = [file for file in small_course.exercises.rglob("*") if file.is_file()]
     recorded = [reply for case in small_course.key("trees").answers.values() for reply in case.values()]
     assert not any(b"MARKER_" in content for content in [*recorded, *(file.read_bytes() for file in files)])
+
+
+def test_a_slow_task_is_not_shown_visible_cases_after_hidden_ones(mark, small_judge, monkeypatch):
+    monkeypatch.setattr(small_judge, "time_scale", 20)
+    answers = """
+import time
+SEEN = []
+def gini(labels):
+    return 7
+def weighted_gini(groups):
+    until = time.process_time() + (0.5 if gini([0]) and not SEEN else 0)
+    while time.process_time() < until: pass
+    SEEN.append(groups)
+    print(SEEN)
+    return len(SEEN) if gini([0]) else 1 / 0
+"""
+    graded = mark(as_module(answers))
+    assert task(graded, "weighted_gini").checks[0].failure.printed.strip() == "[[[0, 0, 1], [1]]]"
+    assert b"MARKER_" not in msgspec.json.encode(graded.result)
