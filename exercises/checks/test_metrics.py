@@ -4,6 +4,8 @@ from metrics_helpers import check_axis_labels, check_cells, outcomes, rows_for
 
 from grader import heatmap
 
+# Feedback shows the first case that fails, so that one can be counted by hand.
+TEN_TUMOURS = outcomes(tp=4, fp=2, fn=1, tn=3)
 # The lesson's tumour classifier, with class 1 (benign) as positive and then class 0.
 TUMOURS = [outcomes(tp=70, fp=4, fn=1, tn=39), outcomes(tp=39, fp=1, fn=4, tn=70, positive=0, negative=1)]
 OTHER_LABELS = [
@@ -16,9 +18,8 @@ ONE_SIDED = [
     outcomes(tp=0, fp=1, fn=0, tn=3),
     outcomes(tp=3, fp=0, fn=1, tn=0),
 ]
-# Ten tumours come first, since feedback shows the first failing case and these can be counted by hand.
 worked_example = pytest.mark.parametrize(
-    "case", [outcomes(tp=4, fp=2, fn=1, tn=3), *TUMOURS], ids=["ten-tumours", "benign", "malignant"]
+    "case", [TEN_TUMOURS, *TUMOURS], ids=["ten-tumours", "benign", "malignant"]
 )
 conventions = pytest.mark.parametrize(
     "case",
@@ -52,12 +53,13 @@ def test_counts_conventions(confusion_counts, case):
 def test_counts_picture(confusion_counts):
     """Your counts beside the expected ones"""
     for title, count in [("Your counts", confusion_counts), ("Expected", confusion_counts.reference)]:
-        tp, fp, fn, tn = count(*TUMOURS[0])
+        tp, fp, fn, tn = count(*TEN_TUMOURS)
         confusion_counts.show(matrix_picture(title, [[tp, fn], [fp, tn]], ["positive", "negative"]))
 
 
 def test_accuracy_worked_example(accuracy):
     """The tumour example"""
+    accuracy.matches_reference(*TEN_TUMOURS[:2])
     accuracy.matches_reference(*TUMOURS[0][:2])
 
 
