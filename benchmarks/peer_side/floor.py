@@ -2,8 +2,10 @@
 
 import gc
 import os
+import re
 import sys
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 import cases
@@ -20,7 +22,15 @@ def make_calls(folder: str) -> None:
                 cases.run_limited(modules[topic][name], case)
 
 
+def import_libraries(folders: list[str]) -> None:
+    texts = (file.read_text() for folder in folders for file in Path(folder).glob("*.py"))
+    for name in {name for text in texts for name in re.findall(r"(?m)^ *(?:from|import) ([\w.]+)", text)}:
+        with suppress(ImportError):
+            import_module(name)
+
+
 if __name__ == "__main__":
+    import_libraries(sys.argv[1:])
     make_calls(sys.argv[1])
     gc.freeze()
     for student in sys.argv[1:]:
