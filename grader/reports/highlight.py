@@ -31,7 +31,6 @@ class Line(Struct):
     failing: bool = False
 
 
-@lru_cache(maxsize=32)  # the instructor's page repeats the code on the student's
 def coloured(source: str) -> list[str]:
     """Return the HTML of each line."""
     source = source.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n")
@@ -46,6 +45,9 @@ def coloured(source: str) -> list[str]:
     return "".join(pieces).split("\n")[: source.count("\n") + 1]
 
 
+_coloured_answer = lru_cache(maxsize=32)(coloured)  # the instructor's page repeats the student's code
+
+
 def listing(code: Code, checks: list[Check]) -> list[Line]:
     """Number a task's code, mark the lines that raised, and fold the docstring that the student was given."""
     places = [line.place for check in checks if check.failure for line in check.failure.trace]
@@ -53,7 +55,7 @@ def listing(code: Code, checks: list[Check]) -> list[Line]:
         place.line for place in places if (place.file, place.cell) == (code.place.file, code.place.cell)
     }
     lines: list[Line] = []
-    for position, html in enumerate(coloured(code.text)):
+    for position, html in enumerate(_coloured_answer(code.text)):
         number = (code.place.line or 1) + position
         docstring = _only_docstring(html)
         if number in failing or not (docstring or position >= MOST_LINES):
