@@ -8,7 +8,7 @@ from pathlib import Path
 import materials
 from tools import GRADE, run
 
-from grader.records.course import Course
+from grader.course.layout import Course
 
 
 def timings(work: Path) -> Iterator[tuple[str, float]]:

@@ -11,11 +11,12 @@ import nbformat
 from grader.authoring.build import build
 from grader.authoring.compose import compose
 from grader.authoring.reference import Reference
-from grader.judge.judge import Judge
-from grader.judge.trial import Step
-from grader.judge.values import example_of
-from grader.records.course import Course
-from grader.sandbox import wire
+from grader.checking.case_run import Step
+from grader.checking.values import example_of
+from grader.course.layout import Course
+from grader.execution import wire
+from grader.grading.judge import Judge
+from grader.model.settings import Settings
 
 HERE = Path(__file__).resolve().parent
 WRONG_SHARE = 0.25  # of the answers to tasks that have a known mistake
@@ -42,7 +43,7 @@ def assignment(folder: Path) -> Course:
 def export_cases(course: Course, topics: list[str], folder: Path, *, hidden: bool = True) -> dict[str, int]:
     """Write the calls that the checks make, with their answers. Return each task's count of cases."""
     cases: dict[str, list[Any]] = {}
-    with Judge(course, hidden=True) as judge:
+    with Judge(course, Settings(hidden=True)) as judge:
         for suite in map(judge.suite, topics):
             for task in suite.topic.tasks:
                 checks = [

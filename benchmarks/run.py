@@ -23,7 +23,7 @@ import student_side
 import tools
 from tools import GRADE, Run, run
 
-from grader.records.course import Course
+from grader.course.layout import Course
 
 TOPIC = ["homework"]
 FOURS = [

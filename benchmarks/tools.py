@@ -18,7 +18,7 @@ from pathlib import Path
 import nbformat
 from nbformat import v4
 
-from grader.records.course import Course
+from grader.course.layout import Course
 
 GRADE = str(Path(sys.executable).with_name("grade"))
 JOBS = 2

@@ -1,3 +1,3 @@
 """Lets plain `pytest` run the visible checks."""
 
-from grader.judge.direct import *  # noqa: F403
+from grader.pytest_plugin import *  # noqa: F403

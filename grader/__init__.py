@@ -4,36 +4,36 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from grader.authoring.declare import task as task
+    from grader.authoring.declare import value as value
     from grader.classroom.api import grade_batch as grade_batch
     from grader.classroom.api import read_batch as read_batch
-    from grader.practice.notebook import check as check
-    from grader.records.data import load_dataset as load_dataset
-    from grader.records.declare import task as task
-    from grader.records.declare import value as value
-    from grader.records.errors import InputError as InputError
-    from grader.records.matchers import any_of as any_of
-    from grader.records.matchers import partition as partition
-    from grader.records.matchers import unordered as unordered
-    from grader.records.matchers import up_to_sign as up_to_sign
-    from grader.records.matchers import within as within
-    from grader.records.pictures import heatmap as heatmap
-    from grader.records.pictures import lines as lines
+    from grader.course.datasets import load_dataset as load_dataset
+    from grader.model.errors import InputError as InputError
+    from grader.model.matchers import any_of as any_of
+    from grader.model.matchers import partition as partition
+    from grader.model.matchers import unordered as unordered
+    from grader.model.matchers import up_to_sign as up_to_sign
+    from grader.model.matchers import within as within
+    from grader.model.pictures import heatmap as heatmap
+    from grader.model.pictures import lines as lines
+    from grader.student.notebook import check as check
 
 __version__ = "0.1.0"
 
 _HOMES = {
-    "task": "records.declare",
-    "value": "records.declare",
-    "any_of": "records.matchers",
-    "partition": "records.matchers",
-    "unordered": "records.matchers",
-    "up_to_sign": "records.matchers",
-    "within": "records.matchers",
-    "heatmap": "records.pictures",
-    "lines": "records.pictures",
-    "load_dataset": "records.data",
-    "InputError": "records.errors",
-    "check": "practice.notebook",
+    "task": "authoring.declare",
+    "value": "authoring.declare",
+    "any_of": "model.matchers",
+    "partition": "model.matchers",
+    "unordered": "model.matchers",
+    "up_to_sign": "model.matchers",
+    "within": "model.matchers",
+    "heatmap": "model.pictures",
+    "lines": "model.pictures",
+    "load_dataset": "course.datasets",
+    "InputError": "model.errors",
+    "check": "student.notebook",
     "grade_batch": "classroom.api",
     "read_batch": "classroom.api",
 }

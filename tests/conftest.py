@@ -5,9 +5,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from grader.authoring.build import build
-from grader.judge.judge import Judge
-from grader.records.course import Course
-from grader.records.submission import Submission
+from grader.course.layout import Course
+from grader.grading.judge import Judge
+from grader.model.settings import Settings
+from grader.model.submission import Submission
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -27,7 +28,7 @@ def small_course(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def small_judge(small_course):
-    with Judge(small_course, hidden=True, confined=True) as judge:
+    with Judge(small_course, Settings(hidden=True, confined=True)) as judge:
         yield judge
 
 
@@ -35,8 +36,8 @@ def small_judge(small_course):
 def mark(small_judge):
     """Grade files, given as {name: text or bytes}, on a topic of the small course."""
 
-    def mark(files, topic="trees"):
+    def mark(files, topic="trees", **options):
         contents = {name: text.encode() if isinstance(text, str) else text for name, text in files.items()}
-        return small_judge.grade(Submission("ada", contents), [topic])
+        return small_judge.grade(Submission("ada", contents), [topic], **options)
 
     return mark

@@ -11,27 +11,28 @@ from typing import TYPE_CHECKING, Literal
 import msgspec
 
 from grader.authoring.course_page import course_page
-from grader.authoring.edits import fingerprint, is_edited, set_aside
 from grader.authoring.lessons import notebook
 from grader.authoring.reference import Reference
 from grader.authoring.strays import strays
 from grader.authoring.stubs import Stub
-from grader.records.course import Course
-from grader.records.errors import CourseError, FairmarkError, InputError
-from grader.records.files import digest, write_atomically
-from grader.records.key_sources import key_sources
-from grader.records.topic import KEY_FORMAT, Key, TopicSpec
+from grader.course.edits import fingerprint, is_edited, set_aside
+from grader.course.key_sources import key_sources
+from grader.course.layout import Course
+from grader.files.disk import digest, write_atomically
+from grader.model.errors import CourseError, FairmarkError, InputError
+from grader.model.settings import Settings
+from grader.model.topic import KEY_FORMAT, Key, TopicSpec
 
 if TYPE_CHECKING:
-    from grader.judge.judge import Judge
+    from grader.grading.judge import Judge
 
 LEDGER_FORMAT = 1
 WHOLE_COURSE = "_course"  # no topic's name starts with an underscore
 CONFTEST = '''"""Lets plain `pytest` run the visible checks."""
 
-from grader.judge.direct import *  # noqa: F403
+from grader.pytest_plugin import *  # noqa: F403
 '''
-Mode = Literal["write", "check", "force"]
+BuildMode = Literal["write", "check", "force"]
 
 
 class Ledger(msgspec.Struct):
@@ -42,7 +43,7 @@ class Ledger(msgspec.Struct):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class BuildReport:
     topic: str
     state: Literal["current", "written", "removed", "stale", "edited", "error"]
     message: str
@@ -52,28 +53,30 @@ class Outcome:
         return self.state in ("stale", "edited", "error")
 
 
-def build(course: Course, topics: list[str] | None = None, mode: Mode = "write") -> Iterator[Outcome]:
+def build(
+    course: Course, topics: list[str] | None = None, mode: BuildMode = "write"
+) -> Iterator[BuildReport]:
     """Bring the generated files of `topics`, or of the whole course, up to date; or only check them."""
     if not course.topics:
         raise InputError(f"{course.root} has no topics yet; add one with `grade add NAME`.")
     if not course.seed_file.exists() and mode != "check":
         write_atomically(course.seed_file, secrets.token_hex(16) + "\n")
-        yield Outcome(WHOLE_COURSE, "written", f"Wrote {course.relative(course.seed_file)}")
+        yield BuildReport(WHOLE_COURSE, "written", f"Wrote {course.relative(course.seed_file)}")
     specs = []
     with ExitStack() as stack:
 
         @cache
         def judge() -> "Judge":
             """Started on first use: a current key describes its topic, whose libraries need not load."""
-            from grader.judge.judge import Judge
+            from grader.grading.judge import Judge
 
-            return stack.enter_context(Judge(course, hidden=True, confined=False))
+            return stack.enter_context(Judge(course, Settings(hidden=True, confined=False)))
 
         for topic in topics or course.topics:
             try:
                 spec, files = _topic_files(course, judge, topic, mode)
             except CourseError as error:
-                yield Outcome(topic, "error", str(error))
+                yield BuildReport(topic, "error", str(error))
                 continue
             specs.append(spec)
             yield from _write(course, topic, files, mode)
@@ -83,7 +86,7 @@ def build(course: Course, topics: list[str] | None = None, mode: Mode = "write")
     yield from _write(course, WHOLE_COURSE, shared, mode)
     if not topics:
         yield from _remove_orphans(course, mode)
-    yield from (Outcome(WHOLE_COURSE, "stale", message) for message in strays(course, topics))
+    yield from (BuildReport(WHOLE_COURSE, "stale", message) for message in strays(course, topics))
 
 
 def require_current(course: Course, topics: list[str]) -> None:
@@ -95,7 +98,7 @@ def require_current(course: Course, topics: list[str]) -> None:
 
 
 def _topic_files(
-    course: Course, judge: Callable[[], "Judge"], topic: str, mode: Mode
+    course: Course, judge: Callable[[], "Judge"], topic: str, mode: BuildMode
 ) -> tuple[TopicSpec, dict[Path, str | None]]:
     """Return a topic and its generated files; None stands for a key that is due to be recorded."""
     if topic.startswith("test_") or not topic.isidentifier():
@@ -111,10 +114,10 @@ def _topic_files(
         course.key_file(topic): course.key_file(topic).read_text("utf-8-sig") if key else None,
     }
     if key is None and mode != "check":
-        from grader.authoring.slips import slips
-        from grader.judge.recording import record_key
+        from grader.authoring.lint import lint
+        from grader.authoring.recording import record_key
 
-        if found := list(slips(course, reference, judge().suite(topic))):
+        if found := list(lint(course, reference, judge().suite(topic))):
             raise CourseError("\n".join(found))
         files[course.key_file(topic)] = _formatted(record_key(judge(), topic))
     return spec, files
@@ -134,7 +137,9 @@ def _current_key(course: Course, judge: Callable[[], "Judge"], topic: str) -> Ke
     return key if key.topic == judge().topic(topic) else None
 
 
-def _write(course: Course, owner: str, files: dict[Path, str | None], mode: Mode) -> Iterator[Outcome]:
+def _write(
+    course: Course, owner: str, files: dict[Path, str | None], mode: BuildMode
+) -> Iterator[BuildReport]:
     before = _read_ledger(course, owner)
     ledger = Ledger(files=dict(before.files))
     for file, content in files.items():
@@ -144,13 +149,13 @@ def _write(course: Course, owner: str, files: dict[Path, str | None], mode: Mode
         unrecorded_key = file.suffix == ".json" and name not in before.files
         edited = not unrecorded_key and is_edited(file, new, before.files.get(name))
         if content is not None and file.exists() and digest(file.read_bytes()) == digest(content):
-            yield Outcome(owner, "current", f"{name} is current")
+            yield BuildReport(owner, "current", f"{name} is current")
         elif edited and mode != "force":
             advice = "Make the change under solutions/, then run `grade build --force`, which keeps a copy."
-            yield Outcome(owner, "edited", f"{name} was edited by hand, and is left as it is. {advice}")
+            yield BuildReport(owner, "edited", f"{name} was edited by hand, and is left as it is. {advice}")
             continue
         elif content is None or mode == "check":
-            yield Outcome(
+            yield BuildReport(
                 owner,
                 "stale",
                 f"{name} is {'out of date' if file.exists() else 'missing'}; run `grade build`.",
@@ -158,13 +163,13 @@ def _write(course: Course, owner: str, files: dict[Path, str | None], mode: Mode
         else:
             copy = f" (the edited file is now {set_aside(course, file)})" if edited else ""
             write_atomically(file, content)
-            yield Outcome(owner, "written", f"Wrote {name}{copy}")
+            yield BuildReport(owner, "written", f"Wrote {name}{copy}")
         ledger.files[name] = new or ""
     if mode != "check" and ledger != before:
         write_atomically(_ledger_file(course, owner), _formatted(ledger))
 
 
-def _remove_orphans(course: Course, mode: Mode) -> Iterator[Outcome]:
+def _remove_orphans(course: Course, mode: BuildMode) -> Iterator[BuildReport]:
     """Remove what was generated for topics that have since been deleted or renamed."""
     for ledger_file in sorted(_ledger_file(course, WHOLE_COURSE).parent.glob("*.json")):
         topic = ledger_file.stem
@@ -177,14 +182,16 @@ def _remove_orphans(course: Course, mode: Mode) -> Iterator[Outcome]:
         for file in files:
             name = course.relative(file)
             if mode == "check":
-                yield Outcome(topic, "stale", f"{name} belongs to a topic that is gone; run `grade build`.")
+                yield BuildReport(
+                    topic, "stale", f"{name} belongs to a topic that is gone; run `grade build`."
+                )
             elif is_edited(file, recorded.get(name)):
-                yield Outcome(
+                yield BuildReport(
                     topic, "edited", f"{name} belongs to a topic that is gone, but was edited; move it away."
                 )
             else:
                 file.unlink()
-                yield Outcome(topic, "removed", f"Removed {name}, whose topic is gone")
+                yield BuildReport(topic, "removed", f"Removed {name}, whose topic is gone")
         if mode != "check" and not any(file.exists() for file in files):
             ledger_file.unlink()
 

@@ -1,6 +1,6 @@
 """The page that lists a course's topics, tasks and points."""
 
-from grader.records.topic import TaskSpec, TopicSpec
+from grader.model.topic import TaskSpec, TopicSpec
 
 
 def course_page(title: str, topics: list[TopicSpec]) -> str:

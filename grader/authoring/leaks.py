@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from grader.authoring.handout import Handout
 from grader.authoring.reference import Definition, Reference
 from grader.authoring.snippets import docstring_node
-from grader.records.course import Course
-from grader.records.errors import CourseError
-from grader.records.files import digest
+from grader.course.handout import Handout
+from grader.course.layout import Course
+from grader.files.disk import digest
+from grader.model.errors import CourseError
 
 # A body counts as given away when this much of it is found; a very short one could be there by chance.
 COPIED_SHARE = 0.8

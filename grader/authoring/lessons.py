@@ -10,11 +10,11 @@ from nbformat import v4
 
 from grader.authoring.imports import import_block
 from grader.authoring.stubs import Stub, join_blocks
-from grader.records.course import Course
-from grader.records.errors import CourseError, unknown
-from grader.records.files import digest
-from grader.records.topic import TopicSpec
-from grader.sandbox.loader.parsing import parse
+from grader.course.layout import Course
+from grader.execution.loader.parsing import parse
+from grader.files.disk import digest
+from grader.model.errors import CourseError, unknown
+from grader.model.topic import TopicSpec
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 PIECE = re.compile(
@@ -22,7 +22,7 @@ PIECE = re.compile(
     r"|^[ \t]*<!--\s*task:\s*(?P<task>\S+?)\s*-->[ \t]*$",
     re.MULTILINE | re.DOTALL,
 )
-Cell = tuple[str, str, str]  # kind, id (empty to derive one from the text), source
+LessonCell = tuple[str, str, str]  # kind, id (empty to derive one from the text), source
 
 
 def notebook(course: Course, spec: TopicSpec, stub: Stub) -> str:
@@ -44,7 +44,7 @@ def notebook(course: Course, spec: TopicSpec, stub: Stub) -> str:
     return f"{nbformat.writes(made)}\n"
 
 
-def _first_cell(spec: TopicSpec, stub: Stub) -> Cell:
+def _first_cell(spec: TopicSpec, stub: Stub) -> LessonCell:
     ours = ast.ImportFrom("grader", [ast.alias("check"), ast.alias("load_dataset")], 0)
     blocks = [import_block([*stub.imports, ours]), f'TOPIC = "{spec.name}"', *stub.shared]
     return "code", "setup", join_blocks(blocks)
@@ -57,7 +57,7 @@ def _plain_lesson(spec: TopicSpec, stub: Stub) -> str:
     return "\n\n".join(filter(None, [f"# {spec.title}", introduction.strip(), advice])) + f"\n{tasks}"
 
 
-def _cells(lesson: str, file: str, spec: TopicSpec, stub: Stub) -> Iterator[Cell]:
+def _cells(lesson: str, file: str, spec: TopicSpec, stub: Stub) -> Iterator[LessonCell]:
     def error(position: int, message: str, lines_below: int = 0) -> CourseError:
         return CourseError(f"{file}:{lesson.count(chr(10), 0, position) + 1 + lines_below}: {message}")
 
@@ -96,5 +96,5 @@ def _cells(lesson: str, file: str, spec: TopicSpec, stub: Stub) -> Iterator[Cell
             raise error(len(lesson.rstrip()), f"the lesson lacks a task; add the line <!-- task: {name} -->")
 
 
-def _prose(text: str) -> list[Cell]:
+def _prose(text: str) -> list[LessonCell]:
     return [("markdown", "", text.strip("\n"))] if text.strip() else []

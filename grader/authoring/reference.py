@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grader.authoring.snippets import Snippet
-from grader.records.course import Course
-from grader.records.errors import CourseError
+from grader.course.layout import Course
+from grader.model.errors import CourseError
 
 Import = ast.Import | ast.ImportFrom
 

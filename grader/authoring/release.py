@@ -5,13 +5,13 @@ import zipfile
 from pathlib import Path
 
 from grader.authoring.build import require_current
-from grader.authoring.edits import is_edited
-from grader.authoring.handout import MANIFEST, Handout, handout, read_manifest
 from grader.authoring.leaks import leaks
-from grader.authoring.workspace import read_release
-from grader.records.course import Course
-from grader.records.errors import InputError
-from grader.records.files import write_atomically
+from grader.course.edits import is_edited
+from grader.course.handout import MANIFEST, Handout, handout, read_manifest
+from grader.course.layout import Course
+from grader.files.disk import write_atomically
+from grader.model.errors import InputError
+from grader.student.workspace import read_release
 
 
 def release(course: Course, target: Path, topics: list[str]) -> Handout:

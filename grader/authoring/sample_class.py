@@ -15,9 +15,9 @@ from grader.authoring.compose import compose
 from grader.authoring.reference import Definition, Reference
 from grader.authoring.scaffold import STARTER_TOPIC, new_course
 from grader.authoring.snippets import Snippet
-from grader.records.course import Course
-from grader.records.errors import InputError, unknown
-from grader.records.files import write_atomically
+from grader.course.layout import Course
+from grader.files.disk import write_atomically
+from grader.model.errors import InputError, unknown
 
 LABEL = "A made-up submission, composed by `grade demo` from the course's solutions and known mistakes."
 MARKER = "ABOUT.txt"

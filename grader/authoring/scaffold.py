@@ -9,9 +9,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from grader.authoring.audit.equivalents import equivalents_file
-from grader.records.course import Course
-from grader.records.errors import InputError
-from grader.records.files import TEMPLATES, write_atomically
+from grader.course.layout import Course
+from grader.files.disk import TEMPLATES, write_atomically
+from grader.model.errors import InputError
 
 STARTER_TOPIC = "first_steps"
 GITIGNORE = "__pycache__/\n.pytest_cache/\n.ipynb_checkpoints/\n.fairmark/\n.venv/\nfeedback.html\n"

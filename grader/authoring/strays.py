@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
 
-from grader.records.course import Course
-from grader.records.errors import unknown
+from grader.course.layout import Course
+from grader.model.errors import unknown
 
 
 def strays(course: Course, topics: list[str] | None = None) -> Iterator[str]:

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from grader.authoring.imports import import_block, providing
 from grader.authoring.reference import Definition, Import, Reference
 from grader.authoring.snippets import Snippet, docstring_node
-from grader.records.declare import SCRATCH_LIBRARIES
-from grader.records.topic import TaskSpec, TopicSpec
+from grader.model.declaration import SCRATCH_LIBRARIES
+from grader.model.topic import TaskSpec, TopicSpec
 
 RULE_WIDTH = 88
 SCRATCH_RULE = (

@@ -12,9 +12,9 @@ from grader.classroom.gradebook.marks import Marks, Move, grades_table
 from grader.classroom.inputs import Options, Remembered
 from grader.classroom.output.folder import Output
 from grader.classroom.output.state import State
-from grader.classroom.survey import Progress
-from grader.records.errors import InputError, unknown
-from grader.records.results import Result
+from grader.classroom.survey import OnProgress
+from grader.model.errors import InputError, unknown
+from grader.model.results import Result
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -91,7 +91,7 @@ def grade_batch(
     reveal: bool = False,
     regrade: bool = False,
     scheduler: str | None = None,
-    progress: Progress | None = None,
+    progress: OnProgress | None = None,
 ) -> Batch:
     """Do what `grade batch` does, without printing. Unusable input raises `InputError`.
 

@@ -16,10 +16,10 @@ from grader.classroom.output import fingerprints
 from grader.classroom.output.folder import Output
 from grader.classroom.output.state import State, Survey
 from grader.classroom.publishing import log_moves, publish
-from grader.classroom.survey import Progress, survey_class, topic_specs
-from grader.classroom.workers.messages import Setup
-from grader.classroom.workers.pool import Crew, LocalCrew
-from grader.records.errors import InputError
+from grader.classroom.survey import OnProgress, survey_class, topic_specs
+from grader.classroom.workers.messages import WorkerSetup
+from grader.classroom.workers.pool import LocalPool, Pool
+from grader.model.errors import InputError
 
 
 @dataclass
@@ -30,19 +30,19 @@ class Run:
     moves: list[Move]
 
 
-def run(options: Options, output: Output, progress: Progress) -> Run:
+def run(options: Options, output: Output, progress: OnProgress) -> Run:
     new = State()
     inputs = read_inputs(options, output, output.state(), new)
-    with closing(inputs.download.source), output.claimed(), closing(_crew(options, inputs, output)) as crew:
+    with closing(inputs.download.source), output.claimed(), closing(_pool(options, inputs, output)) as pool:
         old = output.state()  # again, now that no other batch can change it
         course, download = inputs.course, inputs.download
         bases = fingerprints.topic_bases(course, options.sandbox)
         if not bases:
             raise InputError(f"{course.solutions} holds no topics; add one with `grade add TOPIC`.")
-        specs = topic_specs(course, inputs.topics, bases, crew, old, new)
+        specs = topic_specs(course, inputs.topics, bases, pool, old, new)
         points = task_points(inputs.policy, specs)
         engine = bases[course.topics[0]]["fairmark"]
-        contents, surveys = survey_class(download, specs, engine, crew, old, new, progress)
+        contents, surveys = survey_class(download, specs, engine, pool, old, new, progress)
         topics = inputs.topics or _started(course.topics, surveys, new.warnings)
         new.bases = {topic: bases[topic] for topic in topics}
         new.unmatched = download.unmatched
@@ -61,7 +61,7 @@ def run(options: Options, output: Output, progress: Progress) -> Run:
             raise InputError(f"{inputs.policy.path} drops every task that is graded, so no mark is left.")
         title = course.settings.title
         marking = Marking(
-            download, output, crew, chosen, new.bases, contents, terms, title, options.reveal, options.regrade
+            download, output, pool, chosen, new.bases, contents, terms, title, options.reveal, options.regrade
         )
         new.entries = marking.run(students, old.entries, progress)
 
@@ -70,22 +70,24 @@ def run(options: Options, output: Output, progress: Progress) -> Run:
             new.warnings.append(
                 f"Not graded for {count} of the students, whose earlier marks, if any, stay. {fault}"
             )
-        publish(inputs, students, terms, output, crew, old, new)
+        publish(inputs, students, terms, output, pool, old, new)
         moves = find_moves(before, after, old.bases, new.bases)
         log_moves(output, moves)
         output.finish(new)
     return Run(new, download.layout, marking.graded, moves)
 
 
-def _crew(options: Options, inputs: Inputs, output: Output) -> Crew:
-    setup = Setup(os.fsencode(inputs.course.root), list(map(os.fsencode, inputs.secrets)), options.sandbox)
+def _pool(options: Options, inputs: Inputs, output: Output) -> Pool:
+    setup = WorkerSetup(
+        os.fsencode(inputs.course.root), list(map(os.fsencode, inputs.secrets)), options.sandbox
+    )
     if options.scheduler is None:
-        return LocalCrew(setup, options.jobs)
+        return LocalPool(setup, options.jobs)
     try:
-        from grader.classroom.workers.cluster import ClusterCrew
+        from grader.classroom.workers.cluster import ClusterPool
     except ModuleNotFoundError:
         raise InputError("--scheduler needs Dask; install it with `pip install distributed`.") from None
-    return ClusterCrew(options.scheduler, inputs.course, setup, str(output.root))
+    return ClusterPool(options.scheduler, inputs.course, setup, str(output.root))
 
 
 def _started(topics: list[str], surveys: dict[str, Survey], warnings: list[str]) -> list[str]:

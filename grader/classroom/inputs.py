@@ -9,11 +9,11 @@ from typing import Literal
 from grader.classroom.gradebook.policy import Policy, read_policy
 from grader.classroom.gradebook.roster import Roster, read_roster
 from grader.classroom.gradebook.uploads import Column, choose_column
-from grader.classroom.intake.download import Download, open_download
 from grader.classroom.output.folder import Output
 from grader.classroom.output.state import State
-from grader.records.course import Course
-from grader.records.errors import InputError
+from grader.course.layout import Course
+from grader.intake.downloads.download import Download, open_download
+from grader.model.errors import InputError
 
 # None stands for "as in the last run", and False for "none".
 Remembered = Path | str | Literal[False] | None

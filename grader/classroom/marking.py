@@ -6,35 +6,37 @@ from urllib.parse import quote
 
 from grader.classroom.gradebook.marks import Basis
 from grader.classroom.gradebook.students import Student
-from grader.classroom.gradebook.terms import Terms
-from grader.classroom.intake.download import Download
+from grader.classroom.gradebook.terms import StudentPolicy
 from grader.classroom.output import fingerprints
 from grader.classroom.output.fingerprints import fingerprint
 from grader.classroom.output.folder import Output
 from grader.classroom.output.names import folder_names
 from grader.classroom.output.state import CachedTopic, Entry
-from grader.classroom.survey import Progress, submission_fingerprint
+from grader.classroom.survey import OnProgress, submission_fingerprint
 from grader.classroom.workers.messages import Mark, Marked, TopicWork
-from grader.classroom.workers.pool import Crew, run_jobs
-from grader.records.submission import Submission
-from grader.records.topic import TopicSpec
+from grader.classroom.workers.pool import Pool, run_jobs
+from grader.intake.downloads.download import Download
+from grader.model.submission import Submission
+from grader.model.topic import TopicSpec
 
 
 @dataclass
 class Marking:
     download: Download
     output: Output
-    crew: Crew
+    pool: Pool
     specs: list[TopicSpec]  # of the topics to grade
     bases: dict[str, Basis]
     contents: dict[str, str]  # student -> fingerprint of the submission
-    terms: dict[str, Terms]
+    terms: dict[str, StudentPolicy]
     title: str
     reveal: bool
     regrade: bool
     graded: int = 0  # students whose code was run
 
-    def run(self, students: list[Student], earlier: dict[str, Entry], progress: Progress) -> dict[str, Entry]:
+    def run(
+        self, students: list[Student], earlier: dict[str, Entry], progress: OnProgress
+    ) -> dict[str, Entry]:
         self._folders = folder_names([student.id for student in students])
         self._common = fingerprint(self.specs, self.bases, self.title, self.reveal, fingerprints.pages())
         trusted = {} if self.regrade or self.output.unfinished else earlier
@@ -44,7 +46,7 @@ class Marking:
         doing = f"Grading {', '.join(spec.name for spec in self.specs)}"
         if stale:
             progress(doing, 0, len(stale))
-        for done, (student, marked) in enumerate(run_jobs(self.crew, self._jobs(stale), Marked), 1):
+        for done, (student, marked) in enumerate(run_jobs(self.pool, self._jobs(stale), Marked), 1):
             entries[student.id] = self._save(student, marked)
             progress(doing, done, len(stale))
         return {student.id: entries[student.id] for student in students}

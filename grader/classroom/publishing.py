@@ -5,22 +5,22 @@ from datetime import datetime
 from grader.classroom.gradebook.groups import unlisted_groups
 from grader.classroom.gradebook.marks import Move, as_csv, grades_table
 from grader.classroom.gradebook.students import Student
-from grader.classroom.gradebook.terms import Terms
+from grader.classroom.gradebook.terms import StudentPolicy
 from grader.classroom.gradebook.uploads import fill_sheet, some, write_feedback_zip
 from grader.classroom.inputs import Inputs
 from grader.classroom.output.fingerprints import fingerprint
 from grader.classroom.output.folder import Output
 from grader.classroom.output.state import State
 from grader.classroom.workers.messages import Summarise
-from grader.classroom.workers.pool import Crew, run_jobs
+from grader.classroom.workers.pool import Pool, run_jobs
 
 
 def publish(
     inputs: Inputs,
     students: list[Student],
-    terms: dict[str, Terms],
+    terms: dict[str, StudentPolicy],
     output: Output,
-    crew: Crew,
+    pool: Pool,
     old: State,
     new: State,
 ) -> None:
@@ -73,7 +73,7 @@ def publish(
     report = Summarise(
         inputs.course.settings.title, [e.row for e in new.entries.values()], new.unmatched, new.warnings
     )
-    for _, page in run_jobs(crew, [(None, report)], bytes):
+    for _, page in run_jobs(pool, [(None, report)], bytes):
         output.write(output.report, page)
 
 

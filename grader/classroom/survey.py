@@ -6,17 +6,17 @@ from contextlib import suppress
 import msgspec
 
 from grader.classroom.gradebook.marks import Basis
-from grader.classroom.intake.download import Download, no_student
 from grader.classroom.output.fingerprints import fingerprint
 from grader.classroom.output.state import State, Survey
 from grader.classroom.workers.messages import Describe, Described, Inspect
-from grader.classroom.workers.pool import Crew, run_jobs
-from grader.records.course import Course
-from grader.records.errors import CourseError, FairmarkError
-from grader.records.submission import Submission
-from grader.records.topic import TopicSpec
+from grader.classroom.workers.pool import Pool, run_jobs
+from grader.course.layout import Course
+from grader.intake.downloads.download import Download, no_student
+from grader.model.errors import CourseError, FairmarkError
+from grader.model.submission import Submission
+from grader.model.topic import TopicSpec
 
-Progress = Callable[[str, int, int], None]  # what is being done, how many are done, of how many
+OnProgress = Callable[[str, int, int], None]  # what is being done, how many are done, of how many
 
 
 class _RecordedTopic(msgspec.Struct):
@@ -28,7 +28,7 @@ def submission_fingerprint(submission: Submission) -> str:
 
 
 def topic_specs(
-    course: Course, wanted: list[str], bases: dict[str, Basis], crew: Crew, old: State, new: State
+    course: Course, wanted: list[str], bases: dict[str, Basis], pool: Pool, old: State, new: State
 ) -> list[TopicSpec]:
     """Describe the course's topics. Only a topic whose answer key is out of date needs a worker for it."""
     keys = {
@@ -40,7 +40,7 @@ def topic_specs(
             specs[topic] = course.key(topic).topic
     jobs = [(topic, Describe(topic)) for topic in keys if topic not in specs]
     outdated = {}
-    for topic, described in run_jobs(crew, jobs, Described):
+    for topic, described in run_jobs(pool, jobs, Described):
         if described.spec:
             specs[topic] = described.spec
             continue
@@ -60,10 +60,10 @@ def survey_class(
     download: Download,
     specs: list[TopicSpec],
     engine: str,
-    crew: Crew,
+    pool: Pool,
     old: State,
     new: State,
-    progress: Progress,
+    progress: OnProgress,
 ) -> tuple[dict[str, str], dict[str, Survey]]:
     """Return each submission's fingerprint and survey. A lone file that holds no work is not a student."""
     context = fingerprint(specs, engine)
@@ -78,7 +78,7 @@ def survey_class(
                 progress("Reading", len(contents), len(download.handins))
                 yield key, Inspect(submission, specs)
 
-    known.update(run_jobs(crew, jobs(), Survey, otherwise=Survey([], [])))
+    known.update(run_jobs(pool, jobs(), Survey, otherwise=Survey([], [])))
     keys = {student: fingerprint(content, context) for student, content in contents.items()}
     new.surveys = {key: known[key] for key in keys.values()}
     surveys = {student: known[key] for student, key in keys.items()}

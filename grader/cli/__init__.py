@@ -6,7 +6,7 @@ from importlib import import_module
 import click
 
 from grader import __version__
-from grader.records.errors import FairmarkError
+from grader.model.errors import FairmarkError
 
 # Command -> the module that defines a click command of that name.
 COMMANDS = {

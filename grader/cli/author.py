@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from grader.authoring.build import Mode
-    from grader.records.course import Course
+    from grader.authoring.build import BuildMode
+    from grader.course.layout import Course
 
 
 @click.command()
@@ -115,12 +115,12 @@ def release(target: Path, topics: str) -> None:
 
 
 def _course() -> "Course":
-    from grader.records.course import Course
+    from grader.course.layout import Course
 
     return Course.find(Path.cwd(), with_solutions=True)
 
 
-def _build(course: "Course", topics: list[str], mode: "Mode", quiet: bool = False) -> None:
+def _build(course: "Course", topics: list[str], mode: "BuildMode", quiet: bool = False) -> None:
     from grader.authoring.build import build as build_course
 
     states = set()

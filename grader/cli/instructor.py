@@ -9,7 +9,7 @@ import click
 
 if TYPE_CHECKING:
     from grader.classroom.api import Batch
-    from grader.classroom.survey import Progress
+    from grader.classroom.survey import OnProgress
 
 _LISTED = 15
 _PATH = click.Path(path_type=Path)
@@ -65,7 +65,7 @@ def batch(
 def run_batch(submissions: Path | str, out: Path | str, **options: Any) -> "Batch":
     """Call `grade_batch` with a progress bar, and print its summary."""
     from grader.classroom.api import grade_batch
-    from grader.records.errors import InputError
+    from grader.model.errors import InputError
 
     try:
         with ExitStack() as stack:
@@ -85,7 +85,7 @@ def run_batch(submissions: Path | str, out: Path | str, **options: Any) -> "Batc
     return graded
 
 
-def _progress_bar(stack: ExitStack) -> "Progress":
+def _progress_bar(stack: ExitStack) -> "OnProgress":
     """The bar appears with the first work to do. A log gets a line for each tenth instead."""
     bars: list[Any] = []
 

@@ -42,9 +42,9 @@ def pipeline(service: str, folder: Path, topics: list[str], pass_mark: float | N
       grade pipeline github ../homework --pass-mark 80
       grade pipeline github --topics metrics
     """
+    from grader.course.layout import Course
     from grader.platforms.clone import TOKEN_VARIABLE
     from grader.platforms.pipelines import REPOSITORIES, write_pipeline
-    from grader.records.course import Course
 
     course = Course.find(folder)
     _list(write_pipeline(course, service, topics, pass_mark, force=force))
@@ -90,13 +90,13 @@ def gradescope(out: Path, folder: Path, topics: list[str], minutes: float, memor
     Example:
       grade gradescope homework.zip --topics metrics,decision_trees
     """
+    from grader.course.layout import Course
     from grader.platforms.gradescope.package import write_autograder
-    from grader.platforms.gradescope.settings import Settings
-    from grader.records.course import Course
+    from grader.platforms.gradescope.settings import GradescopeOptions
 
     course = Course.find(folder, with_solutions=True)
     topics = course.select(topics) or course.topics
-    write_autograder(course, Settings(topics, minutes, memory), out)
+    write_autograder(course, GradescopeOptions(topics, minutes, memory), out)
     points = sum(task.points for topic in topics for task in course.key(topic).topic.tasks)
     _list([out])
     click.echo(
@@ -118,8 +118,8 @@ def classroom50(out: Path, folder: Path, topics: list[str], force: bool) -> None
     Example:
       grade classroom50 ../classroom50/ml/autograders/homework --topics metrics
     """
+    from grader.course.layout import Course
     from grader.platforms.classroom50.package import write_bundle
-    from grader.records.course import Course
 
     course = Course.find(folder)
     _list(write_bundle(course, course.select(topics) or course.topics, out, force=force))
@@ -138,9 +138,9 @@ def container(folder: Path) -> None:
       grade container
       docker build -t fairmark .fairmark/container
     """
+    from grader.course.layout import Course
+    from grader.execution.confinement import DOCKER_COMMANDS
     from grader.platforms.container import write_container
-    from grader.records.course import Course
-    from grader.sandbox.confinement import DOCKER_COMMANDS
 
     course = Course.find(folder)
     _list([write_container(course)])

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from grader.practice.run import Practice
-    from grader.records.results import Result
+    from grader.model.results import Result
+    from grader.student.run import Practice
 
 _OUTPUT = click.Path(dir_okay=False, path_type=Path)
 _targets = click.argument("targets", nargs=-1, metavar="[TOPIC | TOPIC.TASK | FILE]...")
@@ -18,8 +18,8 @@ _targets = click.argument("targets", nargs=-1, metavar="[TOPIC | TOPIC.TASK | FI
 
 def _practice(names: tuple[str, ...]) -> "Practice":
     from grader.cli import COMMANDS
-    from grader.practice.run import Practice
-    from grader.practice.targets import find_course, read_targets
+    from grader.student.run import Practice
+    from grader.student.targets import find_course, read_targets
 
     os.environ.setdefault(
         "OPENBLAS_NUM_THREADS", "1"
@@ -55,10 +55,10 @@ def check(
         # Imported while the server is still loading the student's libraries.
         import msgspec
 
-        from grader.practice.run import write_report
-        from grader.records.files import write_atomically
+        from grader.files.disk import write_atomically
         from grader.reports.pages import load_templates
         from grader.reports.terminal import print_result
+        from grader.student.run import write_report
 
         load_templates("feedback.html", "base.html", "tasks.html")
         result = practice.check()
@@ -98,11 +98,11 @@ def hint(target: str | None) -> None:
       grade hint
       grade hint decision_trees.gini
     """
-    from grader.practice.hints import next_hint
-    from grader.practice.run import last_result
-    from grader.practice.targets import find_course
     from grader.reports.focus import first_to_fix
     from grader.reports.terminal import print_hint
+    from grader.student.hints import next_hint
+    from grader.student.run import last_result
+    from grader.student.targets import find_course
 
     course = find_course(())
     result = None if target else last_result(course)
@@ -126,6 +126,6 @@ def watch(targets: tuple[str, ...]) -> None:
       grade watch decision_trees
     """
     with _practice(targets) as practice:
-        from grader.practice.watch import Watcher
+        from grader.student.watch import Watcher
 
         Watcher(practice).run()

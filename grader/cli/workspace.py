@@ -17,7 +17,7 @@ def start(folder: Path) -> None:
     Example:
       grade start my-course
     """
-    from grader.authoring import workspace
+    from grader.student import workspace
 
     given = workspace.bundled_handout()
     changes = workspace.start(folder, given)
@@ -46,8 +46,8 @@ def update(source: Path | None) -> None:
     Example:
       grade update ~/Downloads/week2.zip
     """
-    from grader.authoring import workspace
-    from grader.records.course import Course
+    from grader.course.layout import Course
+    from grader.student import workspace
 
     changes = workspace.update(Course.find(Path.cwd()), source)
     for line in (*(f"Updated {name}" for name in changes.written), *changes.notes):

@@ -1,1 +1,1 @@
-"""Runs the checks, compares answers, names mistakes and gives marks. Never runs student code."""
+"""Holds the one module that the conftest.py of a workspace from fairmark 0.1 imports."""

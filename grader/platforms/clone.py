@@ -8,7 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from grader.records.errors import InputError
+from grader.model.errors import InputError
 from grader.reports.text import printable, without_commands
 
 TOKEN_VARIABLE = "STUDENT_REPOS_TOKEN"

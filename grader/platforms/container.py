@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from grader.course.layout import Course
 from grader.platforms import requirements, wheel
 from grader.platforms.packing import render, write_files
-from grader.records.course import Course
 
 
 def write_container(course: Course) -> Path:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from grader.records.errors import InputError
-from grader.records.files import TEMPLATES, write_atomically
+from grader.files.disk import TEMPLATES, write_atomically
+from grader.model.errors import InputError
 
 Files = dict[str, bytes]
 

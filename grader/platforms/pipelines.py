@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from grader.course.layout import Course
+from grader.model.errors import InputError
 from grader.platforms import requirements, wheel
 from grader.platforms.packing import refuse_to_replace, render, write_files
-from grader.records.course import Course
-from grader.records.errors import InputError
 
 FOLDER = ".fairmark-ci"
 REPOSITORIES = f"{FOLDER}/repositories.txt"

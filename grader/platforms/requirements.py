@@ -3,7 +3,7 @@
 import sys
 from importlib.metadata import version
 
-from grader.records.course import Course
+from grader.course.layout import Course
 
 PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 FILE = "requirements.txt"

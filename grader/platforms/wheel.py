@@ -6,8 +6,8 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 import grader
+from grader.files.disk import BUNDLED
 from grader.platforms.packing import Files, files_in, zipped
-from grader.records.files import BUNDLED
 
 NAME = f"fairmark-{grader.__version__}-py3-none-any.whl"
 

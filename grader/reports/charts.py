@@ -5,7 +5,7 @@ from math import ceil, floor, log10
 
 from msgspec import Struct
 
-from grader.records.pictures import Heatmap, Image, Lines
+from grader.model.pictures import Heatmap, Image, Lines
 
 WIDTH, HEIGHT = 440, 240
 LEFT, RIGHT, TOP, BOTTOM = 56, 422, 12, 200

@@ -6,7 +6,8 @@ from sys import intern
 
 from msgspec import Struct, field
 
-from grader.records.results import Graded, Status, TaskResult
+from grader.model.graded import Graded
+from grader.model.results import Status, TaskResult
 from grader.reports.focus import WRONG, failing_check
 from grader.reports.text import Fact, failure_facts, headline
 from grader.reports.wording import clip

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from grader.records.results import Graded
+from grader.model.graded import Graded
 from grader.reports.pages import render
 
 TEXT_SUFFIXES = (".py", ".txt", ".md", ".toml", ".yml", ".yaml", ".r")

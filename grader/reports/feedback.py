@@ -1,6 +1,7 @@
 """A student's feedback as HTML: one file, with no script and nothing to fetch."""
 
-from grader.records.results import Graded, Result
+from grader.model.graded import Graded
+from grader.model.results import Result
 from grader.reports.pages import render
 
 

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 
 from msgspec import Struct
 
-from grader.records.results import Check, Failure, Place, Result, Status, TaskResult, total
+from grader.model.results import Check, Failure, Place, Result, Status, TaskResult, total
 
 WRONG: tuple[Status, ...] = ("failed", "error", "timeout")
 

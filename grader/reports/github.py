@@ -2,7 +2,7 @@
 
 import re
 
-from grader.records.results import Place, Result, TaskResult
+from grader.model.results import Place, Result, TaskResult
 from grader.reports import wording
 from grader.reports.focus import by_cause, place_to_look
 from grader.reports.text import headline, printable, task_facts, without_commands

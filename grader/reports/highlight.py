@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup
 from msgspec import Struct
 
-from grader.records.results import Check, Code
+from grader.model.results import Check, Code
 
 LONGEST_COLOURED = 20_000  # characters; the lexer is slow on long or odd text
 LONGEST_LINE = 500

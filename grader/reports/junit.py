@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from grader.records.results import Result, Status, TaskResult
+from grader.model.results import Result, Status, TaskResult
 from grader.reports import wording
 from grader.reports.focus import by_topic
 from grader.reports.text import headline, printable, task_text

@@ -10,7 +10,7 @@ from jinja2.bccache import Bucket, FileSystemBytecodeCache
 from markupsafe import Markup, escape
 
 from grader import __version__
-from grader.records.files import TEMPLATES
+from grader.files.disk import TEMPLATES
 from grader.reports import charts, focus, highlight, wording
 from grader.reports.text import headline, problem
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
-from grader.records.results import Note, Result, Status, TaskResult
+from grader.model.results import Note, Result, Status, TaskResult
 from grader.reports import wording
 from grader.reports.focus import WRONG, Progress, by_cause, by_topic, first_to_fix, place_to_look
 from grader.reports.text import printable, task_facts, without_commands
@@ -21,6 +21,7 @@ STYLES: dict[Status, str] = {
     "error": "red",
     "timeout": "red",
     "missing": "dim",
+    "unmarked": "cyan",
     "not_graded": "yellow",
 }
 FACT_STYLES = {"Returned": "red", "Expected": "green", "Likely cause": "bold"}

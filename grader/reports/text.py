@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from grader.records.results import Check, Failure, Table, TaskResult
+from grader.model.results import Check, Failure, Table, TaskResult
 from grader.reports import wording
 from grader.reports.focus import failing_check, failure_cause
 

@@ -1,6 +1,6 @@
 """The words and numbers that every view shares, so that the views agree."""
 
-from grader.records.results import Result, Status
+from grader.model.results import Result, Status
 
 VERDICTS: dict[Status, str] = {
     "passed": "passed",
@@ -8,6 +8,7 @@ VERDICTS: dict[Status, str] = {
     "error": "error",
     "timeout": "too slow",
     "missing": "not started",
+    "unmarked": "waits for a marker",
     "not_graded": "not graded",
 }
 SYMBOLS: dict[Status, str] = {
@@ -16,6 +17,7 @@ SYMBOLS: dict[Status, str] = {
     "error": "!",
     "timeout": "!",
     "missing": "·",
+    "unmarked": "?",
     "not_graded": "?",
 }
 NOT_GRADED = "This is a fault of the grader or of a check, not of your work; tell your instructor."

@@ -7,7 +7,7 @@ import pytest
 from grader.authoring.build import build
 from grader.authoring.reference import Reference
 from grader.authoring.scaffold import new_course
-from grader.records.course import Course
+from grader.course.layout import Course
 
 
 @pytest.fixture(scope="session")

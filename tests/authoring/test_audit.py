@@ -5,7 +5,7 @@ import pytest
 from grader.authoring.audit.run import audit_course
 from grader.authoring.build import build
 from grader.authoring.scaffold import add_topic
-from grader.records.course import Course
+from grader.course.layout import Course
 
 FILES = {
     "solutions/flawed.py": '''"""Flawed"""

@@ -6,7 +6,7 @@ import pytest
 from grader.authoring.build import build
 from grader.authoring.release import release
 from grader.authoring.scaffold import add_topic, new_course
-from grader.records.errors import InputError
+from grader.model.errors import InputError
 
 TOPIC = "first_steps"
 

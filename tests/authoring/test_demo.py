@@ -4,7 +4,7 @@ import runpy
 import pytest
 
 from grader.authoring.sample_class import make_demo, write_class
-from grader.records.errors import InputError
+from grader.model.errors import InputError
 
 
 def test_a_demo_outside_a_course_grades_a_varied_class(tmp_path, grade_in):

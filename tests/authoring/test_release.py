@@ -5,12 +5,12 @@ import zipfile
 import pytest
 
 from grader.authoring.build import build
-from grader.authoring.handout import MANIFEST, handout
 from grader.authoring.release import release
 from grader.authoring.scaffold import add_topic
-from grader.authoring.workspace import read_release, start, update
-from grader.records.course import Course
-from grader.records.errors import InputError
+from grader.course.handout import MANIFEST, handout
+from grader.course.layout import Course
+from grader.model.errors import InputError
+from grader.student.workspace import read_release, start, update
 
 TOPIC = "first_steps"
 

@@ -1,12 +1,12 @@
 import nbformat
 import pytest
 
+from grader.authoring.declare import SCRATCH_LIBRARIES
 from grader.authoring.lessons import notebook
 from grader.authoring.stubs import Stub
-from grader.records.course import Course
-from grader.records.declare import SCRATCH_LIBRARIES
-from grader.records.errors import CourseError
-from grader.records.topic import TaskSpec, TopicSpec
+from grader.course.layout import Course
+from grader.model.errors import CourseError
+from grader.model.topic import TaskSpec, TopicSpec
 
 REFERENCE = '''"""Größen"""
 

@@ -27,7 +27,7 @@ from nbclient import NotebookClient
 
 from grader import InputError, grade_batch, read_batch
 from grader.classroom.output.fingerprints import topic_bases
-from grader.records.course import Course
+from grader.course.layout import Course
 
 CONFINED = sys.platform == "linux"
 CLASS = {

@@ -5,10 +5,10 @@ from classroom.samples import write, zipped
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.classroom.intake.download import open_download
 from grader.classroom.output.names import folder_names
-from grader.classroom.times import written_time
-from grader.records.errors import InputError
+from grader.intake.downloads.download import open_download
+from grader.intake.times import written_time
+from grader.model.errors import InputError
 
 TOPICS = ["sums", "decision_trees"]
 

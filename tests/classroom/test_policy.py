@@ -7,11 +7,12 @@ import pytest
 from grader.classroom.gradebook.policy import Policy, read_policy
 from grader.classroom.gradebook.roster import Member
 from grader.classroom.gradebook.students import Student
-from grader.classroom.gradebook.terms import Terms, apply_terms, task_points, terms_of
-from grader.classroom.intake.handin import Handin
-from grader.records.errors import InputError
-from grader.records.results import Adjustment, Check, Graded, Result, TaskResult
-from grader.records.topic import TaskSpec, TopicSpec
+from grader.classroom.gradebook.terms import StudentPolicy, apply_terms, task_points, terms_of
+from grader.intake.downloads.handin import Handin
+from grader.model.errors import InputError
+from grader.model.graded import Graded
+from grader.model.results import Adjustment, Check, Result, TaskResult
+from grader.model.topic import TaskSpec, TopicSpec
 
 SPECS = [TopicSpec("sums", "Sums", [TaskSpec("double", "", 4), TaskSpec("negate", "", 2)])]
 LONDON = 'time_zone = "Europe/London"\ndeadline = 2026-10-24 23:59\n'
@@ -67,7 +68,7 @@ def test_each_day_begun_costs_its_share(terms, utc, percent):
 def test_grace_an_extension_or_a_known_time_lifts_the_penalty(terms, excuse):
     time = datetime(2026, 10, 25, tzinfo=UTC)
     assert terms(LONDON + DAILY, time)["ada.k"].late_comment.startswith("Handed in 1 h 1 min after")
-    assert terms(LONDON + DAILY + excuse, time)["ada.k"] == Terms()
+    assert terms(LONDON + DAILY + excuse, time)["ada.k"] == StudentPolicy()
 
 
 def test_a_time_without_a_zone_is_not_guessed(terms):
@@ -98,7 +99,7 @@ def test_weights_then_penalty_then_adjustments(terms):
     own.late_percent, own.adjustments = 10, [Adjustment(1, "Neat")]
     result = apply_terms(graded(), own).result
     assert (result.score, result.max_score, result.tasks[0].checks[0].max_score) == (9.1, 10, 2)
-    assert apply_terms(graded(), Terms(adjustments=[Adjustment(-9, "Copied")])).result.score == 0
+    assert apply_terms(graded(), StudentPolicy(adjustments=[Adjustment(-9, "Copied")])).result.score == 0
     assert apply_terms(graded(None), own).result.score is None
 
 
@@ -171,5 +172,5 @@ def test_a_name_and_a_time_as_people_write_them(terms, time):
 @pytest.mark.parametrize(("late", "warned"), [(False, 0), (None, 1)])
 def test_work_that_the_lms_calls_on_time_needs_no_time(terms, late, warned):
     warnings = []
-    assert terms(LONDON + DAILY, None, warnings, late=late)["ada.k"] == Terms()
+    assert terms(LONDON + DAILY, None, warnings, late=late)["ada.k"] == StudentPolicy()
     assert len(warnings) == warned

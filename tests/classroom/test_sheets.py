@@ -7,8 +7,8 @@ from grader.classroom.gradebook.marks import Marks, as_csv
 from grader.classroom.gradebook.roster import read_roster
 from grader.classroom.gradebook.students import list_students
 from grader.classroom.gradebook.uploads import choose_column, fill_sheet
-from grader.classroom.intake.handin import Handin
-from grader.records.errors import InputError
+from grader.intake.downloads.handin import Handin
+from grader.model.errors import InputError
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,HW1 (770),HW2 (771),Current Score
 ,,,,,,Manual Posting,

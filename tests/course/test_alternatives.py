@@ -4,16 +4,17 @@ from pathlib import Path
 
 import pytest
 
-from grader.judge.judge import Judge
-from grader.records.course import Course
-from grader.records.submission import Submission
+from grader.course.layout import Course
+from grader.grading.judge import Judge
+from grader.model.settings import Settings
+from grader.model.submission import Submission
 
 COURSE = Course(Path(__file__).resolve().parents[2])
 
 
 @pytest.fixture(scope="module", params=["batch", "workspace"])
 def judge(request):
-    with Judge(COURSE, hidden=request.param == "batch", confined=request.param == "batch") as judge:
+    with Judge(COURSE, Settings(hidden=request.param == "batch", confined=request.param == "batch")) as judge:
         yield judge
 
 

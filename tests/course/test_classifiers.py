@@ -17,9 +17,10 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.multiclass import type_of_target
 
 from grader import load_dataset
-from grader.judge.judge import Judge
-from grader.records.course import Course
-from grader.records.submission import Submission
+from grader.course.layout import Course
+from grader.grading.judge import Judge
+from grader.model.settings import Settings
+from grader.model.submission import Submission
 from solutions import classifiers as topic
 
 ROOT = Path(__file__).parents[2]
@@ -156,7 +157,7 @@ def {}(X=None, y=None, X_test=None):
 
 @pytest.fixture(scope="module")
 def judge():
-    with Judge(Course(ROOT), hidden=True, confined=False) as judge:
+    with Judge(Course(ROOT), Settings(hidden=True, confined=False)) as judge:
         yield judge
 
 

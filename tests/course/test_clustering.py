@@ -7,9 +7,10 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
 from grader import load_dataset
-from grader.judge.judge import Judge
-from grader.records.course import Course
-from grader.records.submission import Submission
+from grader.course.layout import Course
+from grader.grading.judge import Judge
+from grader.model.settings import Settings
+from grader.model.submission import Submission
 from solutions import clustering as topic
 
 PLOTS = """
@@ -109,7 +110,7 @@ def test_any_ten_starts_stay_well_within_the_inertia_tolerance(seed):
 
 @pytest.fixture(scope="module")
 def verdict():
-    with Judge(Course(Path(__file__).parents[2]), hidden=True, confined=False) as judge:
+    with Judge(Course(Path(__file__).parents[2]), Settings(hidden=True, confined=False)) as judge:
 
         def grade(task, drawing):
             submission = Submission("x", {"clustering.py": PLOTS.format(drawing).encode()})

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from grader.judge.judge import Judge
-from grader.records.course import Course
-from grader.records.submission import Submission
+from grader.course.layout import Course
+from grader.grading.judge import Judge
+from grader.model.settings import Settings
+from grader.model.submission import Submission
 
 MATRIX = """
 import matplotlib.pyplot as plt, numpy as np, pandas as pd
@@ -82,7 +83,7 @@ WRONG_SCATTERS = {
 
 @pytest.fixture(scope="module")
 def verdict():
-    with Judge(Course(Path(__file__).parents[2]), hidden=True, confined=False) as judge:
+    with Judge(Course(Path(__file__).parents[2]), Settings(hidden=True, confined=False)) as judge:
 
         def grade(task, source):
             topic = task.partition(".")[0]

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from nbconvert import HTMLExporter
 
-from grader.records.course import Course
+from grader.course.layout import Course
 
 COURSE = Course(Path(__file__).resolve().parents[2])
 

@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 from installs import environment, needs_root
 
+from grader.model.results import Check, HiddenCheck, Note, TaskResult
 from grader.platforms.gradescope.results import results
 from grader.platforms.gradescope.run import ResultsFile
-from grader.records.results import Check, HiddenCheck, Note, TaskResult
 
 CHEAT = """
 import pathlib

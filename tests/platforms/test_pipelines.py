@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
+from grader.model.errors import InputError
 from grader.platforms import clone
-from grader.records.errors import InputError
 
 FILES = {"github": ".github/workflows/fairmark.yml", "gitlab": ".gitlab-ci.yml"}
 TOKEN = "token-of-the-test"

@@ -2,14 +2,14 @@
 
 import json
 
-from grader.records.pictures import heatmap, lines
-from grader.records.results import (
+from grader.model.graded import Graded
+from grader.model.pictures import heatmap, lines
+from grader.model.results import (
     Adjustment,
     Check,
     Code,
     CodeLine,
     Failure,
-    Graded,
     HiddenCheck,
     Mistake,
     Note,

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from reports.samples import GINI, PURITY, crash, result_of, saying, task, varied, wrong_gini
 
-from grader.records.results import Check, Code, Place
+from grader.model.results import Check, Code, Place
 from grader.reports.github import annotations, step_summary
 from grader.reports.junit import junit_xml
 from grader.reports.text import task_text

@@ -1,7 +1,7 @@
 import msgspec
 from reports.samples import PURITY, crash, result_of, saying, task, varied, wrong_gini
 
-from grader.records.results import Graded
+from grader.model.graded import Graded
 from grader.reports.class_report import StudentRow, class_page, student_row
 from grader.reports.class_summary import ClassSummary
 from grader.reports.detail import detail_page

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from matplotlib.image import imsave
 from reports.samples import PURITY, result_of, saying, task, varied, wrong_gini
 
-from grader.records.pictures import Image, lines
+from grader.model.pictures import Image, lines
 from grader.reports import charts
 from grader.reports.detail import detail_page
 from grader.reports.feedback import feedback_page, inline_feedback, revealed_page

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from reports.samples import PURITY, crash, result_of, saying, task, varied, wrong_gini, wrong_table
 from rich.console import Console
 
-from grader.records.results import HiddenCheck, Note
+from grader.model.results import HiddenCheck, Note
 from grader.reports.terminal import print_hint, print_result, print_tasks
 
 

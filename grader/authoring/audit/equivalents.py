@@ -7,8 +7,8 @@ from pathlib import Path
 import msgspec
 
 from grader.authoring.audit.mutants import Mutant
-from grader.records.course import Course
-from grader.records.errors import CourseError
+from grader.course.layout import Course
+from grader.model.errors import CourseError
 
 EQUIVALENTS_FORMAT = 1
 

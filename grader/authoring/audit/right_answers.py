@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from grader.authoring.audit.findings import Finding, Report
-from grader.authoring.audit.trial import Bench, Verdict
+from grader.authoring.audit.harness import Harness, Verdict
 from grader.authoring.compose import compose
 from grader.authoring.reference import bound_names
 
@@ -16,29 +16,29 @@ SAME_EVERY_TIME = "A reference must give the same answer each time, from what st
 IF_IT_IS_RIGHT = "If it is right, loosen the check or settle the point in the docstring; if not, mend it."
 
 
-def prove_right_answers(bench: Bench, other_seed: str = "") -> Report:
+def prove_right_answers(harness: Harness, other_seed: str = "") -> Report:
     """Grade the reference and each further solution; under the course's own seed, mind the time as well."""
-    report, reference = Report(bench.topic), bench.reference
+    report, reference = Report(harness.topic), harness.reference
     under = f"Under the seed {other_seed!r}: " if other_seed else ""
     source = compose(reference, reference.tasks)
     for _ in range(1 if other_seed else 2):
-        verdicts = bench.grade(source, reference.tasks)
+        verdicts = harness.grade(source, reference.tasks)
         for task, verdict in verdicts.items():
             if not verdict.passed:
-                claim = f"{bench.place(task)}: the reference of {task} loses marks."
+                claim = f"{harness.place(task)}: the reference of {task} loses marks."
                 report.findings.append(
                     Finding(claim, under + verdict.reason, FOR_EVERY_DRAW if under else SAME_EVERY_TIME)
                 )
     if not other_seed:
-        report.findings += _too_slow(bench, reference.file, source, verdicts, REFERENCE_ROOM)
-    for file in bench.course.alternatives(bench.topic):
-        name, content = bench.course.relative(file), file.read_bytes()
+        report.findings += _too_slow(harness, reference.file, source, verdicts, REFERENCE_ROOM)
+    for file in harness.course.alternatives(harness.topic):
+        name, content = harness.course.relative(file), file.read_bytes()
         tasks = [task for task in reference.tasks if task in _names_in(content)]
         if not tasks:
-            claim = f"{name} answers no task of {bench.topic}."
+            claim = f"{name} answers no task of {harness.topic}."
             report.findings.append(Finding(claim, mend="Correct its syntax and its names, or remove it."))
             continue
-        verdicts = bench.grade(content, tasks)
+        verdicts = harness.grade(content, tasks)
         for task, verdict in verdicts.items():
             if not verdict.passed:
                 report.findings.append(
@@ -46,15 +46,15 @@ def prove_right_answers(bench: Bench, other_seed: str = "") -> Report:
                 )
         if not other_seed:
             report.alternatives += len(tasks)
-            report.findings += _too_slow(bench, name, content, verdicts, ALTERNATIVE_ROOM)
+            report.findings += _too_slow(harness, name, content, verdicts, ALTERNATIVE_ROOM)
     return report
 
 
-def prove_key(bench: Bench, workspace: Bench) -> Iterator[Finding]:
+def prove_key(harness: Harness, workspace: Harness) -> Iterator[Finding]:
     """Grade the reference as a student's own run would: against the recorded key."""
     reference = workspace.reference
-    if workspace.spec != bench.spec:  # build sees only changed files, not a changed fairmark
-        key = bench.course.relative(bench.course.key_file(bench.topic))
+    if workspace.spec != harness.spec:  # build sees only changed files, not a changed fairmark
+        key = harness.course.relative(harness.course.key_file(harness.topic))
         yield Finding(
             f"{key} describes other tasks than {reference.file}.", mend="Run `grade build --force`."
         )
@@ -67,13 +67,13 @@ def prove_key(bench: Bench, workspace: Bench) -> Iterator[Finding]:
 
 
 def _too_slow(
-    bench: Bench, name: str, source: str | bytes, verdicts: dict[str, Verdict], room: int
+    harness: Harness, name: str, source: str | bytes, verdicts: dict[str, Verdict], room: int
 ) -> Iterator[Finding]:
     for task, verdict in verdicts.items():
-        limit = bench.spec.task(task).seconds
+        limit = harness.spec.task(task).seconds
         if verdict.passed and verdict.seconds * room > limit:
             # Measured again, so that one hiccup of the machine is no finding.
-            seconds = min(verdict.seconds, bench.grade_one(source, task).seconds)
+            seconds = min(verdict.seconds, harness.grade_one(source, task).seconds)
             if seconds * room > limit:
                 yield Finding(
                     f"{name}: {task} uses {seconds:.2g} s of its {limit:g} s, which leaves too little room.",

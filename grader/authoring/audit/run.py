@@ -10,15 +10,16 @@ from pathlib import Path
 
 from grader.authoring.audit import right_answers, survivors, wrong_answers
 from grader.authoring.audit.findings import Finding, Report
-from grader.authoring.audit.trial import Bench
+from grader.authoring.audit.harness import Harness
 from grader.authoring.build import build
-from grader.authoring.handout import handout, topic_of
 from grader.authoring.leaks import leaks
 from grader.authoring.reference import Definition, Reference
-from grader.judge.judge import Judge
-from grader.records.course import Course
-from grader.records.errors import CourseError, FairmarkError
-from grader.sandbox.server import Server
+from grader.course.handout import handout, topic_of
+from grader.course.layout import Course
+from grader.execution.launch.server import Server
+from grader.grading.judge import Judge
+from grader.model.errors import CourseError, FairmarkError
+from grader.model.settings import Settings
 
 OTHER_SEEDS = ("audit-1", "audit-2")
 
@@ -80,40 +81,44 @@ def _run(proof: Callable[[Path, str], Report], root: Path, topic: str) -> Report
 
 
 def _whole_topic(root: Path, topic: str, is_built: bool) -> Report:
-    bench = _bench(root, topic)
-    report = right_answers.prove_right_answers(bench)
-    report.findings += wrong_answers.prove_uses(bench)
-    report.findings += survivors.stale_equivalents(bench)
+    harness = _harness(root, topic)
+    report = right_answers.prove_right_answers(harness)
+    report.findings += wrong_answers.prove_uses(harness)
+    report.findings += survivors.stale_equivalents(harness)
     if is_built:
-        report.findings += right_answers.prove_key(bench, _bench(root, topic, hidden=False))
-        report.findings += wrong_answers.prove_stubs(bench)
+        report.findings += right_answers.prove_key(harness, _harness(root, topic, hidden=False))
+        report.findings += wrong_answers.prove_stubs(harness)
     return report
 
 
 def _under_seed(root: Path, topic: str, seed: str) -> Report:
     try:
-        return right_answers.prove_right_answers(_bench(root, topic, seed=seed), seed)
+        return right_answers.prove_right_answers(_harness(root, topic, seed=seed), seed)
     except CourseError as error:
         # This raises if the fault shows under the course's own seed too.
-        _bench(root, topic).judge.rehearse(topic)
+        _harness(root, topic).judge.rehearse(topic)
         return Report(topic, [Finding(str(error), f"Under the seed {seed!r}.", right_answers.FOR_EVERY_DRAW)])
 
 
 def _task_or_helper(root: Path, topic: str, part: Definition, is_built: bool) -> Report:
-    bench = _bench(root, topic)
-    report = survivors.prove_mutants(bench, part)
-    if part in bench.reference.tasks.values():
-        task = bench.spec.task(part.names[0])
+    harness = _harness(root, topic)
+    report = survivors.prove_mutants(harness, part)
+    if part in harness.reference.tasks.values():
+        task = harness.spec.task(part.names[0])
         report.tasks += 1
-        report.add(wrong_answers.prove_mistakes(bench, task))
+        report.add(wrong_answers.prove_mistakes(harness, task))
         if is_built:
-            report.findings += wrong_answers.prove_impostors(bench, _bench(root, topic, hidden=False), task)
+            report.findings += wrong_answers.prove_impostors(
+                harness, _harness(root, topic, hidden=False), task
+            )
     return report
 
 
 @cache
-def _bench(root: Path, topic: str, hidden: bool = True, seed: str | None = None) -> Bench:
-    return Bench(Judge(Course(root), hidden=hidden, seed=seed, server=_server(root)), _references[topic])
+def _harness(root: Path, topic: str, hidden: bool = True, seed: str | None = None) -> Harness:
+    return Harness(
+        Judge(Course(root), Settings(hidden=hidden, seed=seed), server=_server(root)), _references[topic]
+    )
 
 
 @cache

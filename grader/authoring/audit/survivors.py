@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from grader.authoring.audit.equivalents import Equivalent, entry_for, equivalents_file, read_equivalents
 from grader.authoring.audit.findings import Finding, Report
+from grader.authoring.audit.harness import Harness, Verdict
 from grader.authoring.audit.mutants import Mutant, mutants
-from grader.authoring.audit.trial import Bench, Verdict
 from grader.authoring.compose import compose
 from grader.authoring.reference import Definition, Reference
 
@@ -24,21 +24,21 @@ def mutated_parts(reference: Reference) -> dict[Definition, list[str]]:
     return parts
 
 
-def prove_mutants(bench: Bench, part: Definition) -> Report:
-    report, made = Report(bench.topic), mutants(part)
+def prove_mutants(harness: Harness, part: Definition) -> Report:
+    report, made = Report(harness.topic), mutants(part)
     scales = {}
-    for task in mutated_parts(bench.reference)[part] if made else []:
-        control = bench.grade_one(compose(bench.reference, [task]), task, quick=True)
+    for task in mutated_parts(harness.reference)[part] if made else []:
+        control = harness.grade_one(compose(harness.reference, [task]), task, quick=True)
         if not control.passed:
             return report  # that is a finding of its own, and every mutant would seem caught
         seconds = max(MUTANT_SECONDS, MUTANT_PATIENCE * control.seconds)
-        scales[task] = min(1.0, seconds / bench.spec.task(task).seconds)
-    listed, file = read_equivalents(bench.course, bench.topic), _list_name(bench)
+        scales[task] = min(1.0, seconds / harness.spec.task(task).seconds)
+    listed, file = read_equivalents(harness.course, harness.topic), _list_name(harness)
     upheld: set[Equivalent] = set()
     refuted: list[Equivalent] = []
     for mutant in made:
         report.mutants += 1
-        catch = _catch(bench, mutant, scales)
+        catch = _catch(harness, mutant, scales)
         entry = next((entry for entry in listed if entry.covers(mutant)), None)
         if entry and catch and catch.result.status != "timeout":  # a right mutant may just be slower
             refuted.append(entry)
@@ -47,7 +47,7 @@ def prove_mutants(bench: Bench, part: Definition) -> Report:
             report.equivalent += 1
         elif not catch:
             claim = (
-                f"{bench.reference.file}:{mutant.line}: this mutant of {mutant.function} keeps full marks."
+                f"{harness.reference.file}:{mutant.line}: this mutant of {mutant.function} keeps full marks."
             )
             mend = f"Add a case that catches it. If it is as right as the reference, say why in {file}:"
             report.findings.append(Finding(claim, mutant.diff(), f"{mend}\n{entry_for(mutant)}"))
@@ -57,22 +57,22 @@ def prove_mutants(bench: Bench, part: Definition) -> Report:
     return report
 
 
-def stale_equivalents(bench: Bench) -> Iterator[Finding]:
-    made = [mutant for part in mutated_parts(bench.reference) for mutant in mutants(part)]
-    for entry in read_equivalents(bench.course, bench.topic):
+def stale_equivalents(harness: Harness) -> Iterator[Finding]:
+    made = [mutant for part in mutated_parts(harness.reference) for mutant in mutants(part)]
+    for entry in read_equivalents(harness.course, harness.topic):
         if not any(map(entry.covers, made)):
             claim = f"{entry.function} has no mutant that turns `{entry.before}` into `{entry.after}`."
-            yield Finding(f"{_list_name(bench)}: {claim}", mend="The code has changed; remove the entry.")
+            yield Finding(f"{_list_name(harness)}: {claim}", mend="The code has changed; remove the entry.")
 
 
-def _catch(bench: Bench, mutant: Mutant, scales: dict[str, float]) -> Verdict | None:
+def _catch(harness: Harness, mutant: Mutant, scales: dict[str, float]) -> Verdict | None:
     for task, scale in scales.items():
-        source = compose(bench.reference, [task], edited={mutant.definition: mutant.text})
-        verdict = bench.grade_one(source, task, quick=True, time_scale=scale)
+        source = compose(harness.reference, [task], edited={mutant.definition: mutant.text})
+        verdict = harness.grade_one(source, task, quick=True, time_scale=scale)
         if not verdict.passed:
             return verdict
     return None
 
 
-def _list_name(bench: Bench) -> str:
-    return bench.course.relative(equivalents_file(bench.course, bench.topic))
+def _list_name(harness: Harness) -> str:
+    return harness.course.relative(equivalents_file(harness.course, harness.topic))

@@ -6,63 +6,65 @@ from pathlib import Path
 
 from grader.authoring.audit import impostors
 from grader.authoring.audit.findings import Finding, Report
-from grader.authoring.audit.trial import Bench
+from grader.authoring.audit.harness import Harness
 from grader.authoring.compose import compose
-from grader.judge.suite import wrong_solutions
-from grader.records.topic import TaskSpec
+from grader.checking.suite import wrong_solutions
+from grader.model.topic import TaskSpec
 
 
-def prove_stubs(bench: Bench) -> Iterator[Finding]:
-    for file in (bench.course.stub(bench.topic), bench.course.notebook(bench.topic)):
-        for task, verdict in bench.grade(
-            file.read_bytes(), bench.reference.tasks, suffix=file.suffix
+def prove_stubs(harness: Harness) -> Iterator[Finding]:
+    for file in (harness.course.stub(harness.topic), harness.course.notebook(harness.topic)):
+        for task, verdict in harness.grade(
+            file.read_bytes(), harness.reference.tasks, suffix=file.suffix
         ).items():
             if verdict.result.status != "missing":
-                claim = f"{bench.course.relative(file)}: untouched, {task} counts as {verdict.result.status}."
+                claim = (
+                    f"{harness.course.relative(file)}: untouched, {task} counts as {verdict.result.status}."
+                )
                 yield Finding(claim, verdict.reason, "No lesson cell or import may bind a task's name.")
 
 
-def prove_uses(bench: Bench) -> Iterator[Finding]:
+def prove_uses(harness: Harness) -> Iterator[Finding]:
     """A student who builds on an earlier task, as the reference does, must not pay for one mistake twice."""
-    reference = bench.reference
-    for task in bench.spec.tasks:
+    reference = harness.reference
+    for task in harness.spec.tasks:
         named = reference.tasks[task.name].needs if task.kind != "value" else []
-        allowed = (task.name, *bench.spec.prerequisites(task.name))
+        allowed = (task.name, *harness.spec.prerequisites(task.name))
         for name in named:
             if name in reference.tasks and name not in allowed:
                 yield Finding(
-                    f"{bench.place(task.name)}: {task.name} calls {name}, so one mistake would cost twice.",
+                    f"{harness.place(task.name)}: {task.name} calls {name}, so one mistake would cost twice.",
                     mend=f'Add "{name}" to the uses=[...] of {task.name}.',
                 )
 
 
-def prove_impostors(bench: Bench, workspace: Bench, task: TaskSpec) -> Iterator[Finding]:
+def prove_impostors(harness: Harness, workspace: Harness, task: TaskSpec) -> Iterator[Finding]:
     if task.kind == "value":
-        yield from _shown_value(bench, task)
+        yield from _shown_value(harness, task)
     elif task.parameters or task.kind == "class":  # with nothing passed in, a constant is the right answer
         with tempfile.TemporaryDirectory(prefix="fairmark-audit-") as folder:
             seen = Path(folder)
-            workspace.grade_one(impostors.spy(bench.reference, task.name, seen), task.name, quick=True)
-            yield from _constants(bench, task, seen)
-            yield from _look_up_table(bench, task, seen)
+            workspace.grade_one(impostors.spy(harness.reference, task.name, seen), task.name, quick=True)
+            yield from _constants(harness, task, seen)
+            yield from _look_up_table(harness, task, seen)
 
 
-def prove_mistakes(bench: Bench, task: TaskSpec) -> Report:
-    report, reference = Report(bench.topic), bench.reference
+def prove_mistakes(harness: Harness, task: TaskSpec) -> Report:
+    report, reference = Report(harness.topic), harness.reference
     forms = [form for form in reference.wrong_forms if form.task == task.name]
     for known in task.mistakes:
         if sum(form.mistake == known.id for form in forms) != known.forms:
-            claim = f"{bench.place(task.name)}: the mistake {known.id} of {task.name} cannot be tried."
+            claim = f"{harness.place(task.name)}: the mistake {known.id} of {task.name} cannot be tried."
             report.findings.append(
                 Finding(claim, mend="Write each form as a decorated top-level def or class.")
             )
     for form in forms:
         report.mistakes += 1
-        verdict = bench.grade_one(compose(reference, [task.name], {task.name: form.definition}), task.name)
+        verdict = harness.grade_one(compose(reference, [task.name], {task.name: form.definition}), task.name)
         named = verdict.result.mistake
         if verdict.passed:
             problem, mend = "gets full marks", "Add a case on which it differs from the reference."
-        elif not named and _always_raises(bench, task, form.mistake):
+        elif not named and _always_raises(harness, task, form.mistake):
             problem, mend = "raises an error in every case", "Mend it, so that it returns its wrong answer."
         elif not named:
             problem = "is caught but not named"
@@ -77,8 +79,8 @@ def prove_mistakes(bench: Bench, task: TaskSpec) -> Report:
     return report
 
 
-def _always_raises(bench: Bench, task: TaskSpec, mistake: str) -> bool:
-    suite = bench.judge.suite(bench.topic)
+def _always_raises(harness: Harness, task: TaskSpec, mistake: str) -> bool:
+    suite = harness.judge.suite(harness.topic)
     cases = [case for check in suite.functions(task.name) for case in check.cases]
     return any(
         all(any(a.reply.fault == "raised" for a in suite.wrong_answers(case, solution)) for case in cases)
@@ -87,24 +89,24 @@ def _always_raises(bench: Bench, task: TaskSpec, mistake: str) -> bool:
     )
 
 
-def _constants(bench: Bench, task: TaskSpec, seen: Path) -> Iterator[Finding]:
-    for answer, source in impostors.constants(bench.reference, task.name, seen).items():
-        result = bench.grade_one(source, task.name).result
+def _constants(harness: Harness, task: TaskSpec, seen: Path) -> Iterator[Finding]:
+    for answer, source in impostors.constants(harness.reference, task.name, seen).items():
+        result = harness.grade_one(source, task.name).result
         if result.score:
             passed = [c.title for c in result.checks if c.score] + [
                 c.title for c in result.hidden_checks if c.score
             ]
             yield Finding(
-                f"{bench.place(task.name)}: always returning {answer} {_earns(result.score, task)}.",
+                f"{harness.place(task.name)}: always returning {answer} {_earns(result.score, task)}.",
                 f"It passes: {'; '.join(passed)}",
                 "Add cases with other answers to these checks.",
             )
 
 
-def _look_up_table(bench: Bench, task: TaskSpec, seen: Path) -> Iterator[Finding]:
-    result = bench.grade_one(impostors.look_up_table(bench.reference, task.name, seen), task.name).result
+def _look_up_table(harness: Harness, task: TaskSpec, seen: Path) -> Iterator[Finding]:
+    result = harness.grade_one(impostors.look_up_table(harness.reference, task.name, seen), task.name).result
     if result.score and result.score > task.points * task.visible_share + 1e-3:
-        claim = f"{bench.place(task.name)}: a table of the visible answers {_earns(result.score, task)}."
+        claim = f"{harness.place(task.name)}: a table of the visible answers {_earns(result.score, task)}."
         if passed := [check.title for check in result.hidden_checks if check.score]:
             yield Finding(claim, f"It passes: {'; '.join(passed)}", "Give these checks inputs of their own.")
         else:
@@ -113,9 +115,9 @@ def _look_up_table(bench: Bench, task: TaskSpec, seen: Path) -> Iterator[Finding
             )
 
 
-def _shown_value(bench: Bench, task: TaskSpec) -> Iterator[Finding]:
+def _shown_value(harness: Harness, task: TaskSpec) -> Iterator[Finding]:
     """A value has no inputs to hide, so a visible comparison shows students the answer to the hidden one."""
-    suite = bench.judge.suite(bench.topic)
+    suite = harness.judge.suite(harness.topic)
     for check in suite.functions(task.name) if task.visible_share < 1 else []:
         requests = (request for case in check.cases for request in suite.scripts[case].requests)
         if not check.hidden and any(request.mode != "answer" for request in requests):

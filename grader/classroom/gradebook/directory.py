@@ -5,7 +5,7 @@ from datetime import datetime
 
 from grader.classroom.gradebook.policy import Policy
 from grader.classroom.gradebook.students import Student
-from grader.records.errors import InputError
+from grader.model.errors import InputError
 
 
 class Directory:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from grader.classroom.gradebook.directory import Directory
 from grader.classroom.gradebook.policy import Policy
 from grader.classroom.gradebook.students import Student, names_agree
-from grader.records.errors import InputError
+from grader.model.errors import InputError
 
 
 def share_work(students: list[Student], policy: Policy, has_roster: bool) -> None:

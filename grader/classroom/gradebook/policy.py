@@ -11,8 +11,8 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
-from grader.classroom.times import written_time
-from grader.records.errors import InputError, unknown
+from grader.intake.times import written_time
+from grader.model.errors import InputError, unknown
 
 POLICY_FORMAT = 1
 Percent = Annotated[float, Meta(ge=0, le=100)]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.classroom.gradebook.sheet import Rows, Sheet, read_sheet
-from grader.classroom.intake.handin import Layout
-from grader.records.errors import InputError
+from grader.intake.downloads.handin import Layout
+from grader.model.errors import InputError
 
 # Headings are compared in lower case, without spaces or punctuation.
 _ID = re.compile(

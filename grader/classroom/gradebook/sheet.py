@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from grader.records.errors import InputError
+from grader.model.errors import InputError
 
 Rows = list[list[str]]
 

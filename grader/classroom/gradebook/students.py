@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from grader.classroom.gradebook.roster import Member, Roster, squeezed
-from grader.classroom.intake.handin import Handin, Layout
-from grader.records.errors import InputError
+from grader.intake.downloads.handin import Handin, Layout
+from grader.model.errors import InputError
 
 
 @dataclass

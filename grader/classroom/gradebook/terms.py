@@ -11,15 +11,16 @@ from msgspec.structs import replace
 from grader.classroom.gradebook.directory import Directory
 from grader.classroom.gradebook.policy import Policy
 from grader.classroom.gradebook.students import Student
-from grader.classroom.times import written_time
-from grader.records.errors import InputError, unknown
-from grader.records.results import Adjustment, Check, Graded, HiddenCheck, Note, TaskResult, total
-from grader.records.topic import TopicSpec
+from grader.intake.times import written_time
+from grader.model.errors import InputError, unknown
+from grader.model.graded import Graded
+from grader.model.results import Adjustment, Check, HiddenCheck, Note, TaskResult, total
+from grader.model.topic import TopicSpec
 
 Scored = TypeVar("Scored", Check, HiddenCheck, TaskResult)
 
 
-class Terms(Struct, omit_defaults=True):
+class StudentPolicy(Struct, omit_defaults=True):
     points: dict[str, float] = {}  # task id -> its new points; 0 drops it
     late_percent: float = 0
     late_comment: str = ""
@@ -51,8 +52,8 @@ def task_points(policy: Policy, specs: list[TopicSpec]) -> dict[str, float]:
 
 def terms_of(
     students: list[Student], policy: Policy, points: dict[str, float], has_roster: bool, warnings: list[str]
-) -> dict[str, Terms]:
-    terms = {student.id: Terms(points, attention=list(student.attention)) for student in students}
+) -> dict[str, StudentPolicy]:
+    terms = {student.id: StudentPolicy(points, attention=list(student.attention)) for student in students}
     directory = Directory(students, policy)
     for adjustment in policy.adjustments:
         student_id = directory.find(str(adjustment.student))
@@ -113,7 +114,7 @@ def _handed_in_at(student: Student, policy: Policy) -> datetime | None:
     return time.replace(tzinfo=policy.download_zone)
 
 
-def _charge(terms: Terms, policy: Policy, time: datetime, due: datetime) -> None:
+def _charge(terms: StudentPolicy, policy: Policy, time: datetime, due: datetime) -> None:
     # Subtracting the times themselves would ignore a change of the clocks.
     minutes = int((time.timestamp() - due.timestamp()) // 60)
     late = policy.late
@@ -132,7 +133,7 @@ def _charge(terms: Terms, policy: Policy, time: datetime, due: datetime) -> None
         terms.attention.append(f"{said}; the policy sets no penalty.")
 
 
-def apply_terms(graded: Graded, terms: Terms) -> Graded:
+def apply_terms(graded: Graded, terms: StudentPolicy) -> Graded:
     """Reweight, then take the late penalty, then add the manual adjustments. A total stops at 0."""
     tasks, hidden, notes = [], {}, list(graded.result.notes)
     for task in graded.result.tasks:

@@ -10,7 +10,7 @@ from grader.classroom.gradebook.marks import Marks
 from grader.classroom.gradebook.roster import Roster, moodle_grade_column, squeezed
 from grader.classroom.gradebook.sheet import number
 from grader.classroom.gradebook.students import Student
-from grader.records.errors import InputError
+from grader.model.errors import InputError
 
 _MARK_HEADINGS = {
     "Canvas": re.compile(r"(?P<title>.*?)\s*\(\d+\)"),

@@ -11,9 +11,9 @@ import msgspec
 
 import grader
 from grader.classroom.gradebook.marks import Basis
-from grader.records import limits
-from grader.records.course import Course
-from grader.records.files import TEMPLATES
+from grader.course.layout import Course
+from grader.files.disk import TEMPLATES
+from grader.model import limits
 
 _PACKAGE = Path(grader.__file__).parent
 _IMPORT = re.compile(rb"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|.*)", re.M)
@@ -44,7 +44,10 @@ def _contents(files: Iterable[Path]) -> str:
 
 def engine() -> str:
     """The code that decides marks. The version number alone would miss an install from git."""
-    return fingerprint(grader.__version__, _code("judge", "sandbox", "records"))
+    return fingerprint(
+        grader.__version__,
+        _code("model", "files", "course", "execution", "checking", "feedback", "intake", "grading"),
+    )
 
 
 def pages() -> str:

@@ -10,8 +10,8 @@ import msgspec
 
 from grader.classroom.output.names import tag
 from grader.classroom.output.state import STATE_FORMAT, Cache, State
-from grader.records.errors import InputError
-from grader.records.files import write_atomically
+from grader.files.disk import write_atomically
+from grader.model.errors import InputError
 
 OWN_NAMES = ("index.html", "grades.csv", "changes.csv", "students", "details", "upload", "earlier", "state")
 

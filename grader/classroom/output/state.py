@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from grader.classroom.gradebook.marks import Basis, Marks
-from grader.records.topic import TopicSpec
+from grader.model.topic import TopicSpec
 
 STATE_FORMAT = 1
 

@@ -13,10 +13,10 @@ from distributed import Client, KilledWorker, Security, WorkerPlugin, get_worker
 from distributed.comm.addressing import resolve_address
 
 from grader.classroom.output import fingerprints
-from grader.classroom.workers.messages import Reply, Setup
+from grader.classroom.workers.messages import JobReply, WorkerSetup
 from grader.classroom.workers.processes import Processes
-from grader.records.course import Course
-from grader.records.errors import FairmarkError, InputError
+from grader.course.layout import Course
+from grader.model.errors import FairmarkError, InputError
 
 _DASK_LOG = logging.getLogger("distributed.client")
 _SECONDS_FOR_FIRST_WORKER = 120
@@ -33,10 +33,10 @@ _DECIDE_MARKS = (
 )
 
 
-class ClusterCrew:
+class ClusterPool:
     """Connects at the first job, so that a run with nothing to do needs no cluster."""
 
-    def __init__(self, address: str, course: Course, setup: Setup, batch: str) -> None:
+    def __init__(self, address: str, course: Course, setup: WorkerSetup, batch: str) -> None:
         self._address, self._course, self._setup = address, course, setup
         # A resumed batch takes the same name, which clears what a killed one left on the workers.
         self._name = f"fairmark-{fingerprints.fingerprint(socket.gethostname(), batch)}"
@@ -63,7 +63,7 @@ class ClusterCrew:
             try:
                 outcome.set_result(remote.result())
             except KilledWorker:
-                outcome.set_result(msgspec.msgpack.encode(Reply(lost="its Dask worker was killed.")))
+                outcome.set_result(msgspec.msgpack.encode(JobReply(lost="its Dask worker was killed.")))
             except BaseException as error:
                 failed = FairmarkError(f"A Dask worker failed on a job: {error!r}")
                 outcome.set_exception(failed if remote.status == "error" else self._gone())
@@ -135,9 +135,9 @@ def _ask(name: str, job: bytes, seconds: float) -> bytes:
     worker = get_worker()
     grading = worker.plugins[name]
     assert isinstance(grading, _Grading)
-    reply = Reply(refusal=grading.refusal)
+    reply = JobReply(refusal=grading.refusal)
     if not reply.refusal:
-        reply = msgspec.msgpack.decode(grading.processes.ask(job, seconds), type=Reply)
+        reply = msgspec.msgpack.decode(grading.processes.ask(job, seconds), type=JobReply)
     if reply.refusal:
         reply.refusal = grading.refusal or f"Worker {worker.name}: {reply.refusal}"
     return msgspec.msgpack.encode(reply)

@@ -10,17 +10,19 @@ from grader.classroom.gradebook.marks import Marks, TaskMark
 from grader.classroom.gradebook.terms import apply_terms
 from grader.classroom.output.state import Survey
 from grader.classroom.workers.messages import Describe, Described, Inspect, Job, Mark, Marked, TopicWork
-from grader.records.course import Course
-from grader.records.errors import CourseError, FairmarkError, InputError
-from grader.records.matching import started_topics, unmatched_files
-from grader.records.results import Graded, Result, Status, TaskResult
-from grader.records.topic import TopicSpec
+from grader.course.layout import Course
+from grader.intake.matching import started_topics, unmatched_files
+from grader.model.errors import CourseError, FairmarkError, InputError
+from grader.model.graded import Graded
+from grader.model.results import Result, Status, TaskResult
+from grader.model.settings import Settings
+from grader.model.topic import TopicSpec
 from grader.reports.class_report import StudentRow, class_page, student_row
 from grader.reports.detail import detail_page
 from grader.reports.feedback import feedback_page, revealed_page
 
 if TYPE_CHECKING:
-    from grader.judge.judge import Judge
+    from grader.grading.judge import Judge
 
 
 class Worker:
@@ -50,16 +52,18 @@ class Worker:
 
     def _started_judge(self) -> "Judge":
         """Start the judge only when it is needed: a changed policy needs none."""
-        from grader.judge.judge import Judge
+        from grader.grading.judge import Judge
 
         if self._judge is None:
-            self._judge = self._open.enter_context(Judge(self._course, hidden=True, confined=self._confined))
+            self._judge = self._open.enter_context(
+                Judge(self._course, Settings(hidden=True, confined=self._confined))
+            )
         return self._judge
 
     def _proven_judge(self) -> "Judge":
         judge = self._started_judge()
         if self._confined and not self._probed:
-            from grader.sandbox.probe import verify_confinement
+            from grader.execution.probe import verify_confinement
 
             verify_confinement(judge.server, self._secrets)
             self._probed = True

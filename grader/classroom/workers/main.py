@@ -12,10 +12,10 @@ from typing import IO
 
 import msgspec
 
-from grader.classroom.workers.messages import Job, Reply, Setup, receive, send
-from grader.records.course import Course
-from grader.records.errors import InputError
-from grader.records.files import write_atomically
+from grader.classroom.workers.messages import Job, JobReply, WorkerSetup, receive, send
+from grader.course.layout import Course
+from grader.files.disk import write_atomically
+from grader.model.errors import InputError
 
 _SECONDS_TO_CLEAN_UP = 5
 
@@ -31,7 +31,7 @@ def main() -> None:
     with suppress(KeyboardInterrupt, BrokenPipeError), ExitStack() as stack:
         from grader.classroom.workers.jobs import Worker
 
-        setup = msgspec.msgpack.decode(inbox.get(), type=Setup)
+        setup = msgspec.msgpack.decode(inbox.get(), type=WorkerSetup)
         course = Course(_unpacked(setup.files, stack) if setup.files else Path(os.fsdecode(setup.course)))
         secrets = [course.solutions, *map(Path, filter(os.path.exists, map(os.fsdecode, setup.secrets)))]
         worker = stack.enter_context(closing(Worker(course, secrets, setup.confined)))
@@ -39,9 +39,9 @@ def main() -> None:
             busy.set()
             try:
                 value = worker.run(msgspec.msgpack.decode(message, type=Job))
-                reply = Reply(msgspec.Raw(msgspec.msgpack.encode(value)))
+                reply = JobReply(msgspec.Raw(msgspec.msgpack.encode(value)))
             except InputError as error:
-                reply = Reply(refusal=str(error))
+                reply = JobReply(refusal=str(error))
             busy.clear()
             send(replies, msgspec.msgpack.encode(reply))
 

@@ -5,12 +5,12 @@ from typing import IO
 from msgspec import Raw, Struct
 
 from grader.classroom.gradebook.marks import Marks
-from grader.classroom.gradebook.terms import Terms
-from grader.records.submission import Submission
-from grader.records.topic import TopicSpec
+from grader.classroom.gradebook.terms import StudentPolicy
+from grader.model.submission import Submission
+from grader.model.topic import TopicSpec
 
 
-class Setup(Struct):
+class WorkerSetup(Struct):
     """A worker's first message. Paths are bytes, as the system spells them."""
 
     course: bytes
@@ -39,7 +39,7 @@ class Mark(Struct, tag=True):
 
     submission: Submission
     topics: list[TopicWork]
-    terms: Terms
+    terms: StudentPolicy
     name: str
     handed_in: bool
     title: str
@@ -72,7 +72,7 @@ class Marked(Struct):
     row: str
 
 
-class Reply(Struct):
+class JobReply(Struct):
     value: Raw = Raw(b"\xc0")
     refusal: str = ""  # an InputError, which stops the batch
     lost: str = ""  # the worker died, and its last words

@@ -8,23 +8,23 @@ from typing import Protocol, TypeVar
 
 import msgspec
 
-from grader.classroom.workers.messages import Job, Mark, Reply, Setup
+from grader.classroom.workers.messages import Job, JobReply, Mark, WorkerSetup
 from grader.classroom.workers.processes import Processes
-from grader.records.errors import FairmarkError, InputError
+from grader.model.errors import FairmarkError, InputError
 
 Label = TypeVar("Label")
 Value = TypeVar("Value")
 TRIES = 3
 
 
-class Crew(Protocol):
+class Pool(Protocol):
     def size(self) -> int: ...
     def submit(self, job: bytes, seconds: float) -> "Future[bytes]": ...
     def close(self) -> None: ...
 
 
-class LocalCrew:
-    def __init__(self, setup: Setup, jobs: int | None) -> None:
+class LocalPool:
+    def __init__(self, setup: WorkerSetup, jobs: int | None) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         self._size = jobs or cores or 1
         self._processes = Processes(msgspec.msgpack.encode(setup))
@@ -42,7 +42,7 @@ class LocalCrew:
 
 
 def run_jobs(
-    crew: Crew, jobs: Iterable[tuple[Label, Job]], kind: type[Value], otherwise: Value | None = None
+    pool: Pool, jobs: Iterable[tuple[Label, Job]], kind: type[Value], otherwise: Value | None = None
 ) -> Iterator[tuple[Label, Value]]:
     """Yield each job's value as it arrives. Jobs are drawn only as workers come free, so memory stays flat.
 
@@ -54,16 +54,16 @@ def run_jobs(
     failures_in_a_row = 0
 
     def start(label: Label, job: Job, tries: int) -> None:
-        running[crew.submit(msgspec.msgpack.encode(job), _stall_seconds(job))] = (label, job, tries)
+        running[pool.submit(msgspec.msgpack.encode(job), _stall_seconds(job))] = (label, job, tries)
 
     while True:
-        for label, job in islice(waiting, max(0, 2 * crew.size() - len(running))):
+        for label, job in islice(waiting, max(0, 2 * pool.size() - len(running))):
             start(label, job, 1)
         if not running:
             return
         for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
             label, job, tries = running.pop(future)
-            reply = msgspec.msgpack.decode(future.result(), type=Reply)
+            reply = msgspec.msgpack.decode(future.result(), type=JobReply)
             if reply.refusal:
                 raise InputError(reply.refusal)
             if not reply.lost:

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import msgspec
 
-from grader.classroom.workers.messages import Reply, receive, send
+from grader.classroom.workers.messages import JobReply, receive, send
 
 # The same marks whatever the machine: one order for sets, and one order of addition.
 _ENVIRONMENT = (
@@ -84,7 +84,7 @@ class Processes:
         """Return the encoded reply to `job`. A worker that dies on it is replaced at the next job."""
         with self._lock:
             if self._closed:
-                return msgspec.msgpack.encode(Reply(lost="the batch was stopped."))
+                return msgspec.msgpack.encode(JobReply(lost="the batch was stopped."))
             process = self._idle.pop() if self._idle else _Process(self._setup)
             self._busy.add(process)
         reply = b""
@@ -96,7 +96,7 @@ class Processes:
                 self._idle.append(process)
                 return reply
         process.tell_to_stop()
-        return msgspec.msgpack.encode(Reply(lost=process.reap()))
+        return msgspec.msgpack.encode(JobReply(lost=process.reap()))
 
     def close(self) -> None:
         with self._lock:

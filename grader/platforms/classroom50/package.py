@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from grader.course.layout import Course
 from grader.platforms import requirements, wheel
 from grader.platforms.packing import Files, files_in, refuse_to_replace, render, write_files, zipped
-from grader.records.course import Course
 
 _SCRIPT = "autograder.py"
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-from grader.records.errors import InputError
-from grader.records.results import Result, TaskResult
+from grader.model.errors import InputError
+from grader.model.results import Result, TaskResult
 from grader.reports.text import headline, printable
 
 # The format has only whole numbers, and rounding to whole points would change marks.

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import msgspec
 
-from grader.judge.judge import Judge
+from grader.course.layout import Course
+from grader.files.disk import write_atomically
+from grader.grading.judge import Judge
+from grader.intake.archive import read_submission
+from grader.model.errors import FairmarkError
+from grader.model.settings import Settings
 from grader.platforms.classroom50.results import identity, scores
-from grader.records.archive import read_submission
-from grader.records.course import Course
-from grader.records.errors import FairmarkError
-from grader.records.files import write_atomically
 from grader.reports.github import annotations, step_summary
 
 
@@ -19,7 +20,7 @@ def grade_checkout(workspace: Course, checkout: Path) -> None:
     """Use the bundle's checks and keys, whatever the student has done to the copies in `checkout`."""
     fields = identity(os.environ)
     submission = read_submission(fields["owner"], checkout)
-    with Judge(workspace, hidden=False, confined=True) as judge:
+    with Judge(workspace, Settings(hidden=False, confined=True)) as judge:
         result = judge.grade(submission, workspace.topics).result
     print(*annotations(result), sep="\n")
     if result.score is None:

@@ -4,15 +4,15 @@ from pathlib import Path
 
 import msgspec
 
+from grader.course.layout import Course
+from grader.files.disk import write_atomically
+from grader.model.errors import InputError
 from grader.platforms import requirements, wheel
-from grader.platforms.gradescope.settings import FILE, Settings
+from grader.platforms.gradescope.settings import FILE, GradescopeOptions
 from grader.platforms.packing import files_in, render, zipped
-from grader.records.course import Course
-from grader.records.errors import InputError
-from grader.records.files import write_atomically
 
 
-def write_autograder(course: Course, settings: Settings, out: Path) -> None:
+def write_autograder(course: Course, settings: GradescopeOptions, out: Path) -> None:
     if any(out.resolve().is_relative_to(public) for public in (course.exercises, course.datasets)):
         raise InputError(
             f"{out} would be handed to students, but the zip holds the solutions; put it elsewhere."

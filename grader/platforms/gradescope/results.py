@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from grader.records.results import Note, TaskResult
+from grader.model.results import Note, TaskResult
 from grader.reports.text import printable, task_text
 from grader.reports.wording import listed
 

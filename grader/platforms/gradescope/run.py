@@ -8,16 +8,17 @@ from pathlib import Path
 
 import msgspec
 
-from grader.judge.judge import Judge
+from grader.course.layout import Course
+from grader.execution.probe import verify_confinement
+from grader.files.disk import write_atomically
+from grader.grading.judge import Judge
+from grader.intake.archive import read_submission
+from grader.model import limits
+from grader.model.errors import FairmarkError
+from grader.model.results import Note, TaskResult
+from grader.model.settings import Settings
 from grader.platforms.gradescope.results import results
-from grader.platforms.gradescope.settings import FILE, Settings
-from grader.records import limits
-from grader.records.archive import read_submission
-from grader.records.course import Course
-from grader.records.errors import FairmarkError
-from grader.records.files import write_atomically
-from grader.records.results import Note, TaskResult
-from grader.sandbox.probe import verify_confinement
+from grader.platforms.gradescope.settings import FILE, GradescopeOptions
 
 # Gradescope's clock starts before this program does, and its timeout scores 0.
 _SHARE_OF_THE_TIME = 0.9
@@ -70,15 +71,16 @@ class ResultsFile:
             os._exit(FairmarkError.exit_status if self.not_graded else 0)
 
 
-def grade(root: Path, course: Course, settings: Settings) -> None:
+def grade(root: Path, course: Course, settings: GradescopeOptions) -> None:
     specs = [course.key(topic).topic for topic in settings.topics]
     points = {f"{spec.name}.{task.name}": task.points for spec in specs for task in spec.tasks}
     file = ResultsFile(root / "results" / "results.json", points)
     deadline = threading.Timer(settings.minutes * 60 * _SHARE_OF_THE_TIME, file.stop)
     deadline.start()
+    memory = min(limits.MEMORY_BYTES, (settings.memory_mb - _RESERVED_MB) * limits.MB)
     try:
         submission = read_submission("submission", root / "submission")
-        with Judge(course, hidden=True, confined=True) as judge:
+        with Judge(course, Settings(hidden=True, confined=True, memory_bytes=memory)) as judge:
             verify_confinement(judge.server, [course.solutions, root / "results", root / "submission"])
             judge.server.preload(_LARGE_LIBRARIES)
             graded = judge.grade(submission, settings.topics, on_task=file.add)
@@ -93,17 +95,16 @@ def grade(root: Path, course: Course, settings: Settings) -> None:
         deadline.cancel()
 
 
-def rehearse(course: Course, settings: Settings) -> None:
-    with Judge(course, hidden=True, confined=False) as judge:
+def rehearse(course: Course, settings: GradescopeOptions) -> None:
+    with Judge(course, Settings(hidden=True, confined=False)) as judge:
         for topic in settings.topics:
             judge.rehearse(topic)
             print(f"{topic}: the reference passes every check.")
 
 
 def main(action: str, root: Path) -> None:
-    settings = msgspec.json.decode((root / "source" / FILE).read_bytes(), type=Settings)
+    settings = msgspec.json.decode((root / "source" / FILE).read_bytes(), type=GradescopeOptions)
     course = Course(root / "source" / "course")
-    limits.MEMORY_BYTES = min(limits.MEMORY_BYTES, (settings.memory_mb - _RESERVED_MB) * limits.MB)
     if action == "rehearse":
         rehearse(course, settings)
     else:

@@ -5,7 +5,7 @@ from msgspec import Struct
 FILE = "settings.json"
 
 
-class Settings(Struct):
+class GradescopeOptions(Struct):
     topics: list[str]
     minutes: float  # the assignment's autograder timeout
     memory_mb: int  # the assignment's container memory

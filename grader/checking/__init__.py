@@ -1,0 +1,1 @@
+"""Runs the checks on an answer, and compares it with the reference."""

@@ -1,0 +1,66 @@
+"""Where the reference's and the mistakes' answers come from: a live runner, or the recorded key."""
+
+from functools import cache
+from typing import Protocol
+
+import msgspec
+
+from grader.execution.launch.session import Allowance
+from grader.execution.programs import ReferenceProgram
+from grader.execution.protocol import Call, Reply, Request
+from grader.model import limits
+from grader.model.errors import CourseError
+from grader.model.topic import Key, TopicSpec
+
+
+class Oracle(Protocol):
+    def knows(self, case: str) -> bool: ...
+
+    def reply(self, solution: str, case: str, seed: int, requests: list[Request]) -> Reply:
+        """Answer the last of a case's requests as the reference (""), or as "mistake/form"."""
+
+
+def call_seed(case_seed: int, request: Request) -> int:
+    return (case_seed + 7919 * request.slot) % 2**32
+
+
+class LiveOracle:
+    def __init__(self, program: ReferenceProgram, topic: TopicSpec) -> None:
+        self.program, self.topic = program, topic
+        self.last: tuple[str, str, list[Request]] = ("", "", [])
+
+    def knows(self, case: str) -> bool:
+        return True
+
+    def reply(self, solution: str, case: str, seed: int, requests: list[Request]) -> Reply:
+        # A request may use objects that earlier ones left in the runner, so those must have just been made.
+        follows_on = self.last == (solution, case, requests[:-1])
+        owner, _, form = solution.partition(":")
+        for request in requests[-1:] if follows_on else requests:
+            seconds = self.topic.task(request.task).seconds
+            wrong = form if request.task == owner and request.mode != "reference" else ""
+            call = Call(request, call_seed(seed, request), seconds, wrong)
+            reply = self.program.call(call, Allowance(seconds, limits.IDLE_SECONDS))
+        self.last = (solution, case, requests)
+        return reply
+
+
+class RecordedOracle:
+    def __init__(self, key: Key) -> None:
+        self.key = key
+
+    def knows(self, case: str) -> bool:
+        return case in self.key.answers
+
+    def reply(self, solution: str, case: str, seed: int, requests: list[Request]) -> Reply:
+        recorded = self.key.answers.get(case, {})
+        # A mistake that answers as the reference does is not recorded.
+        replies = _replies(recorded.get(solution) or recorded.get(""))
+        if len(requests) > len(replies):
+            raise CourseError("the answer key has no answer for this call; the course needs `grade build`.")
+        return msgspec.structs.replace(replies[len(requests) - 1])
+
+
+@cache
+def _replies(encoded: bytes | None) -> list[Reply]:
+    return msgspec.msgpack.decode(encoded, type=list[Reply]) if encoded else []

@@ -1,0 +1,201 @@
+"""The pytest side of the judge: collects a topic's checks once, and runs any case as often as asked."""
+
+import inspect
+import sys
+import traceback
+import warnings
+import zlib
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+import pytest
+
+from grader.checking.case_run import Trial
+from grader.checking.proxies import Proxy
+from grader.course.layout import Course
+from grader.model.errors import CourseError, unknown
+from grader.model.topic import TopicSpec
+
+_UNUSED_PLUGINS = (
+    "cacheprovider capture debugging doctest faulthandler junitxml legacypath logging pastebin "
+    "setuponly setupplan stepwise subtests terminal terminalprogress threadexception unittest "
+    "unraisableexception warnings"
+).split()
+PICTURE_MARKER = "picture: draws feedback for a task that failed, and earns nothing"
+
+
+@dataclass(eq=False)
+class Case:
+    item: pytest.Function
+    id: str  # the same on every machine: "visible/test_name/3"
+    hidden: bool
+    seed: int
+
+    @property
+    def label(self) -> str:
+        return str(getattr(getattr(self.item, "callspec", None), "id", ""))
+
+
+@dataclass(eq=False)
+class CheckFunction:
+    task: str
+    title: str
+    hidden: bool
+    is_picture: bool
+    cases: list[Case]
+
+
+def case_of(item: pytest.Function, counts: Counter[str], secret: str | None) -> Case:
+    """Name a case by its place among its function's cases; pytest's own ids vary with its version."""
+    function = f"{'visible' if secret is None else 'hidden'}/{item.function.__qualname__}"
+    case_id = f"{function}/{counts[function]}"
+    counts[function] += 1
+    return Case(item, case_id, secret is not None, zlib.crc32(f"{secret or ''}/{case_id}".encode()))
+
+
+def task_fixtures(names: list[str], proxy: Callable[[str, pytest.FixtureRequest], Proxy]) -> ModuleType:
+    """Return a pytest plugin with one fixture for each task."""
+
+    def fixture_for(name: str) -> Any:
+        def task(request: pytest.FixtureRequest) -> Proxy:
+            return proxy(name, request)
+
+        return pytest.fixture(name=name)(task)
+
+    plugin = ModuleType("fairmark_tasks")
+    vars(plugin).update({f"task_{name}": fixture_for(name) for name in names})
+    return plugin
+
+
+class Checks:
+    """One pytest session, kept open. It is also the plugin that hears how each case ended."""
+
+    def __init__(self, course: Course, topic: TopicSpec, seed: str | None) -> None:
+        """`seed` is the course's secret; without it, only the visible checks are collected."""
+        self.course, self.topic, self.seed = course, topic, seed
+        self.errors: list[BaseException] = []
+        self.running: tuple[Case, Trial] | None = None
+        files = [course.visible_checks(topic.name), *([course.hidden_checks(topic.name)] if seed else [])]
+        folders = [str(file.parent) for file in files]
+        arguments = ["--noconftest", "--assert=plain", "--import-mode=importlib", f"--rootdir={course.root}"]
+        arguments += ["-c", str(Path(__file__).with_name("checks.ini")), "--disable-plugin-autoload"]
+        arguments += [f"--confcutdir={course.root}"]  # or pytest lists every folder above the course
+        arguments += [f"-pno:{name}" for name in _UNUSED_PLUGINS]
+        earlier = set(sys.modules)
+        sys.path[:0] = folders
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                items = self.collect(arguments, [str(file) for file in files if file.exists()])
+        finally:
+            sys.path[:] = [entry for entry in sys.path if entry not in folders]
+            # Another course, or this one after an edit, may have modules of the same names.
+            for name in set(sys.modules) - earlier:
+                module = vars(sys.modules[name]) if isinstance(sys.modules[name], ModuleType) else {}
+                origin = module.get("__file__") or ""
+                if origin.startswith(tuple(folders)) or name.partition(".")[0] in ("exercises", "solutions"):
+                    del sys.modules[name]
+        if self.errors:
+            raise CourseError(self.located(self.errors[0].__cause__ or self.errors[0], files[-1], 1))
+        self.functions = self.group(items)
+
+    def collect(self, arguments: list[str], files: list[str]) -> list[pytest.Function]:
+        self.config = config = pytest.Config.fromdictargs({}, arguments)
+        config.pluginmanager.register(self)
+        fixtures = task_fixtures([task.name for task in self.topic.tasks], self.proxy)
+        config.pluginmanager.register(fixtures)
+        config.addinivalue_line("markers", PICTURE_MARKER)
+        config.hook.pytest_configure.call_historic(kwargs={"config": config})
+        self.session = pytest.Session.from_config(config)
+        config.hook.pytest_sessionstart(session=self.session)
+        try:
+            items = self.session.perform_collect(files) if files else []
+        except pytest.UsageError:
+            if not self.errors:
+                raise
+            items = []
+        return [item for item in items if isinstance(item, pytest.Function)]
+
+    def group(self, items: list[pytest.Function]) -> list[CheckFunction]:
+        tasks = [task.name for task in self.topic.tasks]
+        functions: dict[str, CheckFunction] = {}
+        counts: Counter[str] = Counter()
+        for item in items:
+            hidden = item.path.is_relative_to(self.course.solutions)
+            case = case_of(item, counts, self.seed if hidden else None)
+            name = case.id.rpartition("/")[0]
+            if name not in functions:
+                parameters = list(inspect.signature(item.function).parameters)
+                task = next((name for name in (*parameters, *item.fixturenames) if name in tasks), None)
+                if task is None:
+                    given = getattr(getattr(item, "callspec", None), "params", {})
+                    meant = next((name for name in parameters if name not in (*given, "rng", "self")), "")
+                    problem = (
+                        unknown("task", meant, tasks) if meant else "its first parameter must name a task."
+                    )
+                    raise CourseError(f"{self.place(case)}: {item.originalname} checks no task. {problem}")
+                words = item.originalname.removeprefix("test_").replace("_", " ").capitalize()
+                title = (inspect.getdoc(item.function) or words).partition("\n")[0]
+                functions[name] = CheckFunction(
+                    task, title, hidden, bool(item.get_closest_marker("picture")), []
+                )
+            functions[name].cases.append(case)
+        return list(functions.values())
+
+    def run(self, case: Case, trial: Trial) -> BaseException | None:
+        """Run a case, and return what it raised."""
+        self.running, self.errors = (case, trial), []
+        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+            # With the session as the next item, only session-wide fixtures outlive the case.
+            case.item.ihook.pytest_runtest_protocol(item=case.item, nextitem=self.session)
+        self.running = None
+        return self.errors[0] if self.errors else None
+
+    def place(self, case: Case) -> str:
+        return f"{self.course.relative(case.item.path)}:{case.item.function.__code__.co_firstlineno}"
+
+    def located(self, error: BaseException, file: Path, line: int) -> str:
+        """Describe an error with the innermost line of a check file that it passed through."""
+        for frame, number in traceback.walk_tb(error.__traceback__):
+            if Path(frame.f_code.co_filename).parent.name == "checks":
+                file, line = Path(frame.f_code.co_filename), number
+        if isinstance(error, SyntaxError) and error.filename:
+            file, line = Path(error.filename), error.lineno or 1
+        if isinstance(error, pytest.FixtureLookupError):
+            message = unknown(
+                "task or fixture", error.argname or "", [task.name for task in self.topic.tasks]
+            )
+        else:
+            message = str(error) if isinstance(error, CourseError) else f"{type(error).__name__}: {error}"
+        return f"{self.course.relative(file)}:{line}: {message}"
+
+    def proxy(self, name: str, _: pytest.FixtureRequest) -> Proxy:
+        assert self.running
+        return Proxy(self.running[1], self.topic.task(name))
+
+    @pytest.fixture
+    def rng(self) -> np.random.Generator:
+        assert self.running
+        case = self.running[0]
+        if not case.hidden:
+            raise CourseError("`rng` is for hidden checks; visible inputs must be the same on every machine.")
+        return np.random.default_rng([case.seed, *f"{self.seed}/{self.topic.name}".encode()])
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> pytest.TestReport:
+        """Keep the exception, and spare pytest the slow work of formatting it."""
+        if call.excinfo:
+            self.errors.append(call.excinfo.value)
+        outcome: Any = "failed" if call.excinfo else "passed"
+        when: Any = call.when
+        return pytest.TestReport(item.nodeid, ("", 0, ""), {}, outcome, None, when)
+
+    def pytest_exception_interact(
+        self, node: pytest.Item | pytest.Collector, call: pytest.CallInfo[Any]
+    ) -> None:
+        if call.excinfo and isinstance(node, pytest.Collector):
+            self.errors.append(call.excinfo.value)

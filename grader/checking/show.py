@@ -1,0 +1,179 @@
+"""Writes values as a student would type them, and as tables with the differing cells marked."""
+
+from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from grader.checking.values import NUMBERS, as_float, example_of, is_pandas, is_sequence, items_of
+from grader.execution.wire import Live
+from grader.model.figure import Figure
+from grader.model.matchers import Matcher
+from grader.model.results import Shown, Table
+
+_ROWS, _COLUMNS = 10, 8
+_QUALIFIERS = {"unordered": "in any order", "partition": "in any numbering", "up_to_sign": "up to sign"}
+
+
+def text(value: Any, room: int = 200, typed: bool = False) -> str:
+    """Return `value` on a line of about `room` characters at most; if `typed`, as code to paste."""
+    if isinstance(value, bool | np.bool_):
+        return str(bool(value))
+    if isinstance(value, np.timedelta64):
+        return str(value)
+    if isinstance(value, int | np.integer):
+        return str(value) if abs(int(value)) < 10**30 else f"{as_float(value):.3g}"
+    if isinstance(value, NUMBERS):
+        number = float(f"{as_float(value):.{12 if typed else 6}g}")
+        return repr(number).replace("nan", "np.nan").replace("inf", "np.inf") if typed else repr(number)
+    if isinstance(value, str | bytes):
+        room = max(room, 20)
+        return repr(str(value[:room]) if isinstance(value, str) else value[:room]) + "..." * (
+            len(value) > room
+        )
+    if isinstance(value, Matcher):
+        if value.rule == "any_of":
+            return _joined("", value.value, "", room, typed, " or ")
+        qualifier = f" ({_QUALIFIERS[value.rule]})" if value.rule in _QUALIFIERS else ""
+        return text(value.value, room, typed) + qualifier
+    if isinstance(value, Live | Figure):
+        return f"<{getattr(value, 'kind', 'figure') or 'object'}>"
+    if isinstance(value, Mapping):
+        return _joined("{", value.items(), "}", room, typed, pairs=True)
+    if isinstance(value, set | frozenset):
+        return _joined("{", sorted(islice(value, 200), key=str), "}", room, typed) if value else "set()"
+    if is_pandas(value, "DataFrame"):
+        if typed and value.size <= 60:
+            columns = {name: column.tolist() for name, column in value.items()}
+            return f"pd.DataFrame({text(columns, 3 * room, typed)}{_index(value, room)})"
+        return f"<DataFrame, {len(value)} rows, columns {_joined('[', value.columns, ']', room, typed)}>"
+    if isinstance(value, tuple):
+        return _joined("(", value, ",)" if len(value) == 1 else ")", room, typed)
+    if isinstance(value, list):
+        return _joined("[", value, "]", room, typed)
+    if typed and is_pandas(value, "Timestamp", "Timedelta"):
+        return f"pd.{type(value).__name__}({str(value).removesuffix(' 00:00:00')!r})"
+    if typed and is_pandas(value, "Series") and len(value) <= 60:
+        name = "" if value.name is None else f", name={text(value.name, room, typed)}"
+        return f"pd.Series({text(value.tolist(), room, typed)}{_index(value, room)}{name})"
+    if is_sequence(value):
+        opening = "array([" if isinstance(value, np.ndarray) else f"{type(value).__name__}(["
+        library = "np." if isinstance(value, np.ndarray) else "pd."
+        return _joined(
+            library + opening if typed else opening,
+            items_of(value.iloc[:room] if hasattr(value, "iloc") else value[:room]),
+            "])",
+            room,
+            typed,
+        )
+    return text(value.item(), room, typed) if isinstance(value, np.ndarray) else str(value)[:room]
+
+
+def _index(table: Any, room: int) -> str:
+    labels = list(table.index)
+    if is_pandas(table.index, "DatetimeIndex"):
+        days = [str(label).removesuffix(" 00:00:00") for label in labels]
+        return f", index=pd.to_datetime({text(days, room)}, format='ISO8601')"
+    return "" if labels == list(range(len(table))) else f", index={text(labels, room, typed=True)}"
+
+
+def _joined(
+    opening: str,
+    items: Iterable[Any],
+    closing: str,
+    room: int,
+    typed: bool,
+    glue: str = ", ",
+    *,
+    pairs: bool = False,
+) -> str:
+    parts: list[str] = []
+    for item in items:
+        if room <= 0:
+            parts.append("...")
+            break
+        shown = [
+            text(part, max(room - 2, 12) if _is_flat(part) else room - 2, typed)
+            for part in (item if pairs else [item])
+        ]
+        parts.append(": ".join(shown))
+        room -= len(parts[-1]) + len(glue)
+    return opening + glue.join(parts) + closing
+
+
+def _is_flat(value: Any) -> bool:
+    """A row of plain values is begun even when room is short; an empty bracket would say nothing."""
+    return isinstance(value, list | tuple) and not any(map(is_sequence, value[:3]))
+
+
+def call_text(name: str, args: Iterable[Any], kwargs: Mapping[str, Any]) -> str:
+    values = list(args)
+    tables = sum(map(is_sequence, (*values, *kwargs.values())))
+    room = max(90, 400 // max(tables, 1))
+    parts = [text(value, room, typed=True) for value in values] + [
+        f"{k}={text(v, room, typed=True)}" for k, v in kwargs.items()
+    ]
+    return f"{name}({', '.join(parts)})"
+
+
+def side_by_side(got: Any, expected: Any, differs: Callable[[Any, Any], bool]) -> tuple[Shown, Shown]:
+    """Show both values; as tables, they show the same window, around the first difference."""
+    ours, theirs = _grid(got), _grid(example_of(expected))
+    positional = not isinstance(expected, Matcher) or expected.rule == "within"
+    marked: list[tuple[int, int]] = []
+    if ours and theirs and positional:
+        if is_pandas(got, "DataFrame") and sorted(ours[2]) == sorted(theirs[2]):
+            order = [ours[2].index(name) for name in theirs[2]]
+            ours = (ours[0][:, order], ours[1], theirs[2])
+        if ours[0].shape == theirs[0].shape:
+            cells = (
+                at for at in islice(np.ndindex(ours[0].shape), 20_000) if differs(ours[0][at], theirs[0][at])
+            )
+            marked = [(row, column) for row, column in islice(cells, 200)]
+    return Shown(text(got), _table(ours, marked)), Shown(text(expected), _table(theirs, marked))
+
+
+Grid = tuple[Any, Any, list[str]]  # cells, row labels, column labels
+
+
+def _grid(value: Any) -> Grid | None:
+    if is_pandas(value, "DataFrame"):
+        return value.to_numpy(object), value.index, [str(name)[:40] for name in value.columns]
+    if not is_sequence(value) or isinstance(value, tuple) or not len(value):
+        return None
+    try:
+        cells = np.array(value, dtype=object)
+    except ValueError:
+        return None
+    if cells.ndim > 2 or not cells.size or any(is_sequence(cell) for cell in cells.flat[:50]):
+        return None
+    rows = value.index if is_pandas(value, "Series") else range(len(cells))
+    if cells.ndim == 1:
+        return (cells[:, None], rows, ["value"]) if len(cells) > 1 else None
+    return cells, rows, [str(column) for column in range(min(cells.shape[1], 20_000))]
+
+
+def _table(grid: Grid | None, marked: list[tuple[int, int]]) -> Table | None:
+    if grid is None:
+        return None
+    cells, index, columns = grid
+    first = marked[0] if marked else (0, 0)
+    rows, across = _window(first[0], cells.shape[0], _ROWS), _window(first[1], len(columns), _COLUMNS)
+    cut = [
+        f"{len(shown)} of {size} {what}"
+        for shown, size, what in ((rows, cells.shape[0], "rows"), (across, cells.shape[1], "columns"))
+        if len(shown) < size
+    ]
+    return Table(
+        columns=[columns[column] for column in across],
+        index=[str(index[row])[:40] for row in rows],
+        rows=[[text(cells[row, column], 40) for column in across] for row in rows],
+        marked=[(r - rows.start, c - across.start) for r, c in marked if r in rows and c in across],
+        caption=" and ".join(cut),
+    )
+
+
+def _window(around: int, size: int, most: int) -> range:
+    start = max(min(around - 2, size - most), 0) if around >= most else 0
+    return range(start, min(start + most, size))

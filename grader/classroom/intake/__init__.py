@@ -1,1 +1,0 @@
-"""Finds out who handed in what, in a download from any LMS."""

@@ -1,0 +1,1 @@
+"""A course or workspace on disk: where things are, its data, and what students receive."""

@@ -1,0 +1,107 @@
+"""The files that students receive, and the manifest by which a workspace knows what it was given."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from grader.course.edits import fingerprint
+from grader.course.layout import Course
+from grader.model.errors import InputError
+
+MANIFEST = "exercises/release.json"
+MANIFEST_FORMAT = 1
+Origin = Literal["bundled", "release"]
+JUNK = ("__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini", "feedback.html")
+GITIGNORE = (
+    "__pycache__/\n.pytest_cache/\n.ipynb_checkpoints/\n.fairmark/\n.venv/\nfeedback.html\n/updates/\n"
+)
+README = """# {title}
+
+Topics, in the suggested order: {topics}.
+{requirements}
+1. Open `exercises/{first}.ipynb` for the lesson. Write your answers there, or in `exercises/{first}.py`.
+2. Run `grade {first}` to learn what is right, and what to fix first. `grade` alone checks every topic.
+3. Run `grade hint` when you are stuck.
+
+These checks are for practice: your mark may also count hidden ones, on the same task descriptions.
+`grade update` takes fixed checks and data, and keeps your work.
+"""
+REQUIREMENTS = "\nFirst install this course's libraries: `pip install -r exercises/requirements.txt`.\n"
+
+
+class Manifest(msgspec.Struct):
+    format: int
+    origin: Origin
+    title: str
+    topics: list[str]
+    files: dict[str, str]  # path -> fingerprint as handed out
+
+    def encoded(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"
+
+    def holds_work(self, name: str) -> bool:
+        """Say whether this is a file that students are meant to write in."""
+        answers = (f"exercises/{topic}{suffix}" for topic in self.topics for suffix in (".py", ".ipynb"))
+        return name in ("README.md", ".gitignore", *answers)
+
+
+@dataclass
+class Handout:
+    manifest: Manifest
+    files: dict[str, bytes]  # without the manifest
+
+
+def handout(course: Course, topics: list[str], origin: Origin) -> Handout:
+    """Gather exercises/ and datasets/, without other topics' files or the data's generators."""
+    files = {}
+    # A topic that was deleted or set aside may have left files behind.
+    traces = (*course.exercises.glob("keys/*.json"), *course.exercises.glob("checks/test_*.py"))
+    known = [*course.topics, *(file.stem.removeprefix("test_") for file in traces)]
+    for file in sorted([*course.exercises.rglob("*"), *course.datasets.rglob("*")]):
+        name = course.relative(file)
+        if file.is_file() and _is_handed_out(name) and topic_of(name, known) in (None, *topics):
+            files[name] = file.read_bytes()
+    title = course.settings.title
+    requirements = REQUIREMENTS if "exercises/requirements.txt" in files else ""
+    listed = ", ".join(f"`{topic}`" for topic in topics)
+    readme = README.format(title=title, topics=listed, first=topics[0], requirements=requirements)
+    files |= {"README.md": readme.encode(), ".gitignore": GITIGNORE.encode()}
+    fingerprints = {name: fingerprint(name, content) for name, content in files.items()}
+    return Handout(Manifest(MANIFEST_FORMAT, origin, title, topics, fingerprints), files)
+
+
+def decode_manifest(content: bytes, where: Path) -> Manifest:
+    try:
+        manifest = msgspec.json.decode(content.decode("utf-8-sig"), type=Manifest)
+    except ValueError:
+        raise InputError(f"{MANIFEST} in {where} is damaged; delete it, or get a fresh copy.") from None
+    if manifest.format > MANIFEST_FORMAT:
+        raise InputError(f"{where} is from a newer fairmark; upgrade fairmark to use it.")
+    for name in manifest.files:
+        parts = name.split("/")
+        inside = parts[0] in ("exercises", "datasets") and not {"", ".", ".."} & set(parts) and len(parts) > 1
+        if name not in ("README.md", ".gitignore") and (not inside or {"\\", ":"} & set(name)):
+            raise InputError(f"{where} lists {name!r}, which is no part of a workspace; get a fresh copy.")
+    return manifest
+
+
+def read_manifest(folder: Path) -> Manifest | None:
+    file = folder / MANIFEST
+    return decode_manifest(file.read_bytes(), folder) if file.exists() else None
+
+
+def _is_handed_out(name: str) -> bool:
+    parts = name.split("/")
+    hidden = any(part.startswith((".", "~$")) or part.endswith("~") or part in JUNK for part in parts)
+    return not hidden and name != MANIFEST and not name.startswith("datasets/generators/")
+
+
+def topic_of(name: str, topics: list[str]) -> str | None:
+    """Return the one topic that a file is for, or None if any may need it."""
+    for topic in topics:
+        own = (f"{topic}.py", f"{topic}.ipynb", f"keys/{topic}.json", f"checks/test_{topic}.py")
+        if name in (f"exercises/{file}" for file in (*own, f"checks/{topic}_helpers.py")):
+            return topic
+    return None

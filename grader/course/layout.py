@@ -1,0 +1,138 @@
+"""Where things are in a course or a workspace."""
+
+import tomllib
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import msgspec
+
+from grader.files.disk import digest
+from grader.model.errors import CourseError, InputError, unknown
+from grader.model.topic import KEY_FORMAT, Key
+
+COURSE_FORMAT = 1
+
+
+class CourseFile(msgspec.Struct, forbid_unknown_fields=True):
+    """The optional file exercises/course.toml."""
+
+    format: int = COURSE_FORMAT
+    title: str = "Exercises"
+    order: list[str] = []
+
+
+class Course:
+    """A folder with exercises/ and datasets/. Without solutions/ it is a workspace."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self.exercises = self.root / "exercises"
+        self.solutions = self.root / "solutions"
+        self.datasets = self.root / "datasets"
+        self.settings_file = self.exercises / "course.toml"
+        self.seed_file = self.solutions / "seed.txt"
+        self.state = self.root / ".fairmark"
+
+    @classmethod
+    def find(cls, start: Path, *, with_solutions: bool = False) -> Self:
+        """Return the course or workspace that holds the folder `start`."""
+        folder = start.resolve()
+        if not folder.is_dir():
+            raise InputError(f"There is no folder {start}.")
+        for root in (folder, *folder.parents):
+            course = cls(root)
+            if course.exercises.is_dir() and (course.has_solutions or (course.exercises / "keys").is_dir()):
+                if with_solutions and not course.has_solutions:
+                    raise InputError(f"{root} is a workspace, but this needs the course with its solutions/.")
+                return course
+        if with_solutions:
+            advice = "go to one, name one with --course where the command has it, or run `grade new DIR`"
+            raise InputError(f"{folder} is not in a course; {advice}.")
+        raise InputError(f"{folder} is not in a workspace; go to yours, or make one with `grade start DIR`.")
+
+    @property
+    def has_solutions(self) -> bool:
+        return self.solutions.is_dir() and (self.seed_file.exists() or (self.solutions / "checks").is_dir())
+
+    @cached_property
+    def settings(self) -> CourseFile:
+        if not self.settings_file.exists():
+            return CourseFile()
+        try:
+            settings = msgspec.convert(tomllib.loads(self.settings_file.read_text("utf-8-sig")), CourseFile)
+        except ValueError as error:
+            raise InputError(f"{self.settings_file} cannot be read: {error}.") from None
+        if settings.format > COURSE_FORMAT:
+            raise InputError(f"{self.settings_file} is from a newer fairmark; upgrade fairmark to open it.")
+        return settings
+
+    @property
+    def topics(self) -> list[str]:
+        """The topics' names, in the suggested order."""
+        files = self.solutions.glob("*.py") if self.has_solutions else self.exercises.glob("keys/*.json")
+        found = {file.stem for file in files if not file.name.startswith(("_", "."))}
+        ordered = [name for name in self.settings.order if name in found]
+        return ordered + sorted(found.difference(ordered))
+
+    def select(self, names: Iterable[str]) -> list[str]:
+        """Return the named topics in the course's order, or suggest what was meant."""
+        topics, wanted = self.topics, list(names)
+        for name in wanted:
+            if name not in topics:
+                raise InputError(unknown("topic", name, topics))
+        return [name for name in topics if name in wanted]
+
+    @property
+    def seed(self) -> str:
+        if not self.seed_file.exists():
+            raise InputError(f"{self.seed_file} is missing; run `grade build` to make it.")
+        return self.seed_file.read_text("utf-8-sig").strip()
+
+    def stub(self, topic: str) -> Path:
+        return self.exercises / f"{topic}.py"
+
+    def notebook(self, topic: str) -> Path:
+        return self.exercises / f"{topic}.ipynb"
+
+    def visible_checks(self, topic: str) -> Path:
+        return self.exercises / "checks" / f"test_{topic}.py"
+
+    def key_file(self, topic: str) -> Path:
+        return self.exercises / "keys" / f"{topic}.json"
+
+    def reference(self, topic: str) -> Path:
+        return self.solutions / f"{topic}.py"
+
+    def hidden_checks(self, topic: str) -> Path:
+        return self.solutions / "checks" / f"test_{topic}.py"
+
+    def lesson(self, topic: str) -> Path:
+        return self.solutions / "lessons" / f"{topic}.md"
+
+    def alternatives(self, topic: str) -> list[Path]:
+        """Return the further right solutions of a topic."""
+        return sorted((self.solutions / "alternatives" / topic).glob("*.py"))
+
+    def relative(self, path: Path | str) -> str:
+        file = Path(path)
+        return (file.relative_to(self.root) if file.is_relative_to(self.root) else file).as_posix()
+
+    def key(self, topic: str) -> Key:
+        """Return a topic's answer key, provided that it still fits the files it was recorded from."""
+        file = self.key_file(topic)
+        mend = "run `grade build`" if self.has_solutions else "get a fresh copy with `grade update`"
+        try:
+            key = msgspec.json.decode(file.read_text("utf-8-sig"), type=Key)
+        except (OSError, ValueError):
+            raise InputError(f"{self.relative(file)} is missing or damaged; {mend}.") from None
+        if key.format > KEY_FORMAT:
+            raise InputError(f"{self.relative(file)} is from a newer fairmark; upgrade fairmark to use it.")
+        for name, recorded in key.sources.items():
+            source = self.root / name
+            if name.startswith("solutions/") and not self.has_solutions:
+                continue
+            if not source.exists() or digest(source.read_bytes()) != recorded:
+                raise CourseError(f"{name} has changed since the answer key was recorded; {mend}.")
+        return key

@@ -1,0 +1,76 @@
+"""What a runner may read."""
+
+import mimetypes
+import os
+import sys
+import sysconfig
+from collections.abc import Iterable
+from pathlib import Path
+
+import grader
+from grader.model.errors import InputError
+
+PACKAGE = Path(grader.__file__).parent
+
+_IN_A_PREFIX = ("lib", "lib64", "share/fonts", "share/matplotlib", "share/zoneinfo")
+# Libraries fail on a file that exists but cannot be opened, so this has each one they look for.
+_OF_THE_SYSTEM = (
+    "/lib",
+    "/lib64",
+    "/nix/store",
+    "/dev/urandom",
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/etc/matplotlibrc",
+    "/proc/cpuinfo",
+    "/proc/meminfo",
+    "/proc/stat",
+    "/sys/devices/system/cpu",
+    "/sys/fs/cgroup/cpu.max",
+    "/sys/fs/cgroup/cpu/cpu.cfs_period_us",
+    "/sys/fs/cgroup/cpu/cpu.cfs_quota_us",
+    *mimetypes.knownfiles,
+)
+
+
+def library_folders() -> list[Path]:
+    """Return the folders from which Python imports installed code."""
+    # Not all of sys.path: an editable install puts a whole checkout on it, solutions included.
+    stdlib = Path(sysconfig.get_path("stdlib")).name
+    names = {stdlib, "lib-dynload", "site-packages", "dist-packages"}
+    return [folder for folder in map(Path, sys.path) if folder.name in names and folder.is_dir()]
+
+
+def installation() -> list[Path]:
+    """Return Python's libraries and what they need of the system."""
+    prefixes = {sys.prefix, sys.exec_prefix, sys.base_prefix, sys.base_exec_prefix, "/usr", "/usr/local"}
+    inside = [Path(prefix, part) for prefix in prefixes for part in _IN_A_PREFIX]
+    return outermost([*inside, *library_folders(), *map(Path, _OF_THE_SYSTEM)])
+
+
+def with_link_targets(folders: Iterable[Path]) -> list[Path]:
+    """Add what the links in `folders` lead to: a large data set is often kept elsewhere."""
+    return outermost(path for top in folders for path in (top, *filter(Path.is_symlink, top.rglob("*"))))
+
+
+def outermost(paths: Iterable[Path]) -> list[Path]:
+    """Resolve the paths that exist, and drop those that lie in another."""
+    found = {path.resolve() for path in paths if os.path.exists(path)}  # noqa: PTH110 - never raises
+    return sorted(path for path in found if found.isdisjoint(path.parents))
+
+
+def refuse_overlap(grants: Iterable[Path], secrets: Iterable[Path]) -> None:
+    """Raise InputError if granting would open a secret. Rules only ever add, so no exception can be made."""
+    resolved = [secret.resolve() for secret in secrets]
+    for grant in grants:
+        for secret in resolved:
+            if secret.is_relative_to(grant):
+                raise InputError(
+                    f"Student code must be able to read {grant}, which would let it read {secret}; "
+                    "keep that somewhere else."
+                )
+            if grant.is_relative_to(secret):
+                raise InputError(
+                    f"Student code must be able to read {grant}, but nothing in {secret}; "
+                    "move the one out of the other."
+                )

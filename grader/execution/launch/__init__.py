@@ -1,0 +1,1 @@
+"""Starts runners, by fork or spawn, and watches them from outside."""

@@ -1,0 +1,194 @@
+"""The judge's hold on one runner: its scratch folder, its messages, and the limits enforced from outside."""
+
+import os
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import msgspec
+
+from grader.execution import protocol
+from grader.execution.protocol import Fault, Reply
+from grader.execution.runner.timer import GAVE_UP
+from grader.model import limits
+
+if TYPE_CHECKING:
+    from grader.execution.launch.server import Server
+
+_LOOK_EVERY = 0.05  # seconds
+_GRACE_SECONDS = 0.5  # lets the runner's own timer ring first
+_LONGEST_MESSAGE = limits.REPLY_BYTES + 2 * limits.MB
+_MOST_THREADS = 256
+_KILLED = -9  # the exit status after SIGKILL
+
+
+class Ended(Exception):
+    """The runner is gone; `reply` says why."""
+
+    def __init__(self, fault: Fault, message: str = "") -> None:
+        self.reply = Reply(fault=fault, message=message)
+
+
+@dataclass
+class Allowance:
+    """What a runner may still use. CPU time decides, so that load on the machine does not."""
+
+    seconds: float
+    idle: float
+    used: float = 0.0  # as seen from outside
+
+
+class Session:
+    def __init__(
+        self, server: "Server", datasets: Path, subfolder: str = "", forbid: Sequence[str] = ()
+    ) -> None:
+        """`forbid` names what none of the tasks in this runner may use."""
+        self.scratch = Path(tempfile.mkdtemp(dir=server.folder))
+        self.folder = self.scratch / "work" / subfolder
+        self.folder.mkdir(parents=True)
+        self.server, self.portable = server, server.portable
+        self.process = server.start()
+        self.alive = True
+        self.outgoing, self.incoming = bytearray(), bytearray()
+        self.watched: Any = None
+        self.looked = time.monotonic()
+        self.cpu: float | None = None
+        self.send(protocol.Setup(bytes(self.scratch), bytes(self.folder), bytes(datasets)))
+
+    def allowance(self, seconds: float) -> Allowance:
+        self.cpu = None
+        return Allowance(seconds, max(limits.IDLE_SECONDS, seconds if self.portable else 0))
+
+    def send(self, message: protocol.Message) -> None:
+        self.outgoing += protocol.framed(message)
+
+    def receive(self, allowance: Allowance) -> protocol.FromRunner:
+        """Wait for the next message. Past a limit, end the runner and raise Ended."""
+        try:
+            return self._receive(allowance)
+        except Ended:
+            self.close()
+            raise
+
+    def _receive(self, allowance: Allowance) -> protocol.FromRunner:
+        waiting_since = time.monotonic()
+        while True:
+            if len(self.incoming) >= protocol.HEADER.size:
+                end = protocol.HEADER.size + protocol.HEADER.unpack_from(self.incoming)[0]
+                if end > _LONGEST_MESSAGE:
+                    raise Ended(
+                        "crashed", f"it sent more than the limit of {limits.REPLY_BYTES // limits.MB} MB"
+                    )
+                if len(self.incoming) >= end:
+                    return self._take(end)
+            data = self.process.exchange(self.outgoing, _LOOK_EVERY)
+            if data == b"":
+                raise self._death()
+            self.incoming += data or b""
+            if (now := time.monotonic()) - self.looked >= _LOOK_EVERY:
+                self._look(allowance, now - max(self.looked, waiting_since))
+                self.looked = time.monotonic()
+
+    def _take(self, end: int) -> protocol.FromRunner:
+        body = self.incoming[protocol.HEADER.size : end]
+        del self.incoming[:end]
+        try:
+            message: protocol.FromRunner = protocol.read_report(body)
+        except (msgspec.MsgspecError, ValueError, RecursionError):
+            raise Ended("crashed", "it wrote on the grader's channel") from None
+        return message
+
+    def _death(self) -> Ended:
+        self.alive = False
+        status = self.process.end()
+        if status == GAVE_UP:
+            return Ended("timeout")
+        self.server.killed += status == _KILLED
+        return Ended("crashed", f"the interpreter {'crashed' if status < 0 else 'was ended'}")
+
+    def _look(self, allowance: Allowance, waited: float) -> None:
+        import psutil
+
+        try:
+            self.watched = self.watched or psutil.Process(self.process.pid)
+            family = [self.watched, *(self.watched.children(recursive=True) if self.portable else ())]
+            cpu = sum(sum(member.cpu_times()[:2]) for member in family)
+            memory = sum(member.memory_info().rss for member in family) if self.portable else 0
+            # Only Linux tells a process that waits for a core from one that sleeps.
+            asleep = sys.platform != "linux" or self.watched.status() not in ("running", "disk-sleep")
+            threads = self.watched.num_threads()
+        except psutil.Error:
+            return  # it has just ended, which the next read will show
+        spent, self.cpu = (0.0 if self.cpu is None else max(cpu - self.cpu, 0.0)), cpu
+        allowance.used += spent
+        allowance.idle -= max(waited - spent, 0.0) if asleep else 0.0
+        if allowance.used > allowance.seconds + _GRACE_SECONDS:
+            raise Ended("timeout")
+        if allowance.idle < 0:
+            raise Ended("timeout", "idle")
+        if memory > self.server.memory_bytes + 300 * limits.MB or threads > _MOST_THREADS:
+            raise Ended("memory")
+        if _is_overfull(self.scratch, self.process.pid):
+            raise Ended("scratch")
+
+    def close(self) -> None:
+        try:
+            if self.alive:
+                self.alive = False
+                self.process.end()
+        finally:
+            _remove(self.scratch)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _is_overfull(scratch: Path, pid: int) -> bool:
+    size = count = 0
+    waiting = [(str(scratch), 0)]
+    while waiting:
+        folder, depth = waiting.pop()
+        try:
+            for entry in os.scandir(folder):
+                count += 1
+                size += entry.stat(follow_symlinks=False).st_size
+                if entry.is_dir(follow_symlinks=False):
+                    waiting.append((entry.path, depth + 1))
+                if count > limits.SCRATCH_FILES:
+                    return True
+        except FileNotFoundError:
+            continue
+        except OSError:
+            return True  # a folder that cannot be measured could hide anything
+        if depth > limits.REPLY_NESTING:
+            return True
+    return size + _deleted_but_open(pid) > limits.SCRATCH_BYTES
+
+
+def _deleted_but_open(pid: int) -> int:
+    try:
+        opened = [entry.stat() for entry in os.scandir(f"/proc/{pid}/fd")]
+    except OSError:
+        return 0
+    return sum(facts.st_size for facts in opened if not facts.st_nlink)
+
+
+def _remove(scratch: Path) -> None:
+    try:
+        shutil.rmtree(scratch)
+    except FileNotFoundError:
+        pass
+    except (OSError, RecursionError):
+        if sys.platform != "win32":  # folders that are closed, or nested beyond Python's reach
+            import subprocess
+
+            for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+                subprocess.run([*command, scratch], capture_output=True, check=False)

@@ -1,0 +1,87 @@
+"""The warm server's own process: it imports libraries once and forks runners. Linux only.
+
+It is started with a clean environment and only ever reads paths, module names and process ids, so a runner's
+memory holds no solution, no check and no other student's code.
+"""
+
+import ctypes
+import gc
+import json
+import os
+import resource
+import signal
+import socket
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NoReturn
+
+from grader.model import limits
+from grader.model.errors import InputError
+
+_SET_PARENT_DEATH_SIGNAL = 1
+_prctl = ctypes.CDLL(None).prctl
+
+
+def main(descriptor: int, settings: dict[str, Any]) -> NoReturn:
+    control = socket.socket(fileno=descriptor)
+    confinement, refusal = None, ""
+    if settings["confined"]:
+        from grader.execution.confinement import Confinement
+
+        try:
+            confinement = Confinement(
+                *([Path(p) for p in settings[part]] for part in ("readable", "secrets"))
+            )
+        except InputError as error:
+            refusal = str(error)
+    gc.disable()
+    from grader.execution.runner.main import serve
+    from grader.execution.runner.warm_up import import_all, warm_up
+
+    while True:
+        message, descriptors, _, _ = socket.recv_fds(control, 65536, 2)
+        if not message:
+            os._exit(0)
+        verb, detail = json.loads(message)
+        if verb == "preload":
+            modules, exercise = detail
+            import_all(modules)
+            if exercise:
+                warm_up()
+        elif verb == "end":
+            os.kill(detail, signal.SIGKILL)  # not reaped until now, so the id is still the runner's
+            status = os.waitpid(detail, 0)[1]
+            if confinement:
+                confinement.clean_up(detail)
+            control.send(json.dumps(os.waitstatus_to_exitcode(status)).encode())
+        else:
+            gc.freeze()  # or a runner's first collection would copy every page
+            pid = -1 if refusal else os.fork()
+            if pid == 0:
+                control.close()
+                _limit(detail)
+                gc.enable()
+                if verb == "spare":
+                    warm_up(again=True)  # copies now the shared pages that the student's code will write to
+                serve(descriptors[0], descriptors[1], confinement.enter if confinement else None)
+            for passed in descriptors:
+                os.close(passed)
+            control.send(json.dumps(refusal or pid).encode())
+
+
+def _limit(memory: int) -> None:
+    _prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+    size = int(Path("/proc/self/statm").read_text().partition(" ")[0]) * resource.getpagesize()
+    for kind, most in (
+        (resource.RLIMIT_AS, size + memory),
+        (resource.RLIMIT_FSIZE, limits.SCRATCH_FILE_BYTES),
+        (resource.RLIMIT_NOFILE, limits.OPEN_FILES),
+        (resource.RLIMIT_CORE, 0),
+    ):
+        with suppress(ValueError):  # the system's own limit is lower already
+            resource.setrlimit(kind, (most, most))
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]), json.loads(sys.argv[2]))

@@ -1,0 +1,181 @@
+"""A student's file or an author's reference, loaded in a runner that is replaced whenever it ends."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path, PurePosixPath
+
+from grader.execution.launch.server import Server
+from grader.execution.launch.session import Allowance, Ended, Session
+from grader.execution.protocol import (
+    AskStandIn,
+    Call,
+    Extracted,
+    Loaded,
+    LoadedReference,
+    LoadReference,
+    LoadStudent,
+    Reply,
+    Running,
+)
+from grader.execution.working_folder import lay_out
+from grader.files.notebooks import Cell
+from grader.model import limits
+from grader.model.errors import CourseError
+from grader.model.results import Note, Place
+from grader.model.submission import Submission
+from grader.model.topic import TaskSpec, TopicSpec
+
+AnswerStandIn = Callable[[AskStandIn], Reply]
+
+_MOST_LOAD_SECONDS = 60.0  # for one file, with its imports and restarts
+_MOST_STEPS = 100_000
+# Loading these ahead changes nothing that later code can notice, so a runner may ask for it.
+_SAFE_TO_PRELOAD = re.compile(
+    r"pandas|parso|IPython\.core\.inputtransformer2|scipy(\.(stats|special|linalg|optimize|spatial|cluster))?"
+    r"|sklearn(\.(?!experimental|tests|conftest|externals)[a-z][a-z_]+)?"
+)
+_CAUSES = {
+    "timeout": "it did not finish within its time limit",
+    "memory": "it used more than the memory limit",
+    "scratch": "it wrote more than the limit on files",
+}
+
+
+class Program:
+    def __init__(self, server: Server, datasets: Path) -> None:
+        self.server, self.datasets = server, datasets
+        self.session: Session | None = None
+
+    def load(self) -> object:
+        raise NotImplementedError
+
+    def call(self, call: Call, allowance: Allowance, stand_in: AnswerStandIn | None = None) -> Reply:
+        """Make one call, and take its time out of `allowance`."""
+        if not (self.session and self.session.alive):
+            self.load()
+        session = self.session
+        if not (session and session.alive):
+            return Reply(fault="crashed", message="the file could not be loaded again")
+        session.cpu, allowance.used = None, 0.0
+        session.send(call)
+        try:
+            while isinstance(message := session.receive(allowance), AskStandIn) and stand_in:
+                session.send(stand_in(message))
+        except Ended as ended:
+            message = ended.reply
+        if not isinstance(message, Reply):
+            self.close()
+            message = Reply(fault="crashed", message="it wrote on the grader's channel")
+        # The runner's own figure is finer, but only the one seen from outside can be trusted.
+        message.seconds = max(
+            allowance.used, min(message.seconds, allowance.seconds) if message.seconds > 0 else 0
+        )
+        allowance.seconds -= message.seconds
+        if message.fault in ("memory", "output"):
+            self.close()  # what it hoarded must not weigh on the next task
+        return message
+
+    def close(self) -> None:
+        if self.session:
+            self.session.close()
+            self.session = None
+
+
+class ReferenceProgram(Program):
+    def __init__(self, server: Server, datasets: Path, file: Path, *, confine: bool = False) -> None:
+        super().__init__(server, datasets)
+        self.order = LoadReference(bytes(file), confine)
+        self.name = file.name
+        # Or the runner would import them now, and the server again for the students.
+        text = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
+        imported = re.findall(r"^(?:from|import) ([\w.]+)", text, re.MULTILINE)
+        server.preload(filter(_SAFE_TO_PRELOAD.fullmatch, imported))
+
+    def load(self) -> LoadedReference:
+        self.session = session = Session(self.server, self.datasets)
+        session.send(self.order)
+        try:
+            message = session.receive(session.allowance(limits.IMPORT_SECONDS))
+        except Ended as ended:
+            cause = _CAUSES.get(ended.reply.fault, ended.reply.message)
+            raise CourseError(f"solutions/{self.name}:1: it does not load; {cause}.") from None
+        if isinstance(message, Reply):
+            self.close()
+            raise CourseError(message.message)
+        assert isinstance(message, LoadedReference)
+        return message
+
+
+class StudentProgram(Program):
+    def __init__(
+        self,
+        server: Server,
+        datasets: Path,
+        submission: Submission,
+        file: str,
+        cells: list[Cell],
+        topic: TopicSpec,
+        tasks: list[TaskSpec],
+    ) -> None:
+        super().__init__(server, datasets)
+        self.submission, self.file = submission, file
+        names = {task.name for task in tasks}
+        others = [task.name for task in topic.tasks if task.name not in names]
+        bare = [
+            TaskSpec(t.name, "", 0, t.kind, t.parameters, [], [], t.forbid, t.unchanged, t.plot, t.seconds)
+            for t in tasks
+        ]
+        self.order = LoadStudent(topic.name, file, [cell for cell in cells if cell.is_code], bare, others, {})
+
+    def load(self) -> Loaded:
+        """Load in a fresh runner. A statement that ends the runner is left out of the next attempt."""
+        self.close()
+        seconds_left = _MOST_LOAD_SECONDS + sum(t.seconds for t in self.order.tasks if t.kind == "value")
+        for attempt in range(limits.LOAD_RESTARTS + 1):
+            last = attempt == limits.LOAD_RESTARTS or seconds_left <= 0
+            self.order.definitions_only |= last
+            loaded, step, cause, seconds = self.attempt(max(seconds_left, limits.LOAD_SECONDS))
+            if loaded:
+                self.order.stopped.update(loaded.stopped)
+                self.server.preload(
+                    name for name in loaded.libraries[:5000] if _SAFE_TO_PRELOAD.fullmatch(name)
+                )
+                return loaded
+            self.close()
+            seconds_left -= seconds
+            if last or not step:
+                break
+            self.order.stopped[step] = cause
+        reason = f"{self.file} could not be loaded: {cause}."
+        broken = {task.name: Extracted("broken", reason) for task in self.order.tasks}
+        return Loaded(broken, [Note(reason, Place(self.file), serious=True)])
+
+    def attempt(self, seconds_left: float) -> tuple[Loaded | None, str, str, float]:
+        """Return what was loaded, or else the step that failed and why; and the time that it took."""
+        parts = PurePosixPath(self.file).parent.parts
+        self.session = session = Session(
+            self.server, self.datasets, parts[-1][:100] if parts else "", self.order.tasks[0].forbid
+        )
+        lay_out(session, self.submission, self.file, self.order.cells, self.datasets)
+        session.send(self.order)
+        step, spent = "", 0.0
+        allowance = session.allowance(limits.IMPORT_SECONDS)
+        try:
+            for _ in range(_MOST_STEPS):
+                message = session.receive(allowance)
+                if isinstance(message, Loaded):
+                    return message, "", "", spent
+                if not isinstance(message, Running):
+                    break
+                spent += allowance.used
+                step, allowance.used = message.step, 0.0
+                allowance.seconds = min(seconds_left - spent, message.seconds)
+        except Ended as ended:
+            cause = _CAUSES.get(ended.reply.fault, ended.reply.message)
+            return (
+                None,
+                step,
+                cause,
+                spent + allowance.used + (limits.IDLE_SECONDS if allowance.idle < 0 else 0),
+            )
+        return None, "", "it wrote on the grader's channel", spent

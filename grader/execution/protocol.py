@@ -1,0 +1,134 @@
+"""The messages between judge and runner. Whatever a runner sends is untrusted."""
+
+import struct
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from grader.files.notebooks import Cell
+from grader.model.graded import Obstacle
+from grader.model.results import Code, CodeLine, Note
+from grader.model.topic import TaskSpec, TopicSpec
+
+HEADER = struct.Struct("<I")  # each message is its length, then MessagePack
+
+Fault = Literal["", "raised", "unsendable", "timeout", "memory", "output", "scratch", "crashed", "forbidden"]
+Readiness = Literal["ready", "stub", "absent", "broken"]
+
+
+class Message(Struct, tag=True, omit_defaults=True):
+    pass
+
+
+class Setup(Message):
+    # Paths are bytes, as a name that the locale cannot spell is no valid text.
+    scratch: bytes
+    folder: bytes  # the working folder, inside scratch
+    datasets: bytes
+
+
+class LoadStudent(Message):
+    topic: str
+    file: str
+    cells: list[Cell]
+    tasks: list[TaskSpec]
+    others: list[str]  # the topic's remaining tasks
+    stopped: dict[str, str] = {}  # steps that ended an earlier runner -> why
+    definitions_only: bool = False
+    stand_ins: list[TaskSpec] = []  # tasks that the judge answers in place of this file
+    until: str = ""  # a task; the file is run only to the end of that task's own cells
+    reference_seconds: float = 0.0  # the CPU time that the reference needs to load and compute its values
+
+
+class LoadReference(Message):
+    file: bytes
+    confine: bool  # for a stand-in, whose arguments the student chooses
+
+
+class RunTrusted(Message):
+    module: str
+    function: str
+    arguments: bytes
+
+
+class Request(Struct, frozen=True, omit_defaults=True):
+    """One thing that a check asks: call a task, or use an object that an earlier call left in the runner."""
+
+    task: str
+    slot: int  # its number within the case
+    arguments: bytes | None  # (args, kwargs); None reads an attribute
+    target: tuple[int, int] | None = None
+    member: str = ""
+    mode: Literal["answer", "compare", "reference"] = "answer"
+    tolerance: tuple[float, float] | None = None
+
+
+class Call(Message):
+    request: Request
+    seed: int
+    seconds: float
+    solution: str = ""  # in a reference runner, "mistake/number" picks a wrong solution
+    stand_ins: list[str] = []
+    picture: bool = False
+
+
+class Reply(Message):
+    value: bytes = b""
+    accepted: bytes = b""  # from a reference: the matcher for all right answers, where there are several
+    fault: Fault = ""
+    message: str = ""
+    exception: str = ""  # the nearest built-in class
+    trace: list[CodeLine] = []
+    printed: str = ""
+    changed: list[int] = []  # positions of the arguments that the call changed
+    seconds: float = 0.0
+    png: bytes = b""
+    obstacle: Obstacle | None = None
+
+
+class Running(Message):
+    """A runner is about to take a step that might end it."""
+
+    step: str
+    seconds: float
+
+
+class AskStandIn(Message):
+    task: str
+    arguments: bytes
+
+
+class Extracted(Struct, omit_defaults=True):
+    state: Readiness
+    reason: str = ""  # why it is broken, or what it lacks if it fails
+    code: Code | None = None
+    calls: list[str] = []  # the other tasks that it refers to
+    changed_below: bool = False  # code below its own cells may have changed its answers
+    obstacles: list[Obstacle] = []  # met by top-level code that it relies on
+
+
+class Loaded(Message):
+    tasks: dict[str, Extracted]
+    notes: list[Note] = []
+    stopped: dict[str, str] = {}
+    helpers: list[str] = []  # the student's other files that were imported
+    libraries: list[str] = []  # library modules that the server did not have
+
+
+class LoadedReference(Message):
+    topic: TopicSpec
+    lines: dict[str, int]  # task, or "task/mistake" -> line in the reference
+
+
+ToRunner = Setup | LoadStudent | LoadReference | RunTrusted | Call | Reply
+FromRunner = Reply | Running | AskStandIn | Loaded | LoadedReference
+
+_pack = msgspec.msgpack.Encoder().encode
+read_order = msgspec.msgpack.Decoder(ToRunner).decode
+read_report = msgspec.msgpack.Decoder(FromRunner).decode
+
+
+def framed(message: Message) -> bytes:
+    body = _pack(message)
+    return HEADER.pack(len(body)) + body

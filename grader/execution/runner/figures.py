@@ -1,0 +1,155 @@
+"""Reads what a figure shows, whichever calls drew it."""
+
+import io
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import matplotlib.figure
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib import collections, colors, patches
+
+from grader.model.figure import Figure, Panel, Series
+
+_NO_LINE = ("None", "none", "", " ")
+
+
+def drawn_by(draw: Callable[[], Any], picture: bool) -> tuple[Figure | None, bytes]:
+    """Call `draw`, and return the figure that it returned or else drew last, with a PNG if asked."""
+    made: list[Any] = []
+    kind: Any = matplotlib.figure.Figure
+    create, show, clear = kind.__init__, plt.show, plt.clf
+
+    def note(figure: Any, *args: Any, **kwargs: Any) -> None:
+        create(figure, *args, **kwargs)
+        made.append(figure)
+
+    def finish(*_: Any, **__: Any) -> None:
+        """As on a screen, what is drawn after show() goes into a new figure."""
+        plt.close("all")
+
+    finish()
+    # Scripts often save a figure and then clear it; what it showed is still the answer.
+    kind.__init__, plt.show, plt.clf = note, finish, plt.close
+    try:
+        returned = draw()
+    finally:
+        kind.__init__, plt.show, plt.clf = create, show, clear
+        finish()
+
+    for figure in [*_figures_in(returned), *reversed(made)]:
+        panels = [_panel(axes) for axes in figure.axes if axes.has_data() and not hasattr(axes, "_colorbar")]
+        if panels:
+            has_colorbar = any(hasattr(axes, "_colorbar") for axes in figure.axes)
+            return Figure(figure.get_suptitle(), panels, has_colorbar), _png(figure) if picture else b""
+    return None, b""
+
+
+def _figures_in(returned: Any) -> Iterator[Any]:
+    for item in returned if isinstance(returned, tuple) else [returned]:
+        figure = getattr(item, "figure_", None) or getattr(item, "figure", None)
+        if isinstance(figure, matplotlib.figure.Figure):
+            yield figure
+
+
+def _png(figure: Any) -> bytes:
+    stream = io.BytesIO()
+    figure.savefig(stream, format="png", dpi=min(72, 640 / max(figure.get_size_inches())), facecolor="white")
+    return stream.getvalue()
+
+
+def _panel(axes: Any) -> Panel:
+    legends = [legend for legend in (axes.get_legend(), *axes.figure.legends) if legend]
+    visible = [artist for artist in axes.collections if artist.get_visible()]
+    return Panel(
+        title=axes.get_title() or axes.get_title("left") or axes.get_title("right"),
+        x_label=axes.get_xlabel() or axes.figure.get_supxlabel(),
+        y_label=axes.get_ylabel() or axes.figure.get_supylabel(),
+        x_ticks=_ticks(axes.xaxis, axes.get_xlim(), reverse=bool(axes.xaxis_inverted())),
+        y_ticks=_ticks(axes.yaxis, axes.get_ylim(), reverse=not axes.yaxis_inverted()),
+        legend=[text.get_text() for legend in legends for text in legend.get_texts()],
+        legend_colors=[_color(handle) for legend in legends for handle in legend.legend_handles],
+        series=[*_line_series(axes), *(series for artist in visible for series in _scatter_series(artist))],
+        paths=[
+            np.asarray(segment, float)
+            for artist in visible
+            if isinstance(artist, collections.LineCollection)
+            for segment in artist.get_segments()
+        ],
+        bars=[
+            (float(bar.get_x()), float(bar.get_y()), float(bar.get_width()), float(bar.get_height()))
+            for bar in axes.patches
+            if isinstance(bar, patches.Rectangle)
+        ],
+        grids=list(_grids(axes)),
+        texts=[_text(text) for text in axes.texts if text.get_visible()],
+    )
+
+
+def _text(text: Any) -> tuple[float, float, str]:
+    x, y = text.get_unitless_position()
+    return float(x), float(y), text.get_text()
+
+
+def _ticks(axis: Any, shown: tuple[float, float], *, reverse: bool) -> list[tuple[float, str]]:
+    positions = axis.get_majorticklocs()
+    ticks = zip(map(float, positions), axis.get_major_formatter().format_ticks(positions), strict=True)
+    inside = [(at, str(text)) for at, text in ticks if min(shown) - 1e-9 <= at <= max(shown) + 1e-9]
+    return sorted(inside, reverse=reverse)
+
+
+def _color(artist: Any) -> str:
+    shade = getattr(artist, "get_markerfacecolor", None) or getattr(artist, "get_facecolor", None)
+    shades: Any = colors.to_rgba_array(shade()) if shade else np.empty((0, 4))
+    names = {colors.to_hex(one) for one in shades if one[3]}
+    return names.pop() if len(names) == 1 else ""
+
+
+def _label(artist: Any) -> str:
+    label = str(artist.get_label() or "")
+    return "" if label.startswith("_") else label
+
+
+def _line_series(axes: Any) -> Iterator[Series]:
+    for line in axes.lines:
+        points = np.asarray(line.get_xydata(), float)
+        # Guides such as axvline are placed on the axes, not in the data.
+        if len(points) and line.get_visible() and line.get_transform().contains_branch(axes.transData):
+            shades = (line.get_color(), line.get_markerfacecolor(), line.get_markeredgecolor())
+            style = f"{[colors.to_hex(shade, keep_alpha=True) for shade in shades]} {line.get_marker()}"
+            joined = line.get_linestyle() not in _NO_LINE and line.get_linewidth() > 0
+            yield Series(points, _label(line), style, joined, _color(line))
+
+
+def _scatter_series(artist: Any) -> Iterator[Series]:
+    if not isinstance(artist, collections.PathCollection):
+        return
+    artist.update_scalarmappable()
+    points: Any = np.ma.filled(np.ma.asarray(artist.get_offsets(), float), np.nan)
+    shades = artist.get_facecolor() if len(artist.get_facecolor()) else artist.get_edgecolor()
+    names = [colors.to_hex(shade) for shade in np.asarray(shades)] or ["none"]
+    shapes = [f"{hash(np.asarray(path.vertices).tobytes()):x}" for path in artist.get_paths()] or [""]
+    styles = np.array([f"{names[n % len(names)]} {shapes[n % len(shapes)]}" for n in range(len(points))])
+    for style in dict.fromkeys(styles.tolist()):
+        yield Series(points[styles == style], _label(artist), style, False, style.partition(" ")[0])
+
+
+def _grids(axes: Any) -> Iterator[Any]:
+    """Yield each grid of values the way up that it is seen."""
+    for artist in (*axes.images, *axes.collections):
+        if artist in axes.images:
+            left, right, bottom, top = artist.get_extent()
+            downwards = (top < bottom) == (artist.origin == "upper")
+            first_row_is_low, first_column_is_low = downwards, left < right
+            values = artist.get_array()
+        elif hasattr(artist, "get_coordinates") and artist.get_array() is not None:
+            corners = artist.get_coordinates()
+            first_row_is_low = corners[0, 0, 1] < corners[-1, 0, 1]
+            first_column_is_low = corners[0, 0, 0] < corners[0, -1, 0]
+            values = artist.get_array()
+            values = values if values.ndim > 1 else values.reshape(corners.shape[0] - 1, -1)
+        else:
+            continue
+        grid: Any = np.ma.filled(np.ma.asarray(values, float), np.nan)
+        rows = 1 if first_row_is_low == axes.yaxis_inverted() else -1
+        yield grid[::rows, :: -1 if first_column_is_low == axes.xaxis_inverted() else 1]

@@ -1,0 +1,114 @@
+"""A runner's life: take orders from the judge until it hangs up."""
+
+import os
+import sys
+import tempfile
+import warnings
+from collections.abc import Callable
+from functools import lru_cache
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+from grader.course.datasets import FOLDER_VARIABLE
+from grader.execution import protocol, wire
+from grader.execution.loader.program import load_program
+from grader.execution.protocol import Call, LoadReference, LoadStudent, Reply, RunTrusted, Setup
+from grader.execution.runner import output, timer
+from grader.execution.runner.executor import Executor
+from grader.execution.runner.reference import AuthorError, ReferenceExecutor
+from grader.execution.runner.stand_ins import standing_in
+from grader.files.disk import BUNDLED
+
+
+class Link:
+    def __init__(self, reading: int, writing: int) -> None:
+        self.reader, self.writer = os.fdopen(reading, "rb"), os.fdopen(writing, "wb")
+
+    def send(self, message: protocol.Message) -> None:
+        self.writer.write(protocol.framed(message))
+        self.writer.flush()
+
+    def receive(self) -> protocol.ToRunner:
+        header = self.reader.read(protocol.HEADER.size)
+        if not header:
+            os._exit(0)
+        order: protocol.ToRunner = protocol.read_order(self.reader.read(protocol.HEADER.unpack(header)[0]))
+        return order
+
+    def ask(self, task: str, arguments: bytes) -> Reply:
+        with timer.paused():
+            self.send(protocol.AskStandIn(task, arguments))
+            reply = self.receive()
+        assert isinstance(reply, Reply)
+        return reply
+
+
+def serve(reading: int, writing: int, confine: Callable[[Path], None] | None) -> NoReturn:
+    try:
+        _serve(Link(reading, writing), confine)
+    finally:
+        os._exit(1)  # a forked runner must never return into the server's loop
+
+
+def _serve(link: Link, confine: Callable[[Path], None] | None) -> None:
+    setup, first = link.receive(), link.receive()
+    assert isinstance(setup, Setup)
+    scratch = os.fsdecode(setup.scratch)
+    _move_in(scratch, setup)
+
+    def lock() -> None:
+        if confine:
+            os.environ["MPLCONFIGDIR"] = scratch
+            confine(Path(scratch))
+
+    executor: Executor
+    if isinstance(first, LoadStudent):
+        # In a checkout this folder is the course, which the student's imports must not find.
+        sys.path[:] = [entry for entry in sys.path if entry != str(BUNDLED)]
+        lock()
+        program, loaded = load_program(first, link.send)
+        executor = Executor(program.namespace, first.tasks, program.sources, program.guard)
+        link.send(loaded)
+    elif isinstance(first, LoadReference):
+        try:
+            executor = ReferenceExecutor(Path(os.fsdecode(first.file)))
+        except AuthorError as error:
+            return link.send(Reply(fault="raised", message=str(error)))
+        if first.confine:
+            lock()
+        link.send(executor.described)
+    else:
+        assert isinstance(first, RunTrusted)
+        function = getattr(import_module(first.module), first.function)
+        try:
+            lock()
+            return link.send(Reply(wire.encode(function(*wire.decode(first.arguments)))))
+        except Exception as error:
+            return link.send(Reply(fault="raised", message=f"{type(error).__name__}: {error}"))
+
+    ask = lru_cache(maxsize=4096)(link.ask)
+    while True:
+        call = link.receive()
+        assert isinstance(call, Call)
+        if call.stand_ins:
+            with standing_in(executor.namespace, call.stand_ins, ask):
+                link.send(executor.run(call))
+        else:
+            link.send(executor.run(call))
+
+
+def _move_in(scratch: str, setup: Setup) -> None:
+    os.chdir(setup.folder)
+    os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "TEMP"), scratch))
+    os.environ[FOLDER_VARIABLE] = os.fsdecode(setup.datasets)
+    tempfile.tempdir = scratch
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (0, 1, 2):
+        os.dup2(nowhere, descriptor)
+    os.close(nowhere)
+    sys.argv[:] = [""]
+    sys.stdout, sys.stderr = output.Capture(), output.Capture()
+    sys.dont_write_bytecode = True
+    warnings.simplefilter("ignore")
+    timer.install()

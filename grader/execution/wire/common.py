@@ -1,0 +1,34 @@
+"""What the encoder and the decoder agree on."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from grader.model.figure import Figure, Panel, Series
+from grader.model.matchers import Matcher
+
+
+class WireError(Exception):
+    """A value cannot be sent, or bytes are not a value."""
+
+
+@dataclass(frozen=True)
+class Live:
+    """An object that stays in the runner: the `index`-th one in the reply to the call numbered `slot`."""
+
+    slot: int
+    index: int
+    kind: str = ""
+
+
+CONTAINERS: dict[str, Any] = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
+RECORDS: dict[str, Any] = {kind.__name__: kind for kind in (Matcher, Figure, Panel, Series)}
+
+NUMPY_DTYPE = re.compile(r"[<>|]([biufcUS][1-9]\d{0,5}|[mM]8(\[\d{0,4}[A-Za-z]{1,2}\])?)")
+# A name that reached pandas unchecked could make it open any file as a time zone.
+TIME_ZONE = re.compile(r"(?!dateutil)[A-Z][\w+-]*(/[\w+-]+){0,2}|UTC[+-]\d\d:\d\d")
+PANDAS_DTYPE = re.compile(
+    r"str|string|boolean|U?Int(8|16|32|64)|Float(32|64)|period\[[\w-]{1,8}\]"
+    r"|interval\[(u?int64|float64), (left|right|both|neither)\]"
+    rf"|datetime64\[[mun]?s, ({TIME_ZONE.pattern})\]"
+)

@@ -1,0 +1,102 @@
+"""Plain relations between wrong answers and right ones, which need no author to foresee them.
+
+The messages are fixed: a number taken from an answer to a hidden case could carry that case out.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from grader.checking.case_run import Step
+from grader.checking.values import canonical, is_sequence, items_of, numeric
+from grader.model.results import Mistake
+
+Pair = tuple[Any, Any]  # arrays: (got, expected)
+_CHANGES: dict[str, tuple[str, Callable[[Any], Any]]] = {
+    "sign": ("Your answers have the right size but the opposite sign.", np.negative),
+    "percent": ("Your answers are percentages. Return fractions: 0.25, not 25.", lambda x: 100 * x),
+    "one_minus": ("Your answers are 1 minus the right ones: you computed the complement.", lambda x: 1 - x),
+    "transpose": ("Your table is transposed: its rows should be its columns.", np.transpose),
+}
+
+
+def relation(steps: list[Step]) -> Mistake | None:
+    """Name the relation that accounts for all the wrong answers among a task's calls."""
+    answered = [step for step in steps if not step.answer.reply.fault and not step.request.target]
+    compared = [step for step in steps if step.expected and not step.answer.reply.fault]
+    wrong = [step for step in compared if step.differs]
+    empty = [step for step in answered if step.answer.value is None]
+    if empty and len(empty) >= len(answered) / 2 and all(step in empty for step in wrong):
+        if any(step.answer.reply.printed for step in empty):
+            return Mistake(
+                "printed", "Your function prints its result, but does not return it. Use `return`."
+            )
+        return None
+    if not wrong:
+        changes = any(step.answer.reply.changed for step in answered)
+        message = "Your function changes its argument. Copy it first, and return the copy."
+        return Mistake("changed_argument", message) if changes else None
+
+    pairs = [_arrays(step) for step in wrong]
+    right = [pair for step in compared if not step.differs and (pair := _arrays(step))]
+    # Where the numbers are right, the difference lies elsewhere, as in a table's labels.
+    if all(pair and not _close(*pair) for pair in pairs):
+        with np.errstate(all="ignore"):
+            if found := _numeric_relation([pair for pair in pairs if pair], right):
+                return found
+    if len(wrong) >= min(2, len(compared)) and all(map(_is_reordered, wrong)):
+        return Mistake("order", "Your answers hold the right values, but in another order.")
+    return None
+
+
+def _numeric_relation(wrong: list[Pair], right: list[Pair]) -> Mistake | None:
+    def holds(change: Callable[[Any], Any]) -> bool:
+        # An edge case may be right by a guard of its own; one wrong answer among right ones is chance.
+        against = sum(not _close(got, change(expected)) for got, expected in right)
+        return against <= len(wrong) // 2 and all(_close(got, change(expected)) for got, expected in wrong)
+
+    for name, (message, change) in _CHANGES.items():
+        if holds(change):
+            return Mistake(name, message)
+    for places in (3, 2, 1, 0):
+        if holds(lambda x, places=places: np.round(x, places)) and (places or len(wrong) > 2):  # type: ignore[misc]
+            if any(got.any() for got, _ in wrong):
+                return Mistake(
+                    "rounding", "Your answers are rounded. Return them unrounded, and round only to print."
+                )
+            return None
+    if all(got.shape == expected.shape for got, expected in wrong):
+        ours, theirs = (
+            np.nan_to_num(np.concatenate([pair[side].ravel() for pair in wrong])) for side in (0, 1)
+        )
+        factor = ours @ theirs / (theirs @ theirs)
+        varied = len(np.unique(theirs[theirs != 0].round(6))) >= 2
+        if varied and abs(factor) > 1e-3 and holds(lambda x: factor * x):
+            size = "too large" if abs(factor) > 1 else "too small"
+            return Mistake(
+                "factor", f"Your answers are all {size} by one constant factor. Check what you divide by."
+            )
+    return None
+
+
+def _close(got: Any, expected: Any) -> bool:
+    return got.shape == np.shape(expected) and np.allclose(got, expected, 1e-4, 1e-4, equal_nan=True)
+
+
+def _arrays(step: Step) -> Pair | None:
+    assert step.expected
+    got, expected = step.answer.value, step.expected.value
+    if isinstance(got, Mapping) and isinstance(expected, Mapping) and got.keys() == expected.keys():
+        got, expected = [got[key] for key in expected], list(expected.values())
+    ours, theirs = numeric(got), numeric(expected)
+    return None if ours is None or theirs is None else (ours.astype(float), theirs.astype(float))
+
+
+def _is_reordered(step: Step) -> bool:
+    assert step.expected
+    got, expected = step.answer.value, step.expected.value
+    if not (is_sequence(got) and is_sequence(expected)) or len(got) != len(expected):
+        return False
+    ours, theirs = ([repr(canonical(item)) for item in items_of(value)] for value in (got, expected))
+    return ours != theirs and sorted(ours) == sorted(theirs) and len(set(theirs)) > len(theirs) / 2

@@ -1,0 +1,1 @@
+"""Reads and writes files: modules, notebooks, zips and versioned formats."""

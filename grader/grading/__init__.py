@@ -1,0 +1,1 @@
+"""Takes one submission to its marks: extract, evaluate, score. Never runs student code itself."""

@@ -1,0 +1,1 @@
+"""Finds out who handed in what, and which file answers which topic."""

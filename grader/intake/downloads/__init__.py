@@ -1,0 +1,1 @@
+"""Reads the download of a whole class, from any LMS."""

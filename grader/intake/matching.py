@@ -1,0 +1,234 @@
+"""Finds which files hold work on which tasks, from their text alone.
+
+Only a definition that is plainly the untouched stub counts as no work; the loader has the last word.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cached_property, lru_cache
+from pathlib import PurePosixPath
+
+from grader.files.notebooks import Cell, Unreadable, code_suffix, read_cells
+from grader.model.results import Note, Place
+from grader.model.submission import Submission
+from grader.model.topic import TopicSpec
+
+_GAP = r"(?:\s|#[^\n]*+)*+"
+_DOCSTRING = rf'(?:[rR]?"""(?:[^"]++|"(?!""))*+"""{_GAP})?'
+_NOTHING = rf"(?:(?:raise NotImplementedError(?:\([^()\n]*+\))?|pass\b|\.\.\.){_GAP})*+"
+_HEAD = rf"(?:def|class) \w++(?:\((?:[^()]++|\([^()]*+\))*+\))?[^:\n]{{0,200}}+:{_GAP}"
+_STUB = re.compile(rf"(?:(?:(?<=[ \t])@\w++{_GAP})*+{_HEAD}{_DOCSTRING}{_NOTHING})")
+_DEFINITION = re.compile(r"(?:def|class(?<![\w-]class)(?<!\w class))[ \t\xa0]++(\w++)")  # not "per-class F1"
+_ASSIGNMENT = re.compile(r"^[ \t]*+\(?([\w, ]++)\)?(?::[^=\n]*+)?=(?!=)[ \t]*+([^\n#]*+)", re.MULTILINE)
+_IMPORT = re.compile(r"^[ \t]*+from [\w.]++ import (\([^()]*+\)|[^\n]*+)", re.MULTILINE)
+_COURSE_FILES = re.compile(r"(^|/)(exercises/(checks|keys)/|test_[^/]*$|conftest\.py$)")
+_WORKSPACE = re.compile(r"(.*/|)exercises/(?:keys/|release\.json$)")
+_FURNITURE = re.compile(r"datasets/|README|updates/|(exercises/)?(course\.toml|release\.json|requirements)")
+_LONGEST_STUB = 20_000  # characters
+_MOST_STUBS = 500
+_EXPORTS = (".pdf", ".html", ".htm", ".docx", ".doc", ".rtf", ".txt", ".rar", ".7z", ".gz", ".tar")
+
+
+@dataclass
+class Source:
+    """One module or notebook of a submission."""
+
+    file: str
+    cells: list[Cell]
+
+    @cached_property
+    def code(self) -> str:
+        return "\n".join(cell.text for cell in self.cells if cell.is_code)
+
+    @property
+    def is_notebook(self) -> bool:
+        return any(cell.number for cell in self.cells)
+
+    @cached_property
+    def defined(self) -> set[str]:
+        """Names of functions and classes that are more than a stub."""
+        texts = (cell.text for cell in self.cells if cell.is_code)
+        found = enumerate(each for text in texts for each in _DEFINITION.finditer(text))
+        return {each[1] for count, each in found if count > _MOST_STUBS or not _is_stub(each)}
+
+    @cached_property
+    def top_level(self) -> set[str]:
+        """Names of the functions and classes at the left margin, stubs too."""
+        return set(re.findall(r"(?m)^(?:def|class) (\w++)", self.code))
+
+    @cached_property
+    def bound(self) -> set[str]:
+        """Names that an assignment or an import may give a value."""
+        targets = [names for names, value in _ASSIGNMENT.findall(self.code) if value.strip() != "..."]
+        return set(re.findall(r"\w+", " ".join(targets + _IMPORT.findall(self.code))))
+
+    def stem(self) -> str:
+        return PurePosixPath(self.file).name.removesuffix(code_suffix(self.file))
+
+
+def _is_stub(definition: re.Match[str]) -> bool:
+    text, position = definition.string, definition.start()
+    if text.endswith(("#", "# "), 0, position):
+        return False  # its body is in comments too
+    while stub := _STUB.match(text, position, definition.start() + _LONGEST_STUB):
+        position = stub.end()
+        if position == len(text) or text[position - 1] == "\n":
+            return True
+        if not definition[0].startswith("class"):
+            break
+    return False
+
+
+@lru_cache(maxsize=1024)
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.lower())
+
+
+class Sources:
+    """The readable code of a submission, and notes on the files that are not."""
+
+    def __init__(
+        self, submission: Submission, all_topics: list[str], earlier: "Sources | None" = None
+    ) -> None:
+        """Files that `earlier` has read, and that are unchanged, are not read again."""
+        self.all_topics, self.files = all_topics, dict(submission.files)
+        known = {(s.file, earlier.files[s.file]): s for s in earlier.readable} if earlier else {}
+        self.readable: list[Source] = []
+        self.unreadable: list[Note] = []
+        exports, furniture = [], _furniture(submission)
+        for file, content in sorted(submission.files.items()):
+            if submission.graded_file not in ("", file) or _belongs_to_course(file, submission):
+                continue
+            if code_suffix(file):
+                try:
+                    self.readable.append(
+                        known.get((file, content)) or Source(file, read_cells(file, content))
+                    )
+                except Unreadable as cause:
+                    if not file.endswith("__init__.py"):
+                        self.unreadable.append(Note(str(cause), Place(file), serious=True))
+            elif file.lower().endswith(_EXPORTS) and file not in furniture:
+                exports.append(file)
+        # Beside real work, a write-up or a table is no reason for a missing task.
+        for file in exports:
+            if self.topics_named(file) or not any(source.defined for source in self.readable):
+                message = "This kind of file is not graded. Hand in the .py or .ipynb file, or a zip of them."
+                self.unreadable.append(Note(message, Place(file), serious=True))
+
+    def topics_named(self, file: str) -> list[str]:
+        name = _plain(PurePosixPath(file).name.partition(".")[0])
+        found = [topic for topic in self.all_topics if _plain(topic).removesuffix("s") in name]
+        return [topic for topic in found if _plain(topic) == name] or found
+
+    def concerns(self, file: str, topic: str) -> bool:
+        """A file that is named after another topic may borrow a task's name for a helper."""
+        named = self.topics_named(file)
+        return topic in named or not named
+
+    def with_work(self, topic: TopicSpec) -> list[tuple[Source, set[str]]]:
+        """Return the sources that seem to hold work on `topic`, with its tasks, the preferred one first."""
+        found = []
+        names = {task.name for task in topic.tasks}
+        values = {task.name for task in topic.tasks if task.kind == "value"}
+        for source in self.readable:
+            named = topic.name in self.topics_named(source.file)
+            tasks = names & source.defined
+            if not self.concerns(source.file, topic.name) and not _is_mostly(source, names):
+                continue
+            tasks |= (names if named or tasks else values) & source.bound if names - tasks else set()
+            if tasks:
+                exact = _plain(source.stem()) == _plain(topic.name)
+                copy = int(re.sub(r"\D", "", source.stem())[-6:] or 0)
+                rank = (not named, source.is_notebook, not exact, -len(tasks), -copy, source.file.count("/"))
+                found.append((rank, source, tasks))
+        return [(source, tasks) for _, source, tasks in sorted(found, key=lambda entry: entry[0])]
+
+    def misplaced(self, topic: TopicSpec, name: str) -> str:
+        """Say where an answer to the task `name` seems to be, though Python would not find it."""
+        return next(self._misplaced(topic, name), "")
+
+    def _misplaced(self, topic: TopicSpec, name: str) -> Iterator[str]:
+        tasks = {task.name for task in topic.tasks}
+        for source in self.readable:
+            if not self.concerns(source.file, topic.name):
+                continue
+            for cell in source.cells:
+                if not cell.is_code and f"def {name}(" in cell.text:
+                    place = Place(source.file, cell=cell.number)
+                    yield (
+                        f"Your `{name}` is in a Markdown cell ({place}), which "
+                        "Python does not run. Change that cell's type to Code."
+                    )
+            for other in sorted(source.defined - tasks)[:500]:
+                if (
+                    _likeness(name, other) > 0.8
+                    and max(sorted(tasks), key=lambda task: _likeness(task, other)) == name
+                ):
+                    yield f"{source.file} defines `{other}`, but the task is called `{name}`. Rename it."
+
+
+def _is_mostly(source: Source, tasks: set[str]) -> bool:
+    """A file named after another topic still counts if it does most of this one, or little else."""
+    done, present = tasks & source.defined, tasks & source.top_level
+    return len(done) >= max(2, len(tasks) / 2) or bool(done) and len(present) > len(source.top_level) / 2
+
+
+def _likeness(task: str, name: str) -> float:
+    wanted, given = _plain(task), _plain(name[:100])
+    words = f"_{task.lower()}_" in f"_{name.lower()}_" and not name.startswith(("_", "test", "plot", "show"))
+    return max(SequenceMatcher(None, wanted, given).ratio(), 0.81 + len(wanted) / 1000 if words else 0)
+
+
+def _belongs_to_course(file: str, submission: Submission) -> bool:
+    """A whole workspace or course may be handed in; its checks and solutions are nobody's answer."""
+    root, found, _ = f"/{file}".partition("/solutions/")
+    in_clone = found and any(f"/{other}".startswith(f"{root}/exercises/keys/") for other in submission.files)
+    return bool(in_clone or _COURSE_FILES.search(file))
+
+
+def _furniture(submission: Submission) -> set[str]:
+    """Return the files that came with a workspace, or that the grader wrote."""
+    roots = {found[1] for file in submission.files if (found := _WORKSPACE.match(file))}
+    return {
+        file
+        for file in submission.files
+        if PurePosixPath(file).name == "feedback.html"
+        or any(file.startswith(root) and _FURNITURE.match(file, len(root)) for root in roots)
+    }
+
+
+def started_topics(submission: Submission, specs: list[TopicSpec]) -> set[str]:
+    """Return the topics on which the submission holds work, readable or not."""
+    sources = Sources(submission, [spec.name for spec in specs])
+    damaged = {
+        topic for note in sources.unreadable if note.place for topic in sources.topics_named(note.place.file)
+    }
+    return damaged | {spec.name for spec in specs if _started(sources, spec)}
+
+
+def _started(sources: Sources, spec: TopicSpec) -> bool:
+    values = {task.name for task in spec.tasks if task.kind == "value"}
+    # A lesson may assign to a task's name, so in a notebook only a definition or a value task counts.
+    return any(
+        not source.is_notebook or tasks & (source.defined | values)
+        for source, tasks in sources.with_work(spec)
+    )
+
+
+def unmatched_files(submission: Submission, specs: list[TopicSpec]) -> list[str]:
+    """Return the files that belong to no topic and that no graded code mentions."""
+    sources = Sources(submission, [spec.name for spec in specs])
+    graded = {source.file: source for spec in specs for source, _ in sources.with_work(spec)}
+    words = {word for source in graded.values() for word in re.findall(r"\w+", source.code)}
+    furniture = _furniture(submission)
+    return [
+        file
+        for file in sorted(submission.files)
+        if file not in graded
+        and not (code_suffix(file) and sources.topics_named(file))
+        and not _belongs_to_course(file, submission)
+        and file not in furniture
+        and not words.issuperset(re.findall(r"\w+", PurePosixPath(file).name.removesuffix(".py")))
+    ]

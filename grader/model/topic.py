@@ -1,0 +1,64 @@
+"""What is known of a topic without its solutions, and the answer key that carries it to a workspace."""
+
+from collections.abc import Container
+from typing import Literal
+
+from msgspec import Struct
+
+from grader.model import limits
+
+KEY_FORMAT = 1
+Kind = Literal["function", "class", "value"]
+
+
+class MistakeSpec(Struct, omit_defaults=True):
+    id: str
+    message: str
+    forms: int = 1  # how many wrong solutions the author wrote for it
+
+
+class TaskSpec(Struct, omit_defaults=True):
+    name: str
+    summary: str
+    points: float
+    kind: Kind = "function"
+    parameters: list[str] = []
+    hints: list[str] = []
+    uses: list[str] = []
+    forbid: list[str] = []
+    unchanged: bool = False
+    plot: bool = False
+    seconds: float = limits.TASK_SECONDS
+    visible_share: float = 0.25
+    mistakes: list[MistakeSpec] = []
+    libraries: list[str] = []  # modules that its reference imports for itself
+
+
+class TopicSpec(Struct, omit_defaults=True):
+    name: str
+    title: str
+    tasks: list[TaskSpec]
+    libraries: list[str] = []  # modules that the references import at top level
+
+    def libraries_of(self, tasks: Container[str]) -> list[str]:
+        """Return the modules worth loading ahead for these tasks. Each one makes every later fork slower."""
+        own = [name for task in self.tasks if task.name in tasks for name in task.libraries]
+        return ["numpy", *self.libraries, *own]
+
+    def task(self, name: str) -> TaskSpec:
+        return next(task for task in self.tasks if task.name == name)
+
+    def prerequisites(self, name: str) -> list[str]:
+        """Return the tasks that `name` builds on, directly or through one another."""
+        direct = self.task(name).uses
+        return list(dict.fromkeys([*(p for used in direct for p in self.prerequisites(used)), *direct]))
+
+
+class Key(Struct):
+    """The reference's and each mistake's replies on the visible cases."""
+
+    format: int
+    topic: TopicSpec
+    sources: dict[str, str]  # path in the course -> digest of what the key was recorded from
+    hidden_checks: dict[str, int]  # task -> how many it has
+    answers: dict[str, dict[str, bytes]]  # case -> solution ("" for the reference) -> its encoded replies

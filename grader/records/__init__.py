@@ -1,1 +1,0 @@
-"""Courses, submissions and results as plain data. Imports nothing from the layers above."""

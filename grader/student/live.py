@@ -1,0 +1,130 @@
+"""Marks functions that are alive in this process, as in a notebook's kernel."""
+
+import ast
+import builtins
+import inspect
+import linecache
+import random
+import textwrap
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+from grader.execution.launch.session import Allowance
+from grader.execution.loader.definitions import progress, unreachable_reason
+from grader.execution.loader.imports import refuse_input
+from grader.execution.protocol import Call, Extracted, Reply
+from grader.execution.runner import timer
+from grader.execution.runner.executor import Executor
+from grader.execution.runner.forbidden import Guard
+from grader.execution.runner.output import Capture
+from grader.grading.extract import Work
+from grader.model.results import Code, Place
+from grader.model.topic import TaskSpec, TopicSpec
+
+_PLACE = Place("your code")
+_guard = Guard({})  # one for the process, since a library's module can be watched only once
+_guard.words.add("*")  # anything may have been imported
+
+
+class LiveProgram:
+    def __init__(self, namespace: dict[str, Any], answers: dict[str, Any], tasks: list[TaskSpec]) -> None:
+        self.namespace, self.answers, self.tasks = namespace, answers, tasks
+        self.executor = Executor(answers, tasks, _guard.sources, _guard)
+        self.executor.in_own_process = True
+        self.executor.captures = [Capture(), Capture()]
+        for function in _own_functions([*namespace.values(), *answers.values()], namespace.get("__name__")):
+            file = function.__code__.co_filename
+            _guard.sources[file] = (_PLACE, linecache.getlines(file))
+
+    def call(self, call: Call, allowance: Allowance, stand_in: object = None) -> Reply:
+        out, err = self.executor.captures
+        with self.undisturbed(), timer.borrowed(), redirect_stdout(out), redirect_stderr(err):
+            reply = self.executor.run(call)
+        allowance.seconds -= reply.seconds
+        return reply
+
+    @contextmanager
+    def undisturbed(self) -> Iterator[None]:
+        """Guard the student's globals for one call, and leave them and the random generators as they were."""
+        states = random.getstate(), np.random.get_state()
+        forbid = [name for task in self.tasks for name in task.forbid]
+        swapped = {
+            name: found for name, found in self.namespace.items() if _guard.wrapped(found) is not found
+        }
+        for found in list(self.namespace.values()):
+            _guard.watch(found, forbid)
+        self.namespace.update({name: _guard.wrapped(found) for name, found in swapped.items()})
+        keyboard, builtins.input = builtins.input, refuse_input
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                yield
+        finally:
+            builtins.input = keyboard
+            self.namespace.update(swapped)
+            random.setstate(states[0])
+            np.random.set_state(states[1])
+
+    def close(self) -> None:
+        pass
+
+    def definition(self, task: TaskSpec) -> Extracted:
+        found = self.answers.get(task.name, ...)
+        if found is ... or task.kind == "value":
+            return Extracted("stub" if found is ... else "ready")
+        functions = list(_own_functions([found], getattr(found, "__module__", None)))
+        sources = [source for function in functions if (source := _source(function))]
+        states = {progress(node) for node, _ in sources}
+        code = sources[0][1] if len(sources) == 1 else None
+        if states == {"stub"}:
+            return Extracted("stub")
+        if "unreachable" in states:
+            return Extracted("broken", unreachable_reason(task.name), code)
+        return Extracted("ready", "", code, sorted(self.reached(functions) - {task.name}))
+
+    def reached(self, functions: list[FunctionType]) -> set[str]:
+        names: set[str] = set()
+        waiting = [function.__code__ for function in functions]
+        while waiting:
+            code = waiting.pop()
+            new = set(code.co_names) - names
+            names |= new
+            own = _own_functions([self.namespace.get(name) for name in new], self.namespace.get("__name__"))
+            waiting += [*filter(inspect.iscode, code.co_consts), *(function.__code__ for function in own)]
+        return names
+
+
+def _own_functions(values: list[Any], module: str | None) -> Iterator[FunctionType]:
+    for value in values:
+        for part in vars(value).values() if isinstance(value, type) else [value]:
+            if isinstance(part, FunctionType) and part.__module__ == module:
+                yield inspect.unwrap(part)
+
+
+def _source(function: FunctionType) -> tuple[ast.stmt, Code] | None:
+    try:
+        lines, first = inspect.getsourcelines(function)
+        text = textwrap.dedent("".join(lines)).rstrip()
+        return ast.parse(text).body[0], Code(Place(_PLACE.file, first), text)
+    except (OSError, SyntaxError):
+        return None
+
+
+class LiveFinder:
+    def __init__(self, namespace: dict[str, Any], answers: dict[str, Any]) -> None:
+        self.namespace, self.answers = namespace, answers
+
+    def find(self, topic: TopicSpec, tasks: list[TaskSpec]) -> dict[str, Work]:
+        program = LiveProgram(self.namespace, self.answers, topic.tasks)
+        found = (Work(task, program, program.definition(task)) for task in tasks)
+        return {work.task.name: work for work in found if work.definition.state != "stub"}
+
+    def absence(self, topic: TopicSpec, task: TaskSpec) -> Extracted:
+        return Extracted("stub")
+
+    def close(self) -> None:
+        pass

@@ -1,0 +1,89 @@
+"""Checks a function from inside a notebook."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from grader.course.layout import Course
+from grader.execution.launch.server import Server
+from grader.files.disk import BUNDLED
+from grader.grading.judge import Judge
+from grader.model.errors import FairmarkError, InputError, unknown
+from grader.model.results import Result
+from grader.model.settings import Settings
+from grader.model.submission import Submission
+from grader.student.live import LiveFinder
+
+_judges: dict[tuple[Path, str], tuple[float, Judge]] = {}
+
+
+def check(answer: Any, topic: str | None = None) -> None:
+    """Run a task's visible checks on your function or class, and show the feedback.
+
+    For a task whose answer is a value, pass its name: `check("best_k")`. The topic is the notebook's
+    `TOPIC`, or else the one that has a task of this name.
+    """
+    namespace = sys._getframe(1).f_globals
+    try:
+        _display(_result(answer, topic or namespace.get("TOPIC"), namespace))
+    except FairmarkError as error:
+        print(error, file=sys.stderr)
+
+
+def _result(answer: Any, topic: str | None, namespace: dict[str, Any]) -> Result:
+    course = _course()
+    topics = course.select([topic]) if topic else course.topics
+    homes = {task.name: name for name in reversed(topics) for task in course.key(name).topic.tasks}
+    aliases = [name for name in homes if namespace.get(name) is answer]
+    name = answer if isinstance(answer, str) else next(iter(aliases), getattr(answer, "__name__", None))
+    if name is None:
+        raise InputError('Pass a function, or a task\'s name in quotes, as in check("best_k").')
+    if name not in homes:
+        raise InputError(unknown("task", name, homes))
+    answers = {task: namespace[task] for task in homes if task in namespace}
+    if not isinstance(answer, str):
+        answers[name] = answer
+        own = getattr(answer, "__globals__", namespace)
+        namespace = own if not own.get("__package__") else namespace
+    finder = LiveFinder(namespace, answers)
+    only = {f"{homes[name]}.{name}"}
+    result = (
+        _judge(course, homes[name]).grade(Submission("you", {}), [homes[name]], only, finder=finder).result
+    )
+    result.notes = []  # they concern files
+    return result
+
+
+def _course() -> Course:
+    try:
+        return Course.find(Path.cwd())
+    except InputError:
+        return Course(BUNDLED)  # a lesson opened on its own, as on a hosted notebook service
+
+
+def _judge(course: Course, topic: str) -> Judge:
+    """Keep a topic's judge from one check to the next, until `grade update` brings a new key."""
+    recorded = course.key_file(topic).stat().st_mtime
+    if _judges.get((course.root, topic), (None,))[0] != recorded:
+        # A portable server starts no process until asked, and it never is.
+        _judges[course.root, topic] = (
+            recorded,
+            Judge(course, Settings(hidden=False), server=Server(portable=True)),
+        )
+    return _judges[course.root, topic][1]
+
+
+def _display(result: Result) -> None:
+    ipython = sys.modules.get("IPython")
+    if ipython and hasattr(ipython.get_ipython(), "kernel"):
+        from IPython.display import display
+
+        from grader.reports.feedback import inline_feedback
+        from grader.reports.text import task_text
+
+        text = "\n".join(task_text(task, hidden=False) for task in result.tasks)
+        display({"text/html": inline_feedback(result), "text/plain": text}, raw=True)
+    else:
+        from grader.reports.terminal import print_result
+
+        print_result(result)

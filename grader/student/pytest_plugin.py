@@ -1,0 +1,140 @@
+"""Lets plain `pytest` run a workspace's checks, with the student's code in pytest's own process.
+
+That way `--pdb` and an editor's debugger work. There are no limits here, and no marks.
+"""
+
+import sys
+from collections import Counter
+from collections.abc import Generator
+from contextlib import chdir
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from grader.checking.case_run import Answer, CaseFailed, StudentRaised, Trial
+from grader.checking.oracle import RecordedOracle, call_seed
+from grader.checking.plugin import PICTURE_MARKER, Case, case_of, task_fixtures
+from grader.checking.proxies import Proxy
+from grader.checking.suite import Outcome
+from grader.course.layout import Course
+from grader.execution.loader.program import load_program
+from grader.execution.protocol import Call, LoadStudent, Reply, Request
+from grader.execution.runner.executor import Executor
+from grader.feedback import failures
+from grader.intake.matching import Sources
+from grader.intake.workspace import workspace_submission
+from grader.model.errors import FairmarkError
+
+__all__ = [
+    "pytest_configure",
+    "pytest_pycollect_makeitem",
+    "pytest_pycollect_makemodule",
+    "pytest_pyfunc_call",
+]
+
+_CASE = pytest.StashKey[Case]()
+_TRIAL = pytest.StashKey[Trial]()
+
+
+class _Topic:
+    """The student's work on one topic, loaded when first called."""
+
+    def __init__(self, checks: Path) -> None:
+        self.course = Course.find(checks.parent)
+        self.key = self.course.key(checks.stem.removeprefix("test_"))
+        self.executors: dict[str, Executor] = {}
+        self.problems: dict[str, str] | None = None
+
+    def executor(self, task: str) -> Executor:
+        if self.problems is None:
+            self.problems = {}
+            self.load(self.problems)
+        if task not in self.executors:
+            pytest.fail(self.problems.get(task) or f"`{task}` is not started yet.", pytrace=False)
+        return self.executors[task]
+
+    def load(self, problems: dict[str, str]) -> None:
+        topic = self.key.topic
+        for source, _ in Sources(workspace_submission(self.course), self.course.topics).with_work(topic):
+            order = LoadStudent(topic.name, source.file, source.cells, topic.tasks, [])
+            folder = (self.course.root / source.file).parent
+            with chdir(folder):
+                program, loaded = load_program(order, lambda _: None, folder)
+            executor = Executor(program.namespace, topic.tasks, program.sources, None)
+            executor.in_own_process = True
+            for name, definition in loaded.tasks.items():
+                if definition.state == "ready" and name not in problems:
+                    self.executors.setdefault(name, executor)
+                elif definition.state == "broken":
+                    problems.setdefault(name, definition.reason)
+
+
+_topic = cache(_Topic)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", PICTURE_MARKER)
+
+
+def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> None:
+    if module_path.parent.name != "checks":
+        return
+    try:
+        tasks = _topic(module_path).key.topic.tasks
+    except FairmarkError as error:
+        raise pytest.UsageError(str(error)) from None
+    sys.path.append(str(module_path.parent))  # for the helpers that checks share
+    plugin = task_fixtures([task.name for task in tasks], _proxy)
+    if not parent.config.pluginmanager.has_plugin(str(module_path)):
+        parent.config.pluginmanager.register(plugin, str(module_path))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_pycollect_makeitem() -> Generator[None, Any, Any]:
+    """Number a function's cases before any selection, as the answer key does."""
+    made = yield
+    if not isinstance(made, list):
+        return made
+    counts: Counter[str] = Counter()
+    for item in made:
+        if isinstance(item, pytest.Function):
+            item.stash[_CASE] = case_of(item, counts, None)
+            item.extra_keyword_matches.update(item.fixturenames)  # so that `-k TASK` selects its checks
+    return [item for item in made if not item.get_closest_marker("picture")]
+
+
+def _proxy(name: str, request: pytest.FixtureRequest) -> Proxy:
+    item = request.node
+    topic, case = _topic(item.path), item.stash[_CASE]
+
+    def ask(asked: Request) -> Reply:
+        executor = topic.executor(asked.task)
+        executor.last_error = None
+        with chdir(topic.course.exercises):
+            return executor.run(Call(asked, call_seed(case.seed, asked), 0))
+
+    def reference(requests: list[Request]) -> Answer:
+        return Answer(RecordedOracle(topic.key).reply("", case.id, case.seed, requests))
+
+    trial = item.stash.setdefault(_TRIAL, Trial(ask, reference))
+    return Proxy(trial, topic.key.topic.task(name))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, Any, Any]:
+    try:
+        return (yield)
+    except (CaseFailed, StudentRaised) as error:
+        outcome = Outcome(pyfuncitem.stash[_CASE], pyfuncitem.stash[_TRIAL], error)
+    topic, step = _topic(pyfuncitem.path), failures.last_step(outcome)
+    if step and failures.fault_of(outcome) and (raised := topic.executor(step.request.task).last_error):
+        raise raised  # with its own frames, for the debugger
+    failure = failures.describe(outcome, topic.key.topic)
+    shown = [
+        f"{label}: {value.text}"
+        for label, value in (("got", failure.got), ("expected", failure.expected))
+        if value
+    ]
+    pytest.fail("\n".join([failure.summary, failure.call, *shown]), pytrace=False)

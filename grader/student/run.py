@@ -1,0 +1,102 @@
+"""Runs the visible checks for a student, and keeps the report and the last result."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+import msgspec
+
+from grader.course.layout import Course
+from grader.execution.launch.server import Server
+from grader.files.disk import write_atomically
+from grader.intake.matching import Sources
+from grader.model.errors import CourseError
+from grader.model.results import Result
+from grader.model.settings import Settings
+from grader.student.targets import Target, submissions
+
+if TYPE_CHECKING:
+    from grader.grading.judge import Judge
+
+
+class _Started(NamedTuple):
+    topic: str
+    tasks: set[str]
+    libraries: list[str]
+
+
+class Practice:
+    def __init__(self, course: Course, targets: list[Target]) -> None:
+        self.course, self.targets = course, targets
+        self.results: dict[str, Result] = {}
+        self.server = Server.of(course)
+        self.sources: Sources | None = None
+        started = self._started()
+        # The server imports the student's libraries on one core while the judge gets ready on another.
+        self.server.preload((name for work in started for name in work.libraries), exercise=False)
+        if started and self.server.portable:
+            self.server.keep_spare()
+        self.judge = self.new_judge()
+        for work in started:
+            for task in work.tasks:
+                with suppress(CourseError):  # reported with the task
+                    self.judge.suite(work.topic).functions(task)
+
+    def new_judge(self) -> "Judge":
+        from grader.grading.judge import Judge
+
+        judge = Judge(self.course, Settings(hidden=False), server=self.server)
+        judge.sources = self.sources
+        return judge
+
+    def _started(self) -> list[_Started]:
+        started = []
+        for target, submission in zip(self.targets, submissions(self.course, self.targets), strict=True):
+            topic = self.course.key(target.topic).topic
+            self.sources = Sources(submission, self.course.topics, self.sources)
+            for source, touched in self.sources.with_work(topic)[:1]:
+                asked = {name for name in touched if not target.only or f"{topic.name}.{name}" in target.only}
+                # Whatever the reference needs, the student's answer may do without; but no plot can.
+                known = f"matplotlib {source.code}"
+                libraries = [name for name in topic.libraries_of(asked) if name.partition(".")[0] in known]
+                started.append(_Started(topic.name, asked, libraries))
+        return started
+
+    def check(self, topics: set[str] | None = None) -> Result:
+        """Check the targets again, or only those in `topics`, and return the result of these."""
+        targets = [target for target in self.targets if topics is None or target.topic in topics]
+        for target, submission in zip(targets, submissions(self.course, targets), strict=True):
+            self.results[target.topic] = self.judge.grade(submission, [target.topic], target.only).result
+        return self.merged([target.topic for target in targets])
+
+    def merged(self, topics: list[str]) -> Result:
+        parts = [self.results[topic] for topic in topics]
+        notes = [note for part in parts for note in part.notes]
+        tasks = [task for part in parts for task in part.tasks]
+        result = Result.of(parts[0].student, tasks, notes, parts[0].course)
+        result.practice = True
+        result.hidden_checks_left_out = sum(part.hidden_checks_left_out for part in parts)
+        return result
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.server.close()
+
+
+def write_report(course: Course, result: Result, path: Path | None = None) -> Path:
+    from grader.reports.feedback import feedback_page
+
+    path = path or course.root / "feedback.html"
+    write_atomically(path, feedback_page(result))
+    with suppress(OSError):  # only `grade hint` needs it
+        write_atomically(course.state / "last.json", msgspec.json.encode(result))
+    return path
+
+
+def last_result(course: Course) -> Result | None:
+    try:
+        return msgspec.json.decode((course.state / "last.json").read_bytes(), type=Result)
+    except (OSError, ValueError):
+        return None
