@@ -1,7 +1,5 @@
 """Making the workspace, or its zip, that an instructor hands out."""
 
-import io
-import zipfile
 from pathlib import Path
 
 from grader.authoring.build import require_current
@@ -10,6 +8,7 @@ from grader.course.edits import is_edited
 from grader.course.handout import MANIFEST, Handout, handout, read_manifest
 from grader.course.layout import Course
 from grader.files.disk import write_atomically
+from grader.files.zips import zipped
 from grader.model.errors import InputError
 from grader.student.workspace import read_release
 
@@ -46,14 +45,8 @@ def _write_zip(made: Handout, target: Path) -> None:
             raise InputError(
                 f"{target} exists and is not an untouched release; choose another name."
             ) from None
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, data in (made.files | {MANIFEST: made.manifest.encoded()}).items():
-            # The default date is fixed, so that the same course gives the same bytes.
-            member = zipfile.ZipInfo(f"{target.stem}/{name}")
-            member.external_attr = 0o100644 << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
-    write_atomically(target, content.getvalue())
+    files = made.files | {MANIFEST: made.manifest.encoded()}
+    write_atomically(target, zipped({f"{target.stem}/{name}": data for name, data in files.items()}))
 
 
 def _write_folder(made: Handout, target: Path) -> None:

@@ -8,6 +8,7 @@ import msgspec
 
 from grader.course.edits import fingerprint
 from grader.course.layout import Course
+from grader.files.formats import refuse_newer
 from grader.model.errors import InputError
 
 MANIFEST = "exercises/release.json"
@@ -77,8 +78,7 @@ def decode_manifest(content: bytes, where: Path) -> Manifest:
         manifest = msgspec.json.decode(content.decode("utf-8-sig"), type=Manifest)
     except ValueError:
         raise InputError(f"{MANIFEST} in {where} is damaged; delete it, or get a fresh copy.") from None
-    if manifest.format > MANIFEST_FORMAT:
-        raise InputError(f"{where} is from a newer fairmark; upgrade fairmark to use it.")
+    refuse_newer(manifest.format, MANIFEST_FORMAT, where)
     for name in manifest.files:
         parts = name.split("/")
         inside = parts[0] in ("exercises", "datasets") and not {"", ".", ".."} & set(parts) and len(parts) > 1

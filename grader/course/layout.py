@@ -9,6 +9,7 @@ from typing import Self
 import msgspec
 
 from grader.files.disk import digest
+from grader.files.formats import refuse_newer
 from grader.model.errors import CourseError, InputError, unknown
 from grader.model.topic import KEY_FORMAT, Key
 
@@ -64,8 +65,7 @@ class Course:
             settings = msgspec.convert(tomllib.loads(self.settings_file.read_text("utf-8-sig")), CourseFile)
         except ValueError as error:
             raise InputError(f"{self.settings_file} cannot be read: {error}.") from None
-        if settings.format > COURSE_FORMAT:
-            raise InputError(f"{self.settings_file} is from a newer fairmark; upgrade fairmark to open it.")
+        refuse_newer(settings.format, COURSE_FORMAT, self.settings_file)
         return settings
 
     @property
@@ -127,8 +127,7 @@ class Course:
             key = msgspec.json.decode(file.read_text("utf-8-sig"), type=Key)
         except (OSError, ValueError):
             raise InputError(f"{self.relative(file)} is missing or damaged; {mend}.") from None
-        if key.format > KEY_FORMAT:
-            raise InputError(f"{self.relative(file)} is from a newer fairmark; upgrade fairmark to use it.")
+        refuse_newer(key.format, KEY_FORMAT, self.relative(file))
         for name, recorded in key.sources.items():
             source = self.root / name
             if name.startswith("solutions/") and not self.has_solutions:

@@ -1,8 +1,6 @@
 """Sets of files, as relative path -> content: collected, rendered, zipped and written."""
 
-import io
 import shlex
-import zipfile
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -36,18 +34,6 @@ def render(template: str, **values: object) -> bytes:
     )
     environment.filters["shell"] = shlex.join
     return environment.get_template(template).render(values).encode()
-
-
-def zipped(files: Files) -> bytes:
-    """Return the same archive for the same files, on any system. Scripts are marked executable."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, or unzip ignores the mode
-            entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
 
 
 def refuse_to_replace(path: Path, content: bytes) -> None:

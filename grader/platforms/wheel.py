@@ -7,7 +7,8 @@ from pathlib import Path
 
 import grader
 from grader.files.disk import BUNDLED
-from grader.platforms.packing import Files, files_in, zipped
+from grader.files.zips import zipped
+from grader.platforms.packing import Files, files_in
 
 NAME = f"fairmark-{grader.__version__}-py3-none-any.whl"
 

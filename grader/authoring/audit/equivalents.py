@@ -8,6 +8,7 @@ import msgspec
 
 from grader.authoring.audit.mutants import Mutant
 from grader.course.layout import Course
+from grader.files.formats import refuse_newer
 from grader.model.errors import CourseError
 
 EQUIVALENTS_FORMAT = 1
@@ -44,8 +45,7 @@ def read_equivalents(course: Course, topic: str) -> list[Equivalent]:
         listed = msgspec.convert(tomllib.loads(file.read_text("utf-8-sig")), _File)
     except ValueError as error:
         raise CourseError(f"{name} cannot be read: {error}.") from None
-    if listed.format > EQUIVALENTS_FORMAT:
-        raise CourseError(f"{name} is from a newer fairmark; upgrade fairmark to use it.")
+    refuse_newer(listed.format, EQUIVALENTS_FORMAT, name)
     for entry in listed.mutant:
         if not entry.reason.strip():
             raise CourseError(f"{name}: give a reason why `{entry.after}` is right in {entry.function}.")

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from grader.course.layout import Course
+from grader.files.zips import zipped
 from grader.platforms import requirements, wheel
-from grader.platforms.packing import Files, files_in, refuse_to_replace, render, write_files, zipped
+from grader.platforms.packing import Files, files_in, refuse_to_replace, render, write_files
 
 _SCRIPT = "autograder.py"
 

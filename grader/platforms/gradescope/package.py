@@ -6,10 +6,11 @@ import msgspec
 
 from grader.course.layout import Course
 from grader.files.disk import write_atomically
+from grader.files.zips import zipped
 from grader.model.errors import InputError
 from grader.platforms import requirements, wheel
 from grader.platforms.gradescope.settings import FILE, GradescopeOptions
-from grader.platforms.packing import files_in, render, zipped
+from grader.platforms.packing import files_in, render
 
 
 def write_autograder(course: Course, settings: GradescopeOptions, out: Path) -> None:
