@@ -2,12 +2,18 @@
 
 `Result` is safe to hand to its student: it has no field for the detail of a hidden check.
 `Graded`, in graded.py, adds that detail for the instructor.
+
+Every figure in it has two decimals at most. A task's mark and an adjustment are each rounded once;
+the figures above them are sums, and those below them are shares. So every view adds up.
 """
 
-from collections.abc import Iterable
-from typing import Literal
+import math
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise
+from typing import Literal, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.model.pictures import Picture
 from grader.model.topic import Kind
@@ -84,6 +90,7 @@ class Check(Struct):
     max_score: float
     cases: int
     failure: Failure | None = None
+    weight: float = 0.0  # max_score before rounding, from which new points are shared out
 
 
 class HiddenCheck(Struct):
@@ -91,6 +98,10 @@ class HiddenCheck(Struct):
     status: Status
     score: float
     max_score: float
+    weight: float = 0.0
+
+
+AnyCheck = TypeVar("AnyCheck", Check, HiddenCheck)
 
 
 class Mistake(Struct):
@@ -124,18 +135,37 @@ class TaskResult(Struct):
     def name(self) -> str:
         return self.id.partition(".")[2]
 
+    def out_of(self, points: float) -> "TaskResult":
+        """Return this task as worth `points`, with a rounded mark that its checks add up to."""
+        maximum = rounded(points)
+        if self.score is None or not (self.checks or self.hidden_checks):
+            score = self.score and rounded(maximum * self.score / self.max_score)
+            return replace(self, score=score, max_score=maximum)
+        # The visible figures are settled first, so that they tell nothing about the hidden checks.
+        visible, hidden = shares(maximum, [sum(_weights(self.checks)), sum(_weights(self.hidden_checks))])
+        earned = visible * _part_passed(self.checks)
+        score = rounded(earned + hidden * _part_passed(self.hidden_checks))
+        return replace(
+            self,
+            score=score,
+            max_score=maximum,
+            checks=_sharing(self.checks, rounded(earned), visible),
+            hidden_checks=_sharing(self.hidden_checks, score - rounded(earned), hidden),
+        )
+
 
 class Adjustment(Struct):
     """Points added or taken by the instructor's policy."""
 
     points: float
     comment: str
+    late: bool = False  # it is the late penalty
 
 
 class Result(Struct):
     format: int
     student: str
-    score: float | None  # None when any task was not graded
+    score: float | None  # None when any task was not graded, or waits for a person
     max_score: float
     tasks: list[TaskResult]
     notes: list[Note] = []
@@ -153,12 +183,59 @@ class Result(Struct):
         return cls(RESULT_FORMAT, student, total(task.score for task in tasks), maximum, tasks, notes, course)
 
     @property
+    def subtotal(self) -> float | None:
+        return total(task.score for task in self.tasks)
+
+    def adjusted(self, late_percent: float, late_comment: str, others: list[Adjustment]) -> "Result":
+        """Add up the tasks, take the late penalty, then add the other adjustments. A total stops at 0."""
+        penalty = Adjustment(-(self.subtotal or 0) * late_percent / 100, late_comment, late=True)
+        adjustments = [replace(a, points=rounded(a.points)) for a in [penalty] * bool(late_percent) + others]
+        score = total([self.subtotal, *(adjustment.points for adjustment in adjustments)])
+        maximum = total(task.max_score for task in self.tasks) or 0.0
+        return replace(self, adjustments=adjustments, score=score and max(0.0, score), max_score=maximum)
+
+    @property
     def exit_status(self) -> int:
+        """A task that waits for a person is no failure."""
         statuses = {task.status for task in self.tasks}
-        return 3 if "not_graded" in statuses else int(bool(statuses - {"passed"}))
+        return 3 if "not_graded" in statuses else int(bool(statuses - {"passed", "unmarked"}))
+
+
+def rounded(points: float) -> float:
+    """Round to two decimals, a half away from zero as a spreadsheet does. Float noise is ignored."""
+    return math.copysign(math.floor(abs(points) * 100 + 0.5 + 1e-7) / 100, points) + 0.0
 
 
 def total(scores: Iterable[float | None]) -> float | None:
     """Add scores; the total is unknown if any of them is."""
     values = list(scores)
-    return None if None in values else round(float(sum(v for v in values if v is not None)), 4)
+    return None if None in values else rounded(sum(v for v in values if v is not None))
+
+
+def shares(points: float, weights: Sequence[float]) -> list[float]:
+    """Share points in proportion, as rounded figures that add up: 1 in three is 0.33, 0.34 and 0.33."""
+    whole = sum(weights) or 1
+    ends = [rounded(points * part / whole) for part in accumulate(weights, initial=0.0)]
+    return [rounded(end - start) for start, end in pairwise(ends)]
+
+
+def _weights(checks: list[AnyCheck]) -> list[float]:
+    return [check.weight or check.max_score for check in checks]
+
+
+def _part_passed(checks: list[AnyCheck]) -> float:
+    return sum(_weights([check for check in checks if check.status == "passed"])) / (
+        sum(_weights(checks)) or 1
+    )
+
+
+def _sharing(checks: list[AnyCheck], score: float, maximum: float) -> list[AnyCheck]:
+    """Share the score among the checks that passed, and the points lost among the others."""
+    won = iter(shares(score, _weights([check for check in checks if check.status == "passed"])))
+    lost = iter(shares(maximum - score, _weights([check for check in checks if check.status != "passed"])))
+    return [
+        replace(check, score=worth if passed else 0.0, max_score=worth, weight=weight)
+        for check, weight in zip(checks, _weights(checks), strict=True)
+        for passed in [check.status == "passed"]
+        for worth in [next(won if passed else lost)]
+    ]

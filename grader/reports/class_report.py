@@ -3,19 +3,30 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterable
+from datetime import datetime
 from hashlib import sha256
 from unicodedata import normalize
 from urllib.parse import quote
 
 from markupsafe import Markup
 
+from grader.model.moves import Move
 from grader.reports.class_summary import ClassSummary, StudentRow, student_row
 from grader.reports.pages import asset, render
 
 __all__ = ["StudentRow", "class_page", "student_row"]
 
 
-def class_page(title: str, students: Iterable[StudentRow], unmatched: list[str], warnings: list[str]) -> str:
+def class_page(
+    title: str,
+    students: Iterable[StudentRow],
+    unmatched: list[str],
+    warnings: list[str],
+    *,
+    assignment: str = "",
+    date: datetime | None = None,
+    moves: Iterable[Move] = (),
+) -> str:
     rows = sorted(students, key=_alphabetical)
     script = asset("class.js")
     return render(
@@ -26,6 +37,9 @@ def class_page(title: str, students: Iterable[StudentRow], unmatched: list[str],
         links={row.student: _link(row) for row in rows},
         unmatched=unmatched,
         warnings=warnings,
+        assignment=assignment,
+        date=date or datetime.now().astimezone(),
+        moves=list(moves),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )

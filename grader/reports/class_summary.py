@@ -6,8 +6,8 @@ from sys import intern
 
 from msgspec import Struct, field
 
-from grader.model.graded import Graded
-from grader.model.results import Status, TaskResult
+from grader.model.graded import Graded, Obstacle
+from grader.model.results import Adjustment, Status, TaskResult
 from grader.reports.focus import WRONG, failing_check
 from grader.reports.text import Fact, failure_facts, headline
 from grader.reports.wording import clip
@@ -42,20 +42,45 @@ class StudentRow(Struct):
     handed_in: bool
     attention: list[str]
     tasks: list[TaskRow]
+    roster_id: str = ""
+    excused: bool = False
+    late: str = ""  # how late, such as "1 d 2 h", with or without a penalty
+    adjustments: list[Adjustment] = []
+    obstacles: list[Obstacle] = []
 
     @property
     def passed(self) -> int:
         return sum(task.status == "passed" for task in self.tasks)
 
 
-def student_row(graded: Graded, *, detail: str, handed_in: bool = True) -> StudentRow:
+def student_row(
+    graded: Graded,
+    *,
+    detail: str,
+    handed_in: bool = True,
+    roster_id: str = "",
+    excused: bool = False,
+    late: str = "",
+) -> StudentRow:
     result = graded.result
     attention = list(graded.attention)
     if not attention and result.score is None:
         attention.append("A task was not graded, so there is no total.")
     tasks = [_task_row(task, graded) for task in result.tasks]
     return StudentRow(
-        result.student, result.name, result.score, result.max_score, detail, handed_in, attention, tasks
+        result.student,
+        result.name,
+        result.score,
+        result.max_score,
+        detail,
+        handed_in,
+        attention,
+        tasks,
+        roster_id,
+        excused,
+        late,
+        result.adjustments,
+        graded.obstacles,
     )
 
 

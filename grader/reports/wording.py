@@ -1,6 +1,6 @@
 """The words and numbers that every view shares, so that the views agree."""
 
-from grader.model.results import Result, Status
+from grader.model.results import Result, Status, rounded
 
 VERDICTS: dict[Status, str] = {
     "passed": "passed",
@@ -24,7 +24,7 @@ NOT_GRADED = "This is a fault of the grader or of a check, not of your work; tel
 
 
 def points(value: float | None) -> str:
-    return "?" if value is None else f"{round(value, 2) + 0.0:.10g}"
+    return "?" if value is None else f"{rounded(value):.10g}"
 
 
 def percent(part: float, whole: float) -> int:
