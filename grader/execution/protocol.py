@@ -37,6 +37,7 @@ class LoadStudent(Message):
     stopped: dict[str, str] = {}  # steps that ended an earlier runner -> why
     definitions_only: bool = False
     stand_ins: list[TaskSpec] = []  # tasks that the judge answers in place of this file
+    quick: bool = False  # leave out the statements that no task seems to need
     until: str = ""  # a task; the file is run only to the end of that task's own cells
     reference_seconds: float = 0.0  # the CPU time that the reference needs to load and compute its values
 
@@ -114,6 +115,7 @@ class Loaded(Message):
     stopped: dict[str, str] = {}
     helpers: list[str] = []  # the student's other files that were imported
     libraries: list[str] = []  # library modules that the server did not have
+    partial: bool = False  # a quick load left something out, so only full marks are final
 
 
 class LoadedReference(Message):

@@ -54,7 +54,7 @@ class Spawned:
 
     def __init__(self, environment: dict[str, str], modules: list[str]) -> None:
         self.child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "grader.execution.runner", *modules],
+            [sys.executable, "-P", "-m", "grader.execution.launch.spawned", *modules],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=environment,

@@ -36,8 +36,8 @@ def main(descriptor: int, settings: dict[str, Any]) -> NoReturn:
         except InputError as error:
             refusal = str(error)
     gc.disable()
-    from grader.execution.runner.main import serve
-    from grader.execution.runner.warm_up import import_all, warm_up
+    from grader.execution.launch.warm_up import import_all, warm_up
+    from grader.execution.serve import serve
 
     while True:
         message, descriptors, _, _ = socket.recv_fds(control, 65536, 2)

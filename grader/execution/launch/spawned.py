@@ -3,8 +3,8 @@
 import os
 import sys
 
-from grader.execution.runner.main import serve
-from grader.execution.runner.warm_up import import_all
+from grader.execution.launch.warm_up import import_all
+from grader.execution.serve import serve
 
 reading, writing = os.dup(0), os.dup(1)
 os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # a library may print as it loads
