@@ -2,6 +2,7 @@
 
 import builtins
 import traceback
+from collections.abc import Iterator
 
 from grader.execution.runner.output import printable
 from grader.model.graded import Obstacle
@@ -17,6 +18,24 @@ def describe(error: BaseException) -> str:
     except Exception:
         text = ""
     return printable(f"{type(error).__name__}: {text}" if text else type(error).__name__)[:600]
+
+
+class Withheld(Exception):
+    """Top-level code needs a library in a way that a runner for from-scratch tasks cannot offer."""
+
+
+def is_excused(error: BaseException) -> bool:
+    """Tell whether a top-level statement failed only because this runner lacks the forbidden libraries."""
+    return any(isinstance(link, Withheld) for link in _chain(error))
+
+
+def _chain(error: BaseException | None) -> Iterator[BaseException]:
+    """Yield an error, and then those that led to it."""
+    for _ in range(20):  # a chain can be a circle
+        if error is None:
+            return
+        yield error
+        error = error.__cause__ or error.__context__
 
 
 def obstacle(error: BaseException) -> Obstacle | None:
