@@ -32,6 +32,8 @@ CONFTEST = '''"""Lets plain `pytest` run the visible checks."""
 
 from grader.pytest_plugin import *  # noqa: F403
 '''
+# What fairmark 0.1 wrote. It still works, so only a build that writes anyway replaces it.
+EARLIER_CONFTEST = CONFTEST.replace("grader.pytest_plugin", "grader.judge.direct")
 BuildMode = Literal["write", "check", "force"]
 
 
@@ -80,7 +82,11 @@ def build(
                 continue
             specs.append(spec)
             yield from _write(course, topic, files, mode)
-    shared: dict[Path, str | None] = {course.exercises / "conftest.py": CONFTEST}
+    conftest = course.exercises / "conftest.py"
+    is_earlier = conftest.exists() and not is_edited(conftest, digest(EARLIER_CONFTEST))
+    shared: dict[Path, str | None] = {
+        conftest: EARLIER_CONFTEST if is_earlier and mode == "check" else CONFTEST
+    }
     if not topics and len(specs) == len(course.topics) and (course.root / "docs").is_dir():
         shared[course.root / "docs" / "course.md"] = course_page(course.settings.title, specs)
     yield from _write(course, WHOLE_COURSE, shared, mode)
@@ -132,7 +138,7 @@ def _current_key(course: Course, judge: Callable[[], "Judge"], topic: str) -> Ke
     if key.format != KEY_FORMAT or key.sources != key_sources(course, topic):
         return None
     file = course.key_file(topic)
-    if recorded := _read_ledger(course, topic).files.get(course.relative(file)):
+    if recorded := read_ledger(_ledger_file(course, topic)).files.get(course.relative(file)):
         return None if is_edited(file, recorded) else key
     return key if key.topic == judge().topic(topic) else None
 
@@ -140,7 +146,7 @@ def _current_key(course: Course, judge: Callable[[], "Judge"], topic: str) -> Ke
 def _write(
     course: Course, owner: str, files: dict[Path, str | None], mode: BuildMode
 ) -> Iterator[BuildReport]:
-    before = _read_ledger(course, owner)
+    before = read_ledger(_ledger_file(course, owner))
     ledger = Ledger(files=dict(before.files))
     for file, content in files.items():
         name = course.relative(file)
@@ -175,7 +181,7 @@ def _remove_orphans(course: Course, mode: BuildMode) -> Iterator[BuildReport]:
         topic = ledger_file.stem
         if topic in (WHOLE_COURSE, *course.topics):
             continue
-        recorded = _read_ledger(course, topic).files
+        recorded = read_ledger(_ledger_file(course, topic)).files
         files = [
             f for f in (course.stub(topic), course.notebook(topic), course.key_file(topic)) if f.exists()
         ]
@@ -200,10 +206,10 @@ def _ledger_file(course: Course, owner: str) -> Path:
     return course.solutions / "built" / f"{owner}.json"
 
 
-def _read_ledger(course: Course, owner: str) -> Ledger:
+def read_ledger(file: Path) -> Ledger:
     # Without a readable ledger every differing file counts as edited, which loses nothing.
     try:
-        return msgspec.json.decode(_ledger_file(course, owner).read_text("utf-8-sig"), type=Ledger)
+        return msgspec.json.decode(file.read_text("utf-8-sig"), type=Ledger)
     except (OSError, ValueError):
         return Ledger()
 

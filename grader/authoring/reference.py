@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grader.authoring.snippets import Snippet
+from grader.course.decorators import decorator_role
 from grader.course.layout import Course
 from grader.model.errors import CourseError
 
@@ -97,7 +98,9 @@ class Reference:
             )
 
     def _read_decorated(self, node: ast.FunctionDef | ast.ClassDef) -> None:
-        roles = [(decorator, *self._role(decorator)) for decorator in node.decorator_list]
+        roles = [
+            (decorator, *decorator_role(decorator, self.snippet.tree)) for decorator in node.decorator_list
+        ]
         kept = "".join(f"@{self.snippet.of(decorator)}\n" for decorator, role, _ in roles if not role)
         definition = Definition((node.name,), kept + self.snippet.of(node), node.lineno - kept.count("\n"))
         self._add(definition)
@@ -110,14 +113,6 @@ class Reference:
             elif role == "variant":
                 known = [form for form in self.wrong_forms if form.definition.names == (owner,)]
                 self.wrong_forms += [WrongForm(form.task, form.mistake, definition) for form in known[-1:]]
-
-    def _role(self, decorator: ast.expr) -> tuple[str, str]:
-        """Return which of fairmark's decorators this is, if any, and the name that it hangs on."""
-        dotted = ast.unparse(decorator.func if isinstance(decorator, ast.Call) else decorator)
-        owner, _, last = dotted.rpartition(".")
-        renamed = {alias.asname: alias.name for statement in self.imports for alias in statement.names}
-        role = renamed.get(last, last)
-        return (role if role in ("task", "value", "mistake", "variant", "expects") else ""), owner
 
     def _add(self, definition: Definition) -> None:
         for name in definition.names:

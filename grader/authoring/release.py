@@ -1,11 +1,11 @@
 """Making the workspace, or its zip, that an instructor hands out."""
 
+import zipfile
 from pathlib import Path
 
 from grader.authoring.build import require_current
-from grader.authoring.leaks import leaks
 from grader.course.edits import is_edited
-from grader.course.handout import MANIFEST, Handout, handout, read_manifest
+from grader.course.handout import MANIFEST, Handout, handout, is_junk, read_manifest
 from grader.course.layout import Course
 from grader.files.disk import write_atomically
 from grader.files.zips import zipped
@@ -21,7 +21,7 @@ def release(course: Course, target: Path, topics: list[str]) -> Handout:
         raise InputError(
             f"{target} is part of the course, or holds it; name a new folder, such as `release`."
         )
-    made = checked_handout(course, topics)
+    made = current_handout(course, topics)
     if target.suffix.lower() == ".zip":
         _write_zip(made, target)
     else:
@@ -29,24 +29,35 @@ def release(course: Course, target: Path, topics: list[str]) -> Handout:
     return made
 
 
-def checked_handout(course: Course, topics: list[str]) -> Handout:
-    require_current(course, topics)
-    made = handout(course, topics, "release")
-    if found := [f"{name} {leak}" for name, leak in leaks(course, made)]:
-        raise InputError("\n".join([*found, "Nothing was released."]))
-    return made
+def current_handout(course: Course, topics: list[str]) -> Handout:
+    """Return the handout of a course or workspace, provided that its generated files are up to date."""
+    if course.has_solutions:
+        require_current(course, topics)
+    return handout(course, topics, "release")
 
 
 def _write_zip(made: Handout, target: Path) -> None:
     if target.exists():
-        try:
-            read_release(target)
-        except InputError:
-            raise InputError(
-                f"{target} exists and is not an untouched release; choose another name."
-            ) from None
+        _refuse_to_lose(target)
     files = made.files | {MANIFEST: made.manifest.encoded()}
     write_atomically(target, zipped({f"{target.stem}/{name}": data for name, data in files.items()}))
+
+
+def _refuse_to_lose(target: Path) -> None:
+    """Refuse to replace a zip that holds anything but an earlier release."""
+    problem = f"{target} exists and is not an untouched release"
+    try:
+        released = {MANIFEST, *read_release(target).files}
+        with zipfile.ZipFile(target) as archive:
+            names = [file.filename.replace("\\", "/") for file in archive.filelist if not file.is_dir()]
+    except (InputError, IsADirectoryError):
+        raise InputError(f"{problem}; choose another name.") from None
+    root = next(name.removesuffix(MANIFEST) for name in names if f"/{name}".endswith(f"/{MANIFEST}"))
+    ours = {root + name for name in released}
+    if theirs := [name for name in names if name not in ours and not is_junk(name)]:
+        raise InputError(
+            f"{problem}: it would lose {', '.join(theirs[:5])}. Move it, or choose another name."
+        )
 
 
 def _write_folder(made: Handout, target: Path) -> None:

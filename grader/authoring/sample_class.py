@@ -3,8 +3,6 @@
 import ast
 import random
 import re
-import shutil
-from collections.abc import Iterable
 from pathlib import Path
 
 import nbformat
@@ -20,29 +18,16 @@ from grader.files.disk import write_atomically
 from grader.model.errors import InputError, unknown
 
 LABEL = "A made-up submission, composed by `grade demo` from the course's solutions and known mistakes."
-MARKER = "ABOUT.txt"
-STARTER_FOLDER = "starter-course"
-ABOUT = """This folder was written by `grade demo`, which replaces it each time it runs.
-
-Its students are made up. Their submissions are composed from the course's solutions and known
-mistakes, so keep this folder from real students. Open index.html for the class report.
-"""
 SYNTAX_ERROR_STUDENT = 4
 NOTEBOOK_EVERY = 3
 
 
-def make_demo(
-    out: Path, topics: list[str], students: int, outputs: Iterable[str] = ()
-) -> tuple[Course, list[str]]:
-    """Write a class into `out`/submissions, and return the course and topics to grade it on.
-
-    `outputs` names what grading an earlier demo has left in `out`.
-    """
+def demo_course(out: Path, topics: list[str]) -> Course | None:
+    """Return the course at hand, if any, once it is clear that a demo of `topics` can go into `out`."""
     try:
         course: Course | None = Course.find(Path.cwd(), with_solutions=True)
     except InputError:
         course = None
-    # A mistyped topic is refused before an earlier demo is cleared away.
     for topic in topics:
         if topic not in (known := course.topics if course else [STARTER_TOPIC]):
             raise InputError(unknown("topic", topic, known))
@@ -50,30 +35,13 @@ def make_demo(
         raise InputError(f"{out} would be handed to students; name another folder with --out.")
     if course and course.root.is_relative_to(out.resolve()):
         raise InputError(f"{out} holds the course; name another folder with --out.")
-    _prepare_folder(out, outputs)
-    if not course:
-        course = new_course(out / STARTER_FOLDER)
-        list(build(course))
-    chosen = course.select(topics) or course.topics
-    write_class(course, chosen, students, out / "submissions")
-    return course, chosen
+    return course
 
 
-def _prepare_folder(out: Path, outputs: Iterable[str]) -> None:
-    """Make `out` a folder that git ignores. An earlier demo is cleared away, and nothing else is."""
-    if out.exists() and (out.is_file() or any(out.iterdir())):
-        is_demo = (out / MARKER).is_file() and b"`grade demo`" in (out / MARKER).read_bytes()
-        students = [*out.glob("submissions/[!.]*"), *out.glob("students/[!.]*")]
-        if not is_demo or not all(re.fullmatch(r"sample-\d+", student.name) for student in students):
-            raise InputError(
-                f"{out} holds files that are not from `grade demo`; name a new folder with --out."
-            )
-        for old in (out / name for name in ("submissions", STARTER_FOLDER, *outputs)):
-            if old.is_dir():
-                shutil.rmtree(old)
-            old.unlink(missing_ok=True)
-    write_atomically(out / MARKER, ABOUT)
-    write_atomically(out / ".gitignore", "*\n")
+def starter_course(out: Path) -> Course:
+    course = new_course(out / "starter-course")
+    list(build(course))
+    return course
 
 
 def write_class(course: Course, topics: list[str], students: int, folder: Path) -> None:

@@ -24,11 +24,19 @@ def demo(out: Path, topics: str, students: int, jobs: int | None) -> None:
       grade demo
       grade demo --topics metrics --students 30 --out /tmp/demo
     """
-    from grader.authoring.sample_class import make_demo
-    from grader.classroom.output.folder import OWN_NAMES
+    from grader.authoring.demo_folder import demo_folder
+    from grader.authoring.sample_class import demo_course, starter_course, write_class
     from grader.cli.instructor import run_batch
 
-    course, chosen = make_demo(out, topics.replace(",", " ").split(), students, OWN_NAMES)
-    click.echo(f"Made up a class of {students} for {course.settings.title}, in {out / 'submissions'}.")
-    batch = run_batch(out / "submissions", out, course=course.root, topics=chosen, jobs=jobs, sandbox=False)
+    names, submissions = topics.replace(",", " ").split(), out / "submissions"
+    course = demo_course(out, names)
+    with demo_folder(out) as kept:
+        if kept:
+            names_kept = ", ".join(path.name for path in kept)
+            click.echo(f"These may hold your work, so they were moved to {kept[0].parent}: {names_kept}.")
+        course = course or starter_course(out)
+        chosen = course.select(names) or course.topics
+        write_class(course, chosen, students, submissions)
+        click.echo(f"Made up a class of {students} for {course.settings.title}, in {submissions}.")
+        batch = run_batch(submissions, out, course=course.root, topics=chosen, jobs=jobs, sandbox=False)
     sys.exit(batch.exit_status)

@@ -17,9 +17,10 @@ def start(folder: Path) -> None:
     Example:
       grade start my-course
     """
+    from grader.course.handout import bundled_handout
     from grader.student import workspace
 
-    given = workspace.bundled_handout()
+    given = bundled_handout()
     changes = workspace.start(folder, given)
     first = given.manifest.topics[0]
     if changes.kept:

@@ -8,13 +8,14 @@ import msgspec
 
 from grader.course.edits import fingerprint
 from grader.course.layout import Course
+from grader.files.disk import BUNDLED, files_in
 from grader.files.formats import refuse_newer
 from grader.model.errors import InputError
 
 MANIFEST = "exercises/release.json"
 MANIFEST_FORMAT = 1
 Origin = Literal["bundled", "release"]
-JUNK = ("__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini", "feedback.html")
+JUNK = ("__pycache__", "__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", "feedback.html")
 GITIGNORE = (
     "__pycache__/\n.pytest_cache/\n.ipynb_checkpoints/\n.fairmark/\n.venv/\nfeedback.html\n/updates/\n"
 )
@@ -55,15 +56,13 @@ class Handout:
 
 
 def handout(course: Course, topics: list[str], origin: Origin) -> Handout:
-    """Gather exercises/ and datasets/, without other topics' files or the data's generators."""
-    files = {}
-    # A topic that was deleted or set aside may have left files behind.
-    traces = (*course.exercises.glob("keys/*.json"), *course.exercises.glob("checks/test_*.py"))
-    known = [*course.topics, *(file.stem.removeprefix("test_") for file in traces)]
-    for file in sorted([*course.exercises.rglob("*"), *course.datasets.rglob("*")]):
-        name = course.relative(file)
-        if file.is_file() and _is_handed_out(name) and topic_of(name, known) in (None, *topics):
-            files[name] = file.read_bytes()
+    """Return what students may have of `topics`. Every route to them takes its files from here."""
+    files = public_files(course, topics)
+    if course.has_solutions:
+        from grader.course.leaks import leaks
+
+        if found := [f"{name} {leak}" for name, leak in leaks(course, files)]:
+            raise InputError("\n".join([*found, "Nothing was handed out."]))
     title = course.settings.title
     requirements = REQUIREMENTS if "exercises/requirements.txt" in files else ""
     listed = ", ".join(f"`{topic}`" for topic in topics)
@@ -71,6 +70,29 @@ def handout(course: Course, topics: list[str], origin: Origin) -> Handout:
     files |= {"README.md": readme.encode(), ".gitignore": GITIGNORE.encode()}
     fingerprints = {name: fingerprint(name, content) for name, content in files.items()}
     return Handout(Manifest(MANIFEST_FORMAT, origin, title, topics, fingerprints), files)
+
+
+def bundled_handout() -> Handout:
+    course = Course(BUNDLED)
+    topics = [topic for topic in course.topics if course.key_file(topic).exists()]
+    if not topics:
+        raise InputError(f"The course in {BUNDLED} has not been built; run `grade build` there.")
+    return handout(course, topics, "bundled")
+
+
+def public_files(course: Course, topics: list[str]) -> dict[str, bytes]:
+    """Read exercises/ and datasets/, without other topics' files or the data's generators. Unchecked."""
+    # A topic that was deleted or set aside may have left files behind.
+    traces = (*course.exercises.glob("keys/*.json"), *course.exercises.glob("checks/test_*.py"))
+    known = [*course.topics, *(file.stem.removeprefix("test_") for file in traces)]
+    files = files_in(course.datasets, "datasets") | files_in(course.exercises, "exercises")
+    return {
+        name: content
+        for name, content in files.items()
+        if not is_junk(name)
+        and not f"{name}/".casefold().startswith((f"{MANIFEST}/", "datasets/generators/"))
+        and topic_of(name, known) in (None, *topics)
+    }
 
 
 def decode_manifest(content: bytes, where: Path) -> Manifest:
@@ -92,10 +114,11 @@ def read_manifest(folder: Path) -> Manifest | None:
     return decode_manifest(file.read_bytes(), folder) if file.exists() else None
 
 
-def _is_handed_out(name: str) -> bool:
-    parts = name.split("/")
-    hidden = any(part.startswith((".", "~$")) or part.endswith("~") or part in JUNK for part in parts)
-    return not hidden and name != MANIFEST and not name.startswith("datasets/generators/")
+def is_junk(name: str) -> bool:
+    """Say whether a file was left by an editor, by Python or by the operating system."""
+    return any(
+        part.startswith("~$") or part.endswith(("~", ".pyc")) or part in JUNK for part in name.split("/")
+    )
 
 
 def topic_of(name: str, topics: list[str]) -> str | None:

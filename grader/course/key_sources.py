@@ -1,6 +1,7 @@
 """Which of a course's files an answer key depends on."""
 
 import re
+from pathlib import Path
 
 from grader.course.layout import Course
 from grader.files.disk import digest
@@ -26,3 +27,17 @@ def key_sources(course: Course, name: str) -> dict[str, str]:
             if other.stem in words and other not in files and other.suffix != ".md"
         ]
     return {course.relative(file): digest(file.read_bytes()) for file in sorted(files)}
+
+
+def check_files(course: Course, topic: str, hidden: bool = True) -> list[Path]:
+    """Return a topic's files of checks, and the helpers that they import."""
+    own = [course.visible_checks(topic), *([course.hidden_checks(topic)] if hidden else [])]
+    helpers = [helper for file in own for helper in sorted(file.parent.glob("*.py"))]
+    files = [file for file in own if file.exists()]
+    for file in files:  # grows as it goes
+        imports = re.findall(
+            r"(?m)^\s*(?:from (\w+)\S* import|import (.+))", file.read_text("utf-8", "replace")
+        )
+        names = re.findall(r"\w+", " ".join(map(" ".join, imports)))
+        files += [helper for helper in helpers if helper.stem in names and helper not in files]
+    return files

@@ -26,3 +26,16 @@ def digest(content: bytes | str) -> str:
     """Fingerprint text, whichever line endings and byte-order mark an editor or git gave it."""
     data = content.encode(errors="replace") if isinstance(content, str) else content
     return hashlib.sha256(data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")).hexdigest()[:20]
+
+
+def files_in(folder: Path, prefix: str, _above: tuple[Path, ...] = ()) -> dict[str, bytes]:
+    """Read a folder, following links and leaving out hidden files and caches."""
+    files: dict[str, bytes] = {}
+    if folder.resolve() in _above:  # a link back up
+        return files
+    for path in sorted(folder.glob("[!.]*")):
+        if path.is_file():
+            files[f"{prefix}/{path.name}"] = path.read_bytes()
+        elif path.is_dir() and path.name != "__pycache__":
+            files |= files_in(path, f"{prefix}/{path.name}", (*_above, folder.resolve()))
+    return files

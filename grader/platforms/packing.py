@@ -1,25 +1,14 @@
-"""Sets of files, as relative path -> content: collected, rendered, zipped and written."""
+"""Sets of files, as relative path -> content: rendered and written."""
 
 import shlex
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from grader.files.disk import TEMPLATES, write_atomically
+from grader.files.disk import TEMPLATES, digest, write_atomically
 from grader.model.errors import InputError
 
 Files = dict[str, bytes]
-
-
-def files_in(folder: Path, prefix: str) -> Files:
-    """Read a folder, following links and leaving out hidden files and caches."""
-    files: Files = {}
-    for path in sorted(folder.glob("*")):
-        if path.name.startswith(".") or path.name == "__pycache__":
-            continue
-        name = f"{prefix}/{path.name}"
-        files |= files_in(path, name) if path.is_dir() else {name: path.read_bytes()}
-    return files
 
 
 def render(template: str, **values: object) -> bytes:
@@ -37,7 +26,7 @@ def render(template: str, **values: object) -> bytes:
 
 
 def refuse_to_replace(path: Path, content: bytes) -> None:
-    if path.exists() and path.read_bytes().replace(b"\r\n", b"\n") != content:
+    if path.exists() and path.stat().st_size and digest(path.read_bytes()) != digest(content):
         raise InputError(f"{path} exists and differs from what would be written; add --force to replace it.")
 
 

@@ -30,7 +30,7 @@ def write_pipeline(
             [*topics, *([] if pass_mark is None else ["--pass-mark", f"{pass_mark:g}"])],
         )
     wheel_file = f"{FOLDER}/{wheel.NAME}"
-    further = ["-r", requirements.FILE] if requirements.course_requirements(course) else []
+    further = [word for name in requirements.requirement_files(course) for word in ("-r", name)]
     definition = render(
         f"ci/{service}-{kind}.yml",
         python=requirements.PYTHON,

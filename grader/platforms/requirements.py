@@ -11,10 +11,14 @@ FILE = "requirements.txt"
 _NUMERIC_LIBRARIES = ("matplotlib", "numpy", "pandas", "scikit-learn", "scipy")
 
 
+def requirement_files(course: Course) -> list[str]:
+    """Return the files that name the course's further libraries. One in the course's root counts too."""
+    return [name for name in (f"exercises/{FILE}", FILE) if (course.root / name).is_file()]
+
+
 def course_requirements(course: Course) -> bytes:
-    """Return the course's own requirements.txt, which names any further libraries."""
-    file = course.root / FILE
-    return file.read_bytes() if file.is_file() else b""
+    contents = [(course.root / name).read_bytes() for name in requirement_files(course)]
+    return b"\n".join(content.removeprefix(b"\xef\xbb\xbf") for content in contents)
 
 
 def pinned_versions() -> bytes:

@@ -6,9 +6,10 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 import grader
-from grader.files.disk import BUNDLED
+from grader.course.handout import bundled_handout
+from grader.files.disk import BUNDLED, files_in
 from grader.files.zips import zipped
-from grader.platforms.packing import Files, files_in
+from grader.platforms.packing import Files
 
 NAME = f"fairmark-{grader.__version__}-py3-none-any.whl"
 
@@ -25,8 +26,10 @@ def build_wheel(*, with_courses: bool = False) -> bytes:
     """
     package = files_in(Path(grader.__file__).parent, "grader")
     files = {name: content for name, content in package.items() if not name.startswith(f"{_BUNDLED}/")}
-    for part in ("templates", "exercises", "datasets") if with_courses else ("templates/reports",):
-        files |= files_in(BUNDLED / part, f"{_BUNDLED}/{part}")
+    templates = "templates" if with_courses else "templates/reports"
+    files |= files_in(BUNDLED / templates, f"{_BUNDLED}/{templates}")
+    if with_courses:
+        files |= {f"{_BUNDLED}/{name}": data for name, data in bundled_handout().files.items() if "/" in name}
     installed = distribution("fairmark")
     for name in ("METADATA", "entry_points.txt"):
         files[f"{_INFO}/{name}"] = (installed.read_text(name) or "").encode()

@@ -7,9 +7,16 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from grader.course.edits import fingerprint, is_edited, set_aside
-from grader.course.handout import MANIFEST, Handout, Manifest, decode_manifest, handout, read_manifest
+from grader.course.handout import (
+    MANIFEST,
+    Handout,
+    Manifest,
+    bundled_handout,
+    decode_manifest,
+    read_manifest,
+)
 from grader.course.layout import Course
-from grader.files.disk import BUNDLED, write_atomically
+from grader.files.disk import write_atomically
 from grader.model.errors import InputError
 
 
@@ -18,14 +25,6 @@ class Changes:
     written: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-
-
-def bundled_handout() -> Handout:
-    course = Course(BUNDLED)
-    topics = [topic for topic in course.topics if course.key_file(topic).exists()]
-    if not topics:
-        raise InputError(f"The course in {BUNDLED} has not been built; run `grade build` there.")
-    return handout(course, topics, "bundled")
 
 
 def start(folder: Path, given: Handout) -> Changes:

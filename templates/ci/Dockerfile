@@ -5,8 +5,9 @@ FROM python:3.12-slim
 
 COPY . /source
 RUN cd /source \
- && touch requirements.txt \
- && pip install --no-cache-dir -r requirements.txt "$(ls ./*.whl 2>/dev/null || echo .)" \
+ && mkdir -p exercises && touch requirements.txt exercises/requirements.txt \
+ && pip install --no-cache-dir -r requirements.txt -r exercises/requirements.txt \
+      "$(ls ./*.whl 2>/dev/null || echo .)" \
  && rm -r /source
 
 # Without Landlock, student code runs as another user. Shared folders on Docker Desktop ignore

@@ -1,10 +1,7 @@
 import json
 import runpy
 
-import pytest
-
-from grader.authoring.sample_class import make_demo, write_class
-from grader.model.errors import InputError
+from grader.authoring.sample_class import write_class
 
 
 def test_a_demo_outside_a_course_grades_a_varied_class(tmp_path, grade_in):
@@ -23,6 +20,14 @@ def test_a_demo_outside_a_course_grades_a_varied_class(tmp_path, grade_in):
     assert (out / ".gitignore").read_text() == "*\n"
     assert grade_in(tmp_path, "demo", "--students", "2").returncode == 0
     assert len((out / "grades.csv").read_text("utf-8").splitlines()) == 3
+    assert not (out / "kept").exists()
+
+    mine = ["starter-course/solutions/words.py", "submissions/sample-01/first_steps.py", "notes.txt"]
+    for name in mine:
+        (out / name).write_text("my work")
+    done = grade_in(tmp_path, "demo", "--students", "2")
+    assert (done.returncode, "moved to demo/kept/1" in done.stdout.replace("\\", "/")) == (0, True)
+    assert [(out / "kept/1" / name).read_text() for name in mine] == ["my work"] * 3
 
 
 def test_the_same_course_gives_the_same_class(starter, tmp_path):
@@ -48,12 +53,10 @@ def test_no_sample_student_loops_on_a_wrong_helper(starter, tmp_path):
     assert {module["run"](3) for module in stuck} == {0}
 
 
-def test_a_demo_clears_no_folder_but_its_own(starter, tmp_path, monkeypatch):
-    monkeypatch.chdir(starter.root)
+def test_a_demo_clears_no_folder_but_its_own(starter, tmp_path, grade_in):
     real = tmp_path / "results/submissions/work.py"
     real.parent.mkdir(parents=True)
     real.write_text("real work")
     for out in (tmp_path / "results", starter.exercises / "demo"):
-        with pytest.raises(InputError):
-            make_demo(out, [], 3)
+        assert grade_in(starter.root, "demo", "--out", out).returncode == 2
     assert real.read_text() == "real work"

@@ -12,10 +12,10 @@ from grader.authoring.audit import right_answers, survivors, wrong_answers
 from grader.authoring.audit.findings import Finding, Report
 from grader.authoring.audit.harness import Harness
 from grader.authoring.build import build
-from grader.authoring.leaks import leaks
 from grader.authoring.reference import Definition, Reference
-from grader.course.handout import handout, topic_of
+from grader.course.handout import public_files, topic_of
 from grader.course.layout import Course
+from grader.course.leaks import leaks
 from grader.execution.launch.server import Server
 from grader.grading.judge import Judge
 from grader.model.errors import CourseError, FairmarkError
@@ -35,7 +35,7 @@ def audit_course(course: Course, topics: list[str], jobs: int | None = None) -> 
         states.get(outcome.topic, set()).add(outcome.state)
         if outcome.is_problem:
             reports.get(outcome.topic, reports[topics[0]]).findings.append(Finding(outcome.message))
-    for name, leak in leaks(course, handout(course, topics, "release")):
+    for name, leak in leaks(course, public_files(course, topics)):
         reports[topic_of(name, topics) or topics[0]].findings.append(Finding(f"{name} {leak}"))
     references = {topic: Reference(course, topic) for topic in topics if "error" not in states[topic]}
     context = multiprocessing.get_context("spawn")

@@ -3,7 +3,6 @@
 import ast
 import inspect
 import os
-import re
 import sys
 from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter
@@ -14,6 +13,7 @@ from typing import Any
 import msgspec
 
 from grader.course.datasets import FOLDER_VARIABLE
+from grader.course.decorators import is_task
 from grader.execution import wire
 from grader.execution.protocol import Call, LoadedReference, Reply
 from grader.execution.runner import errors
@@ -70,10 +70,9 @@ class ReferenceExecutor(Executor):
             if not isinstance(node, ast.FunctionDef | ast.ClassDef):
                 continue
             found = getattr(getattr(module, node.name, None), "__dict__", {}).get("__task__")
-            marked = any(re.match(r"(grader\.)?(task|value)\(", ast.unparse(d)) for d in node.decorator_list)
             if found and node.name not in declared:
                 declared[node.name] = found
-            elif found or marked:
+            elif found or is_task(node, tree):
                 raise self.fail(
                     node.name, f"the task `{node.name}` is defined again; give this another name."
                 )

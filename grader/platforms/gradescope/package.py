@@ -4,13 +4,14 @@ from pathlib import Path
 
 import msgspec
 
+from grader.authoring.release import current_handout
 from grader.course.layout import Course
-from grader.files.disk import write_atomically
-from grader.files.zips import zipped
+from grader.files.disk import files_in, write_atomically
+from grader.files.zips import unpacked, zipped
 from grader.model.errors import InputError
 from grader.platforms import requirements, wheel
 from grader.platforms.gradescope.settings import FILE, GradescopeOptions
-from grader.platforms.packing import files_in, render
+from grader.platforms.packing import render
 
 
 def write_autograder(course: Course, settings: GradescopeOptions, out: Path) -> None:
@@ -18,8 +19,10 @@ def write_autograder(course: Course, settings: GradescopeOptions, out: Path) -> 
         raise InputError(
             f"{out} would be handed to students, but the zip holds the solutions; put it elsewhere."
         )
-    for topic in settings.topics:
-        course.key(topic)  # refuses a course that has changed since students' files were built from it
+    # Student code can read the data, and print it.
+    public = {
+        name: data for name, data in current_handout(course, settings.topics).files.items() if "/" in name
+    }
     files = {
         "setup.sh": render("gradescope/setup.sh", python=requirements.PYTHON, wheel=wheel.NAME),
         "run_autograder": render("gradescope/run_autograder"),
@@ -28,7 +31,14 @@ def write_autograder(course: Course, settings: GradescopeOptions, out: Path) -> 
         requirements.FILE: requirements.course_requirements(course),
         wheel.NAME: wheel.build_wheel(),
     }
-    for folder in (course.exercises, course.solutions, course.datasets):
-        files |= files_in(folder, f"course/{folder.name}")
+    files |= {f"course/{name}": data for name, data in public.items()}
+    files |= files_in(course.solutions, "course/solutions")
+    earlier = [name[1:] for name, _ in unpacked("", out.read_bytes(), depth=1)][1:] if out.exists() else []
+    if theirs := [
+        name for name in earlier if name not in files and not name.startswith(("course/", "fairmark-"))
+    ]:
+        raise InputError(
+            f"Replacing {out} would lose {', '.join(theirs[:5])}. Move it, or choose another name."
+        )
     write_atomically(out, zipped(files))
     out.chmod(0o600)  # without Landlock, a later batch's student code can read what every user can
