@@ -6,6 +6,7 @@ import re
 import stat
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -25,7 +26,10 @@ _CLUTTER = {
     "Thumbs.db",
     "desktop.ini",
 }
-_ENVIRONMENT_MARK = "pyvenv.cfg"
+# What venv, uv and pip put beside pyvenv.cfg.
+_ENVIRONMENT = re.compile(
+    r"pyvenv\.cfg|CACHEDIR\.TAG|lib64(/.*)?|(bin|Scripts|[Ii]nclude|share|etc|man|[Ll]ib/(python|pypy)[\d.t]+)/.*"
+)
 
 
 def read_submission(student: str, path: Path) -> Submission:
@@ -43,9 +47,6 @@ def submission_of(student: str, entries: Iterable[FileEntry]) -> Submission:
 
 def folder_entries(folder: Path) -> Iterator[FileEntry]:
     for parent, folders, files in os.walk(folder):
-        if _ENVIRONMENT_MARK in files:
-            folders.clear()
-            continue
         folders[:] = sorted(name for name in folders if not _is_clutter(name))
         links = [name for name in folders if Path(parent, name).is_symlink()]
         for name in sorted(files) + links:
@@ -56,7 +57,15 @@ def folder_entries(folder: Path) -> Iterator[FileEntry]:
 def zip_entries(archive: zipfile.ZipFile) -> Iterator[FileEntry]:
     for member in archive.infolist():
         if not member.is_dir():
-            yield member.filename, member.file_size, partial(_read_member, archive, member)
+            yield member_name(member), member.file_size, partial(_read_member, archive, member)
+
+
+def member_name(member: zipfile.ZipInfo) -> str:
+    """Brightspace and macOS write names in UTF-8 without the flag for it, so zipfile reads them as cp437."""
+    if not member.flag_bits & 0x800:
+        with suppress(UnicodeError):
+            return member.filename.encode("cp437").decode()
+    return member.filename
 
 
 def file_entry(path: Path, name: str) -> FileEntry:
@@ -86,6 +95,18 @@ def _is_clutter(name: str) -> bool:
     return name in _CLUTTER or name.startswith(".") and name not in (".", "..")
 
 
+def _environment_files(paths: list[PurePosixPath]) -> set[PurePosixPath]:
+    """Return the files of virtual environments. After `python -m venv .`, the answers lie among them."""
+    found = set()
+    for root in [path.parent for path in paths if path.name == "pyvenv.cfg"]:
+        inside = {path: str(path.relative_to(root)) for path in paths if path.is_relative_to(root)}
+        others = {path for path, name in inside.items() if not _ENVIRONMENT.fullmatch(name)}
+        # A folder that holds an environment and nothing else has no lib/ of the student's own.
+        alone = root.name and all(inside[path].lower().startswith("lib/") for path in others)
+        found |= set(inside) if alone else inside.keys() - others
+    return found
+
+
 class _Gatherer:
     def __init__(self, submission: Submission) -> None:
         self.submission = submission
@@ -94,12 +115,9 @@ class _Gatherer:
 
     def add(self, entries: Iterable[FileEntry], prefix: str, depth: int) -> None:
         listed = [(PurePosixPath(_printable(name)), size, read) for name, size, read in entries]
-        environments = {path.parent for path, _, _ in listed if path.name == _ENVIRONMENT_MARK}
-        wanted = [
-            entry
-            for entry in listed
-            if not any(map(_is_clutter, entry[0].parts)) and environments.isdisjoint(entry[0].parents)
-        ]
+        listed = [entry for entry in listed if not any(map(_is_clutter, entry[0].parts))]
+        installed = _environment_files([path for path, _, _ in listed])
+        wanted = [entry for entry in listed if entry[0] not in installed]
         # Code first, so that a heap of data cannot crowd it out.
         wanted.sort(key=lambda entry: entry[0].suffix.lower() not in (".py", ".ipynb"))
         for path, size, read in wanted:

@@ -12,7 +12,7 @@ _IN_WORDS = re.compile(
 
 
 def written_time(text: str) -> datetime | None:
-    """Read an ISO time, or one with an English month. Anything else, such as 01/02/2026, gives None.
+    """Read an ISO time, or one whose month is a word. Anything else, such as 01/02/2026, gives None.
 
     A date alone means the last minute of that day.
     """
@@ -23,8 +23,9 @@ def written_time(text: str) -> datetime | None:
         if re.match(r"\d{4}-\d\d-\d\d", text):
             text = re.sub(r"(?<=[ T])(?=\d:)", "0", text.removesuffix(" UTC") + "Z" * text.endswith(" UTC"))
             return datetime.fromisoformat(re.sub(r" (?=Z$|[+-]\d)", "", text))
-        if not (found := _IN_WORDS.fullmatch(text.lower())):
-            return None
+        found = _IN_WORDS.fullmatch(text.lower())
+        if not found or (found["month"] or found["month_first"])[:3] not in _MONTHS:
+            return _in_another_language(text)
         hour = int(found["hour"])
         if found["half"]:
             hour = hour % 12 + (12 if found["half"] == "pm" else 0)
@@ -33,3 +34,17 @@ def written_time(text: str) -> datetime | None:
         return datetime(int(found["year"]), month, day, hour, int(found["minute"]), int(found["second"] or 0))
     except ValueError:
         return None
+
+
+def _in_another_language(text: str) -> datetime | None:
+    # A date in figures could have its day or its month first, so it is not read.
+    if re.search(r"\d[./ -]+\d\d?[./ -]+\d{4}", text) or not (
+        re.search(r"\b20\d\d", text) and re.search(r"\d:\d\d", text)
+    ):
+        return None
+    import dateparser
+
+    time: datetime | None = dateparser.parse(
+        text, settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
+    )
+    return time

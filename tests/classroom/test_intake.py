@@ -51,7 +51,7 @@ def test_canvas(download):
         "4413": {"text.html": "e"},
     }
     assert [handin.marked_late for handin in found.handins] == [False, True, False, False]
-    assert found.handins[2].feedback_path == "team1_4412_90301_feedback.html"
+    assert found.handins[2].feedback_path == "team1_4412_90301_feedback.py"
     assert len(found.unmatched) == 1 and found.unmatched[0].endswith("rubric.pdf: matches no student")
 
 
@@ -261,7 +261,7 @@ def test_versions_of_a_file_are_by_one_student(download):
 def test_canvas_gives_no_copy_an_advantage_and_no_group_a_number(download):
     found = download({"7_4410_90217_sums-1.py": "a", "7_4410_90218_sums-2.py": "b"})
     assert contents(found) == {"4410": {"sums-1.py": "a", "sums-2.py": "b"}}
-    assert found.handins[0].feedback_path == "group7_4410_90217_feedback.html"
+    assert found.handins[0].feedback_path == "group7_4410_90217_feedback.py"
 
 
 def test_a_moodle_name_may_start_with_a_dot(download):
@@ -351,3 +351,80 @@ def test_folders_are_safe_and_distinct(ids):
 def test_a_class_that_may_be_one_student_gets_a_note(download):
     found = download({"ada/monday.py": WORK, "ada/tuesday.py": WORK})
     assert len(found.warnings) == 1 and "read as another student's" in found.warnings[0]
+
+
+@pytest.mark.parametrize("name", ["शर्माकिरण", "ศรีสุขสมศักดิ์", "mu\u0308llerzoe\u0308", "مُحَمَّد", "می\u200cنا"])
+def test_canvas_keeps_combining_marks(download, name):
+    found = download({f"{name}_LATE_4410_90217_sums.py": "a", f"{name}_4411_text.html": "b"})
+    assert contents(found) == {"4410": {"sums.py": "a"}, "4411": {"text.html": "b"}}
+
+
+@pytest.mark.parametrize(
+    ("files", "path"),
+    [
+        (["a.pdf", "b.py", "c.IPYNB"], "ada_4410_902_feedback.ipynb"),
+        (["a.py", "b.html"], "ada_4410_901_feedback.html"),
+        (["a.csv", "b.zip"], "ada_4410_901_feedback.zip"),
+        (["a.pdf"], ""),
+    ],
+)
+def test_canvas_feedback_is_attached_to_the_file_that_can_hold_it_best(download, files, path):
+    found = download({f"ada_4410_90{number}_{name}": "" for number, name in enumerate(files)})
+    assert found.handins[0].feedback_path == path
+
+
+@pytest.mark.parametrize("joint", ["/", "_/", "_"])
+@pytest.mark.parametrize("name", ["Default group", "Standard-Gruppe"])
+def test_moodles_default_group_has_no_number(download, name, joint):
+    found = download(
+        {
+            f"{name}_assignsubmission_file{joint}sums.py": "a",
+            f"Red_7_assignsubmission_file{joint}sums.py": "b",
+        }
+    )
+    assert contents(found) == {name: {"sums.py": "a"}, "7": {"sums.py": "b"}}
+    assert "in no group" in found.handins[1].attention[0] and not found.handins[1].feedback_path
+
+
+def test_a_blackboard_receipt_is_neither_work_nor_a_stray(download):
+    old, new = (f"HW_ada_attempt_2026-10-0{day}-09-00-00" for day in (4, 5))
+    found = download({f"{old}.txt": "", f"{old}_sums.py": "old", f"{new}.txt": "", f"{new}_sums.py": "new"})
+    assert contents(found) == {"ada": {"sums.py": "new"}}
+    assert len(found.unmatched) == 1 and "_sums.py: an earlier attempt" in found.unmatched[0]
+
+
+def test_utf8_names_in_a_zip_that_does_not_say_so(tmp_path):
+    def unflagged(name, content, encoding="utf-8"):
+        blank = "x" * len(name.encode(encoding))
+        return (
+            zipped(tmp_path / "z", {blank: content})
+            .read_bytes()
+            .replace(blank.encode(), name.encode(encoding))
+        )
+
+    for encoding in ("utf-8", "cp437"):
+        own = unflagged("données.py", "a", encoding)
+        (tmp_path / "in.zip").write_bytes(unflagged("1-2 - Zoë 王 - Oct 5, 2026 105 PM/w.zip", own))
+        found = open_download(tmp_path / "in.zip", TOPICS, set())
+        assert (found.handins[0].name, contents(found)) == ("Zoë 王", {"1": {"w/données.py": "a"}})
+
+
+def test_only_the_environments_own_files_are_left_out(download):
+    installed = [
+        "pyvenv.cfg",
+        "bin/activate_this.py",
+        "Scripts/pip.exe",
+        "lib/python3.12/os.py",
+        "lib64/x.py",
+    ]
+    own = {"sums.py": "a", "lib/helper.py": "h", "exercises/words.py": "w"}
+    files = {f"ada/{name}": text for name, text in (dict.fromkeys(installed, "") | own).items()}
+    files |= {f"bo/env/{name}": "" for name in [*installed, "Lib/six.py"]} | {"bo/sums.py": "b"}
+    assert contents(download(files)) == {"ada": own, "bo": {"sums.py": "b"}}
+
+
+def test_the_download_says_which_strays_hold_code(download):
+    files = {f"s{n}_{n}_90{n}_sums.py": "" for n in range(4)}
+    found = download(files | {"rubric.pdf": "", "late/sums.py": "", "cy.ipynb": "", "scans/a.png": ""})
+    assert [path.removeprefix("week 3/") for path in found.stray_code] == ["cy.ipynb", "late"]
+    assert (len(found.without({"0"}).stray_code), len(found.handins)) == (3, 4)

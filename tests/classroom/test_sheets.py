@@ -1,13 +1,16 @@
 import io
+from datetime import datetime
 
 import openpyxl
 import pytest
 
+from grader.classroom.gradebook.feedback_zip import feedback_paths
 from grader.classroom.gradebook.marks import Marks, as_csv
 from grader.classroom.gradebook.roster import read_roster
 from grader.classroom.gradebook.students import list_students
-from grader.classroom.gradebook.uploads import choose_column, fill_sheet
+from grader.classroom.gradebook.uploads import choose_column, fill_sheet, is_excused
 from grader.intake.downloads.handin import Handin
+from grader.intake.downloads.lms import moodle_feedback_path
 from grader.model.errors import InputError
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,HW1 (770),HW2 (771),Current Score
@@ -52,7 +55,11 @@ def test_canvas_changes_only_the_cells_that_have_a_mark(roster):
     sheet = filled(roster(CANVAS), "Canvas", marks, "hw2", warnings=warnings)
     assert sheet.decode() == CANVAS.replace("4.00,,80.00", "4.00,17.00,80.00")
     assert "scaled from 10 points to its 20" in warnings[0] and len(warnings) == 4
-    assert b"cpoe,A1,2.00,0.00," in filled(roster(CANVAS), "Canvas", marks, "HW2 (771)", zero=True)
+
+
+def test_a_zero_for_nothing_never_replaces_a_mark(roster):
+    sheet = filled(roster(CANVAS), "Canvas", {("4411", "kingada"): 1}, "HW2 (771)", zero=True)
+    assert sheet.decode() == CANVAS.replace("4.00,,", "4.00,0.00,").replace("3.00,7.00", "3.00,2.00")
 
 
 @pytest.mark.parametrize("wanted", [None, "HW3"])
@@ -147,7 +154,7 @@ def test_a_workbook_keeps_its_zeros_and_formulas(roster):
         ("id,name\n1.23E+11,Ada\n", "rounded"),
         ("name,id\nKing, Ada,1\n", "more cells"),
         ('id,name\n1,"Ada\n2,Bo\n3,Cy\n', "not closed"),
-        ("id,name\n1,Zoë\n".encode("cp1252"), "line 2, is not UTF-8"),
+        (b"id,name\n1,Zo\x81\n", "line 2, is not UTF-8"),
         (b"PK\x03\x04 cut short", "workbook"),
     ],
 )
@@ -186,3 +193,125 @@ def test_canvas_columns_may_come_in_any_order(roster):
     )
     sheet = filled(roster(text), "Canvas", {("11", "kingada"): 5})
     assert sheet.decode() == text.replace("A,11,,", "A,11,10.00,")
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("name", ["Zoë", "Søren Kjær", "Siobhán O’Brien", "Šimon Žak", "João Muñoz", "Weiß"])
+def test_a_sheet_is_read_and_written_back_in_its_own_encoding(roster, name, encoding):
+    text = f"Username;Name;HW Points Grade;End-of-Line Indicator\r\nzm;{name};;#\r\n"
+    read = roster(text.encode(encoding))
+    assert read.members[0].name == name
+    assert filled(read, "plain", {("zm", ""): 7.125}) == text.replace(";;", ";7,13;").encode(encoding)
+
+
+def test_the_sheet_says_who_is_excused(roster):
+    read = roster(CANVAS)
+    students = list_students([Handin("4410", {})], "Canvas", read, {})
+    assert [s.id for s in students if is_excused(read, choose_column(read, "HW2"), s)] == ["4412"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Student,ID,Section,HW (7),Current Score (2026),Labs Unposted Final Points (1)\nAda,1,A,,,\n",
+        "Student,ID,Section,HW (7),Summe (2026)\nPoints Possible,,,10,(schreibgeschützt)\nAda,1,A,,\n",
+        "Username,Overall Grade [Total Pts: up to 55 Letter] |1,HW [Total Pts: 10 Score] |2\nada,,\n",
+        "Username,Nota [Puntos totales: hasta 55 Letra] |1,HW [Puntos totales: 10 Puntuación] |2\nada,,\n",
+    ],
+)
+def test_a_calculated_column_is_no_assignment(roster, text):
+    assert choose_column(roster(text), None).title == "HW"
+
+
+def test_names_that_differ_only_in_a_vowel_sign_are_two_people(roster):
+    handins = [Handin("11", {}, "शर्माकिरण"), Handin("12", {}, "शर्माकरण")]
+    students = list_students(handins, "Canvas", roster("id,name\na,करण शर्मा\nb,किरण शर्मा\n"), {})
+    assert [student.roster_id for student in students] == ["b", "a"]
+
+
+WORKSHEETS = {
+    "Identifier|Full name|Status|Group|Grade|Maximum Grade|Grade can be changed|"
+    "Last modified (submission)|Last modified (grade)": (
+        "Draft (not submitted) - Extension granted until: Wednesday, 7 October 2026, 9:05 PM - "
+    ),
+    "ID|Vollständiger Name|Status|Gruppe|Bewertung|Bestwertung|Änderbar|"
+    "Zuletzt geändert (Abgabe)|Zuletzt geändert (Bewertung)": (
+        "Entwurf (nicht abgegeben) - Verlängert bis: Mittwoch, 7. Oktober 2026, 21:05"
+    ),
+    "Identifiant|Nom complet|Statut|Groupe|Note|Note maximale|Modifiable|"
+    "Dernière modification (travail remis)|Dernière modification (note)": (
+        "Brouillon (non remis) - Prolongation jusqu'au mercredi 7 octobre 2026, 21:05"
+    ),
+    "ID|フルネーム|ステータス|グループ|評点|最大評点|変更可|最終更新日時 (提出)|最終更新日時（評定）": (
+        "下書き (未提出) - 延長: 2026年 10月 7日(水曜日) 21:05"
+    ),
+}
+ENGLISH = next(iter(WORKSHEETS))
+
+
+def worksheet(headings, *people, maximum="10"):
+    rows = (f"P {n}|{name}|{status}|{team}||{maximum}|Yes|then {n}|-" for n, name, status, team in people)
+    return "\n".join([headings, *rows, ""])
+
+
+@pytest.mark.parametrize(("headings", "status"), WORKSHEETS.items(), ids=["en", "de", "fr", "ja"])
+def test_a_worksheet_gives_teams_drafts_and_extensions_in_any_language(roster, headings, status):
+    people = [(7, "Ada", "x - 2 days late", "Blue"), (8, "Bo", "x", "Red"), (9, "Cy", status, "Red")]
+    read = roster(worksheet(headings, *people))
+    red, blue = list_students([Handin("7", {}, "Red"), Handin("8", {}, "Blue")], "Moodle", read, {})
+    assert (red.roster_id, red.extension, red.rows[0].submitted) == (
+        "8 9",
+        datetime(2026, 10, 7, 21, 5),
+        "then 8",
+    )
+    assert "draft" in red.attention[0]
+    assert (blue.roster_id, blue.extension, blue.attention) == ("7", None, [])
+    assert choose_column(read, None).index == 4
+
+
+def test_a_due_date_of_their_own_is_an_extension(roster):
+    dates = ["5 October 2026, 9:00 AM"] * 2 + ["8 October 2026, 9:00 AM"]
+    text = worksheet(ENGLISH.replace("Group", "Due date"), *((n, "Ada", "x", d) for n, d in enumerate(dates)))
+    students = list_students([Handin("0", {}, "Ada")], "Moodle", roster(text), {})
+    assert [student.extension for student in students] == [None, None, datetime(2026, 10, 8, 9)]
+
+
+def test_an_unreadable_extension_is_never_ignored(roster):
+    read = roster(worksheet(ENGLISH, (7, "Ada", "x - Extension granted until: 7/10/2026, 21:05", "")))
+    with pytest.raises(InputError, match=r"Row 2 .* \[extensions\]"):
+        assert list_students([Handin("7", {}, "Ada")], "Moodle", read, {})[0].extension
+
+
+@pytest.mark.parametrize(("score", "word"), [(0, "Poor"), (2.49, "Poor"), (2.5, "Fair"), (12, "Good")])
+def test_a_scale_takes_its_own_words(roster, score, word):
+    text = worksheet(
+        ENGLISH.replace("Maximum Grade", "Scale"), (7, "Ada", "x", "A"), maximum='"Poor\n Fair\nGood"'
+    )
+    warnings = []
+    sheet = filled(roster(text), "Moodle", {("7", "Ada"): score}, warnings=warnings)
+    assert sheet.decode() == text.replace("A||", f"A|{word}|")
+    assert len(warnings) == 1 and "'Fair' from 25%, 'Good' from 75%" in warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("teams", "numbers"),
+    [
+        ({"1": "Red", "2": "Blue"}, {"1": ["1", "8", "9"], "2": ["2", "7"]}),
+        ({"7": "Red", "2": "Blue"}, {"7": ["8", "9"], "2": ["2"]}),
+        ({"1": "Red"}, {"1": ["1"]}),  # Blue's number is unknown, and could be 8 or 9
+        ({"7": "Red"}, {}),
+    ],
+)
+def test_a_teams_feedback_reaches_no_outsider_in_any_version_of_moodle(roster, teams, numbers):
+    read = roster(worksheet(ENGLISH, (7, "Ada", "x", "Blue"), (8, "Bo", "x", "Red"), (9, "Cy", "x", "Red")))
+    handins = [Handin(n, {}, name, feedback_path=moodle_feedback_path(name, n)) for n, name in teams.items()]
+    warnings = []
+    paths = feedback_paths(list_students(handins, "Moodle", read, {}), "Moodle", read, warnings)
+    assert {id: [name.split("_")[1] for name in names] for id, names in paths.items()} == numbers
+    assert bool(warnings) == (not numbers)
+
+
+def test_teams_get_no_feedback_zip_without_the_worksheet():
+    students = list_students([Handin("7", {}, "Gruppe 1", feedback_path="x")], "Moodle", None, {})
+    warnings = []
+    assert feedback_paths(students, "Moodle", None, warnings) == {} and "--roster" in warnings[0]

@@ -2,9 +2,12 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
+from grader.classroom.gradebook import worksheet
 from grader.classroom.gradebook.sheet import Rows, Sheet, read_sheet
 from grader.intake.downloads.handin import Layout
 from grader.model.errors import InputError
@@ -12,13 +15,14 @@ from grader.model.errors import InputError
 # Headings are compared in lower case, without spaces or punctuation.
 _ID = re.compile(
     r"(sis|student|user|github|gitlab|orgdefined|canvas|matriculation|matric|candidate|net|uni|login)*"
-    r"(id|sid|uid|identifier|idnumber|number|no|nr|username|login|handle|user|github)"
+    r"(id|sid|uid|identifier|idnumber|number|no|nr|username|login|handle|user|github)|matrikel(nummer|nr)|matricule|matricula"
 )
-_EMAIL = re.compile(r"(student)?e?mail(address)?")
+_EMAIL = re.compile(r"(student|adresse)?e?mail(address|adresse)?")
 _NAME = re.compile(r"(student|full|display)?name|student")
-_GIVEN = re.compile(r"(first|given|fore)names?|first")
-_FAMILY = re.compile(r"(last|family|sur)name|last")
+_GIVEN = re.compile(r"(first|given|fore)names?|first|vorname|prenom|nombre|voornaam")
+_FAMILY = re.compile(r"(last|family|sur)name|last|nachname|nom|apellidos?|achternaam")
 _TIME = re.compile(r"submitted(at|on)?|submission(time|date)|lastmodifiedsubmission")
+_GROUP = re.compile("group")
 _KNOWN = (_ID, _EMAIL, _NAME, _GIVEN, _FAMILY, _TIME)
 _MAIN_ID = {"Canvas": "id", "Blackboard": "username"}  # the one in the names of downloaded files
 _NO_ONE = ("", "total", "totals", "sum", "average", "mean", "pointspossible")
@@ -29,8 +33,10 @@ class Member:
     row: int  # counted from 0
     ids: list[str]  # the sheet's main id first
     name: str
-    group: str = ""
-    submitted: str = ""
+    teams: list[str] = field(default_factory=list)  # the cells that may name their Moodle team
+    submitted: str = ""  # times are as the sheet writes them
+    extension: str = ""
+    draft: bool = False
 
 
 @dataclass
@@ -49,19 +55,14 @@ class Roster:
         return cells[column].strip() if column < len(cells) else ""
 
 
+@cache  # matching a class compares the same few names many times
 def squeezed(text: str) -> str:
-    """Reduce text to its letters and digits, in lower case and without accents."""
-    return "".join(letter for letter in unicodedata.normalize("NFKD", text.casefold()) if letter.isalnum())
+    """Reduce text to its letters and digits, in lower case and without accents.
 
-
-def moodle_grade_column(headings: list[str]) -> int | None:
-    """Find a worksheet's "Grade" in any language: "Last modified (grade)" repeats it in brackets."""
-    bracketed = [
-        squeezed(found[1]) for heading in headings if (found := re.search(r"\((\D+)\)\s*$", heading))
-    ]
-    keys = [squeezed(heading) for heading in headings]
-    repeated = [keys.index(word) for word in bracketed if word and word in keys]
-    return repeated[-1] if repeated and (len(bracketed) > 1 or "identifier" in keys) else None
+    The marks of scripts such as Hindi and Thai stay: they are vowels, and tell one name from another.
+    """
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(c for c in letters if c.isalnum() or (c > "\u08ff" and unicodedata.category(c)[0] == "M"))
 
 
 def read_roster(path: Path) -> Roster:
@@ -86,7 +87,7 @@ def read_roster(path: Path) -> Roster:
         first = keys.index("identifier" if "identifier" in keys else next(filter(None, keys)))
         id_columns = [first, *(column for column in id_columns if column != first)]
         if not name_columns and "identifier" not in keys:  # in another language, the name comes second
-            name_columns = [first + 1]
+            name_columns = [first + 1] if worksheet.status_column(roster.headings) != first + 1 else []
     elif main := _MAIN_ID.get(roster.kind):
         id_columns.sort(key=lambda column: keys[column] != main)
 
@@ -101,13 +102,30 @@ def read_roster(path: Path) -> Roster:
         ids = [id for id in ids if id]
         _check_row(roster, row, ids, names)
         if _is_student(roster, ids, name):
-            group, time = (
-                "".join(roster.cell(row, column) for column in columns(pattern)[:1])
-                for pattern in (re.compile("group"), _TIME)
-            )
-            roster.members.append(Member(row, ids, name, group, time))
+            team, time = ([roster.cell(row, at) for at in columns(p)[:1]] for p in (_GROUP, _TIME))
+            roster.members.append(Member(row, ids, name, team, "".join(time)))
+    if roster.kind == "Moodle":
+        _read_worksheet(roster, {*id_columns, *name_columns})
     _check_members(roster)
     return roster
+
+
+def _read_worksheet(roster: Roster, naming: set[int]) -> None:
+    """Add what Moodle says about each submission. Team and status stand between the name and the grade."""
+    headings = roster.headings
+    between = [column for column in range(worksheet.grade_column(headings) or 0) if column not in naming]
+    status, time = worksheet.status_column(headings), worksheet.submitted_column(headings)
+    # Moodle lists due dates where some students have one of their own.
+    due = [column for column in between if squeezed(headings[column]) == "duedate"]
+    dates = Counter(roster.cell(member.row, column) for member in roster.members for column in due)
+    for member in roster.members:
+        cells = [roster.cell(member.row, column) for column in between]
+        own = [date for date in cells if date in dates and dates[date] < max(dates.values())]
+        member.teams = member.teams or cells
+        member.extension = next(filter(None, [*map(worksheet.extension_in, cells), *own]), "")
+        member.draft = status is not None and worksheet.is_draft(roster.cell(member.row, status))
+        if time is not None:
+            member.submitted = roster.cell(member.row, time)
 
 
 def _header(rows: Rows) -> tuple[int, int]:
@@ -115,7 +133,7 @@ def _header(rows: Rows) -> tuple[int, int]:
 
     def known(row: list[str]) -> int:
         count = sum(any(pattern.fullmatch(squeezed(cell)) for pattern in _KNOWN) for cell in row)
-        return count + 3 * (moodle_grade_column(row) is not None)
+        return count + 3 * (worksheet.grade_column(row) is not None)
 
     counts = [known(row) for row in rows[:30]] or [0]
     return max(counts), counts.index(max(counts))
@@ -125,7 +143,7 @@ def _kind(headings: list[str]) -> Layout:
     keys = {squeezed(heading) for heading in headings}
     if "endoflineindicator" in keys:
         return "Brightspace"
-    if moodle_grade_column(headings) is not None:
+    if worksheet.grade_column(headings) is not None:
         return "Moodle"
     if "username" in keys and any(re.search(r"\|\s*\d+\s*$", heading) for heading in headings):
         return "Blackboard"

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 import warnings
 from collections.abc import Callable
@@ -10,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from grader.files.text import encoding_of
 from grader.model.errors import InputError
 
 Rows = list[list[str]]
@@ -28,8 +28,8 @@ class Sheet:
         numbers = [cell for row in self.rows for cell in row if re.fullmatch(r"\s*\d+[.,]\d\d?\s*", cell)]
         return any("," in number for number in numbers) if numbers else self.delimiter == ";"
 
-    def filled(self, marks: dict[tuple[int, int], float]) -> bytes:
-        """Return the file with a number at each (row, column), and every other cell as it was."""
+    def filled(self, marks: dict[tuple[int, int], float | str]) -> bytes:
+        """Return the file with a mark at each (row, column), and every other cell as it was."""
         if not self.delimiter:
             book = _workbook(self.content, values=False)
             for (row, column), mark in marks.items():
@@ -39,8 +39,8 @@ class Sheet:
         rows, point = [list(row) for row in self.rows], "," if self.decimal_comma else "."
         for (row, column), mark in marks.items():
             rows[row] += [""] * (column + 1 - len(rows[row]))
-            rows[row][column] = f"{mark:.2f}".replace(".", point)
-        encoding = json.detect_encoding(self.content)
+            rows[row][column] = mark if isinstance(mark, str) else f"{mark:.2f}".replace(".", point)
+        encoding = encoding_of(self.content)
         original, text = self.content.decode(encoding), io.StringIO()
         all_quoted = original.startswith('"') and f'"{self.delimiter}"' in original[:200]
         csv.writer(
@@ -65,7 +65,7 @@ def read_sheet(path: Path, fitness: Callable[[Rows], int]) -> Sheet:
 
 def _splits(path: Path, content: bytes) -> list[Sheet]:
     try:
-        text = content.decode(json.detect_encoding(content))  # Blackboard writes UTF-16
+        text = content.decode(encoding_of(content))
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}, line {line}, is not UTF-8 text; save the sheet as CSV UTF-8.") from None

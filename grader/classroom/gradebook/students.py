@@ -4,9 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from grader.classroom.gradebook.roster import Member, Roster, squeezed
 from grader.intake.downloads.handin import Handin, Layout
+from grader.intake.times import written_time
 from grader.model.errors import InputError
 
 
@@ -19,6 +21,20 @@ class Student:
     attention: list[str] = field(default_factory=list)
     group: str = ""  # in the policy
     uploader: str = ""  # the other member of that group who handed in its work
+    is_team: bool = False  # a Moodle team, whose members are the rows
+
+    @property
+    def extension(self) -> datetime | None:
+        """The student's own deadline in Moodle, without a zone. A team has the latest of its members'."""
+        times = []
+        for member in (member for member in self.rows if re.search(r"\d", member.extension)):
+            if (time := written_time(member.extension)) is None:
+                raise InputError(
+                    f"Row {member.row + 1} of the roster has an extension until {member.extension!r}, which "
+                    "cannot be read; give it under [extensions] in the policy."
+                )
+            times.append(time)
+        return max(times, default=None)
 
     @property
     def roster_id(self) -> str:
@@ -51,12 +67,14 @@ def list_students(
                 raise InputError(f"[same_student] names {wanted!r}, which is not one id on the roster.")
             student.rows = found[0]
             free.remove(found[0])
-        elif layout == "Moodle" and (team := [rows for rows in free if _in_team(rows[0], student)]):
-            student.rows = [member for rows in team for member in rows]
+        elif layout == "Moodle" and (team := _team(student, free)):
+            student.rows, student.is_team = [member for rows in team for member in rows], True
             free = [rows for rows in free if rows not in team]
     names = {squeezed(handin.name) for handin in handins}  # blind marking gives everyone the same name
     anonymous = names == {"participant"} or (len(names) == 1 and len(handins) > 2)
-    for rule in _rules(layout, roster.kind, anonymous):
+    # Where Moodle's download is by team, its numbers are not the participants' numbers.
+    by_team = roster.kind == "Moodle" and any(student.is_team for student in students)
+    for rule in [] if by_team else _rules(layout, roster.kind, anonymous):
         free = _pair(rule, [student for student in students if not student.rows], free)
 
     if not any(student.rows for student in students):
@@ -69,6 +87,8 @@ def list_students(
             student.attention.append("Matches no one row of the roster; [same_student] can name the row.")
         elif len({member.name for member in student.rows}) == 1:
             student.name = student.rows[0].name or student.name
+        if any(member.draft for member in student.rows):
+            student.attention.append("Moodle lists this as a draft that was not submitted. It was graded.")
     taken = {student.id for student in students}
     for rows in free:
         id = rows[0].ids[0] if rows[0].ids else rows[0].name
@@ -152,5 +172,9 @@ def names_agree(in_download: str, on_roster: str) -> bool:
     return not in_download or shared >= min(2, len(words))
 
 
-def _in_team(member: Member, student: Student) -> bool:
-    return bool(member.group) and squeezed(member.group) == squeezed(student.name)
+def _team(student: Student, people: list[list[Member]]) -> list[list[Member]]:
+    """Return the members of the team that a Moodle hand-in is named after."""
+    name = squeezed(student.name)
+    if not name or any(rows[0].ids[:1] == [student.id] and squeezed(rows[0].name) == name for rows in people):
+        return []  # one participant, who may share a name with a marker
+    return [rows for rows in people if name in map(squeezed, rows[0].teams)]

@@ -6,16 +6,23 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.classroom.gradebook import worksheet
 from grader.classroom.gradebook.marks import Marks
-from grader.classroom.gradebook.roster import Roster, moodle_grade_column, squeezed
+from grader.classroom.gradebook.roster import Roster, squeezed
 from grader.classroom.gradebook.sheet import number
 from grader.classroom.gradebook.students import Student
 from grader.model.errors import InputError
+from grader.model.results import rounded
 
 _MARK_HEADINGS = {
     "Canvas": re.compile(r"(?P<title>.*?)\s*\(\d+\)"),
     "Blackboard": re.compile(r"(?P<title>.*?)\s*(\[[^\d\]]*(?P<max>\d[\d.,]*)[^\]]*\])?\s*\|\s*\d+"),
     "Brightspace": re.compile(r"(?P<title>.*?) Points Grade\s*(<.*?MaxPoints:(?P<max>[\d.,]+).*)?", re.I),
+}
+# Columns that the LMS works out itself. Canvas ignores any heading with these words; Blackboard says "up to".
+_CALCULATED = {
+    "Canvas": re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade|Status)"),
+    "Blackboard": re.compile(r"^(Weighted )?Total\s*[\[|]|\[[^\]:]*:\s*[^\d\s][^\]]*\]\s*\|"),
 }
 _EXCUSED = {"ex", "na", "exempt", "excused"}
 
@@ -25,6 +32,7 @@ class Column:
     index: int
     title: str
     written_maximum: str
+    scale: tuple[str, ...] = ()  # the words that Moodle takes in place of a number, the lowest first
 
     @property
     def maximum(self) -> float | None:
@@ -61,11 +69,14 @@ def choose_column(roster: Roster, wanted: str | None) -> Column | None:
 def _mark_columns(roster: Roster) -> list[Column]:
     headings = roster.headings
     if roster.kind == "Moodle":
-        index = moodle_grade_column(headings)
+        index = worksheet.grade_column(headings)
         assert index is not None
         keys = [squeezed(heading) for heading in headings]
         maximum_at = keys.index("maximumgrade") if "maximumgrade" in keys else index + 1
-        return [Column(index, headings[index], roster.cell(roster.members[0].row, maximum_at))]
+        maximum = roster.cell(roster.members[0].row, maximum_at)
+        if len(words := maximum.splitlines()) > 1:
+            return [Column(index, headings[index], "", tuple(word.strip() for word in words))]
+        return [Column(index, headings[index], maximum)]
     if roster.kind not in _MARK_HEADINGS:
         return []
     possible = [
@@ -74,10 +85,17 @@ def _mark_columns(roster: Roster) -> list[Column]:
     columns = []
     for index, heading in enumerate(headings):
         found = _MARK_HEADINGS[roster.kind].fullmatch(heading)
-        if found and not (roster.kind == "Blackboard" and found["title"] in ("Total", "Weighted Total")):
-            maximum = roster.cell(possible[0], index) if possible else found.groupdict().get("max")
-            columns.append(Column(index, found["title"], maximum or ""))
+        if found and not (roster.kind in _CALCULATED and _CALCULATED[roster.kind].search(heading)):
+            maximum = roster.cell(possible[0], index) if possible else found.groupdict().get("max") or ""
+            if not re.fullmatch(r"\(\D+\)", maximum):  # "(read only)", in any language
+                columns.append(Column(index, found["title"], maximum))
     return columns
+
+
+def is_excused(roster: Roster, column: Column, student: Student) -> bool:
+    """Say whether the sheet excuses the student, or every member of the team."""
+    cells = [roster.cell(member.row, column.index) for member in student.rows]
+    return bool(cells) and all(squeezed(cell) in _EXCUSED for cell in cells)
 
 
 def fill_sheet(
@@ -89,12 +107,13 @@ def fill_sheet(
     awaited: Container[str] = (),
 ) -> bytes:
     """Return the sheet with the marks in it, scaled to the LMS's maximum where the sheet gives one."""
-    cells: dict[tuple[int, int], float] = {}
+    cells: dict[tuple[int, int], float | str] = {}
     left: dict[str, list[str]] = {}
     scaled_from = None
     for student, marks in everyone:
         for member in student.rows:
-            if squeezed(roster.cell(member.row, column.index)) in _EXCUSED:
+            cell = roster.cell(member.row, column.index)
+            if squeezed(cell) in _EXCUSED:
                 left.setdefault("are excused there", []).append(student.id)
             elif marks.score is None:
                 left.setdefault("could not be graded", []).append(student.id)
@@ -102,15 +121,25 @@ def fill_sheet(
                 left.setdefault("may still hand in, with an extension", []).append(student.id)
             elif not (marks.handed_in or marks.adjustment or zero_for_nothing):
                 left.setdefault("handed in nothing", []).append(student.id)
+            elif not marks.handed_in and cell not in ("", "-"):
+                left.setdefault("have no work here, but a mark there", []).append(student.id)
+            elif column.scale:
+                share = marks.score / marks.max_score if marks.max_score else 0
+                cells[member.row, column.index] = [w for w, low in _bands(column) if share + 1e-9 >= low][-1]
             else:
                 mark = marks.score
                 if column.maximum and marks.max_score and column.maximum != marks.max_score:
                     mark, scaled_from = mark * column.maximum / marks.max_score, marks.max_score
-                if roster.kind == "Moodle" and column.maximum and round(mark, 2) > column.maximum:
+                if roster.kind == "Moodle" and column.maximum and rounded(mark) > column.maximum:
                     mark = column.maximum
                     warnings.append(f"{student.id} is capped at Moodle's maximum, {mark:g}.")
-                cells[member.row, column.index] = round(mark + 1e-9, 2)  # so that a half rounds up
-    if not column.maximum:
+                cells[member.row, column.index] = rounded(mark)
+    if column.scale:
+        bands = ", ".join(f"{word!r} from {rounded(100 * low):g}%" for word, low in _bands(column))
+        warnings.append(
+            f"Moodle takes the words of a scale here. Check these steps before you upload: {bands}."
+        )
+    elif not column.maximum:
         warnings.append(f"The {roster.kind} sheet gives no maximum, so its marks are not scaled.")
     if scaled_from:
         warnings.append(
@@ -119,6 +148,11 @@ def fill_sheet(
     for reason, ids in left.items():
         warnings.append(f"The {roster.kind} sheet is left as it was for those who {reason}: {some(ids)}.")
     return roster.sheet.filled(cells)
+
+
+def _bands(column: Column) -> list[tuple[str, float]]:
+    """Space a scale's words evenly from no points to all, and return the share from which each is nearest."""
+    return [(word, max(0, (step - 0.5) / (len(column.scale) - 1))) for step, word in enumerate(column.scale)]
 
 
 def write_feedback_zip(file: Path, pages: Iterable[tuple[str, Path]]) -> None:

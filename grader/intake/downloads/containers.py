@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader.intake.archive import FileEntry, file_entry, folder_entries, zip_entries
+from grader.intake.archive import FileEntry, file_entry, folder_entries, member_name, zip_entries
 from grader.model.errors import InputError
 
 _LITTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
@@ -78,7 +78,7 @@ class Archive:
         self._members: dict[str, FileEntry] = {}
         self._folders: dict[str, dict[str, bool]] = defaultdict(dict)
         for member in self._zip.infolist():
-            steps = _steps(member.filename)
+            steps = _steps(member_name(member))
             for depth, step in enumerate(steps):
                 self._folders["/".join(steps[:depth])][step] = member.is_dir() or depth < len(steps) - 1
         for entry in zip_entries(self._zip):

@@ -1,7 +1,9 @@
 """Recognises a download's layout, and picks each student's latest attempt."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
@@ -9,7 +11,7 @@ from grader.intake.archive import submission_of
 from grader.intake.downloads.containers import Archive, Container, Folder, base_name, join
 from grader.intake.downloads.handin import Handin, Layout, plain_text
 from grader.intake.downloads.lms import READERS
-from grader.intake.downloads.plain import CODE, plain
+from grader.intake.downloads.plain import CODE, PACKED, plain
 from grader.intake.downloads.wrappers import are_sections, is_wrapper, rivals_among
 from grader.model.errors import InputError
 from grader.model.submission import Submission
@@ -22,8 +24,30 @@ class Download:
     source: Container
     layout: Layout
     handins: list[Handin]
-    unmatched: list[str]  # each file that is not graded, and why
+    strays: list[str]  # the paths that match no student
+    superseded: list[str]  # the paths of earlier attempts
     warnings: list[str] = field(default_factory=list)
+
+    @cached_property
+    def unmatched(self) -> list[str]:
+        """Each file that is not graded, and why."""
+        earlier = [f"{plain_text(path)}: an earlier attempt, so not graded" for path in self.superseded]
+        return [*map(no_student, self.strays), *earlier]
+
+    @property
+    def stray_code(self) -> list[str]:
+        """The strays that are or hold code, and so may be the work of someone who seems absent."""
+        return [
+            plain_text(path)
+            for path in self.strays
+            if any(name.lower().endswith(CODE + PACKED) for name, _, _ in self.source.entries(path, path))
+        ]
+
+    def without(self, students: Collection[str]) -> "Download":
+        """Return the download in which these hand-ins, which proved to be no one's work, are strays."""
+        paths = [path for handin in self.handins if handin.student in students for path in handin.parts]
+        handins = [handin for handin in self.handins if handin.student not in students]
+        return replace(self, handins=handins, strays=self.strays + paths)
 
     def submission(self, handin: Handin) -> Submission:
         """Read a student's files. They are not kept, so that memory stays flat in a large class."""
@@ -89,7 +113,7 @@ def _recognise(source: Container, folder: str, topics: list[str]) -> Download:
     work = [name for name, is_folder in listing.items() if is_folder or name.lower().endswith(CODE)]
     for layout, reader in READERS.items():
         attempts = reader(source, folder, listing)
-        claimed = {base_name(path) for attempt in attempts for path in attempt.parts}
+        claimed = {base_name(path) for path in _claimed(attempts)}
         # One student's oddly named file must not decide how the rest of the class is read.
         if attempts and len(claimed) >= len(set(work) - claimed):
             return _latest(source, layout, attempts, folder, listing)
@@ -97,13 +121,13 @@ def _recognise(source: Container, folder: str, topics: list[str]) -> Download:
         inner = join(folder, work[0])
         download = _recognise(source, inner, topics)
         if download.layout != "plain" or is_wrapper(source, inner, topics):
-            download.unmatched += [no_student(join(folder, name)) for name in listing if name != work[0]]
-            if _may_be_one_student(download, inner):
-                download.warnings.append(
-                    f"Each file in {plain_text(inner)!r} was read as another student's. If all are by one, "
-                    "keep only the file to grade."
-                )
-            return download
+            beside = [join(folder, name) for name in listing if name != work[0]]
+            doubt = (
+                f"Each file in {plain_text(inner)!r} was read as another student's. If all are by one, "
+                "keep only the file to grade."
+            )
+            warnings = download.warnings + [doubt] * _may_be_one_student(download, inner)
+            return replace(download, strays=download.strays + beside, warnings=warnings)
     folders = [join(folder, name) for name, is_folder in listing.items() if is_folder]
     if len(folders) == len(work) and are_sections(source, folders, topics):
         raise _several_classes(folders)
@@ -120,9 +144,9 @@ def _may_be_one_student(download: Download, folder: str) -> bool:
 def _latest(
     source: Container, layout: Layout, attempts: list[Handin], folder: str, listing: dict[str, bool]
 ) -> Download:
-    claimed = {path for attempt in attempts for path in attempt.parts}
-    strays = [name for name in listing if join(folder, name) not in claimed]
-    unmatched = [no_student(join(folder, name)) for name in strays if name != _LMS_INDEXES.get(layout)]
+    claimed = _claimed(attempts) | {join(folder, _LMS_INDEXES.get(layout, ""))}
+    strays = [join(folder, name) for name in listing if join(folder, name) not in claimed]
+    superseded: list[str] = []
     by_student: dict[str, list[Handin]] = defaultdict(list)
     for attempt in attempts:
         by_student[attempt.student].append(attempt)
@@ -132,12 +156,15 @@ def _latest(
             names = " and ".join(repr(path) for attempt in own[:2] for path in list(attempt.parts)[:1])
             raise InputError(f"{names} are both from {student!r}, and the names do not say which is later.")
         *earlier, latest = sorted(own, key=lambda attempt: attempt.time or 0)
-        for attempt in earlier:
-            unmatched += [f"{plain_text(p)}: an earlier attempt, so not graded" for p in attempt.parts]
+        superseded += [path for attempt in earlier for path in attempt.parts]
         if earlier and len(_names(source, latest)) < len(set().union(*(_names(source, a) for a in own))):
             latest.attention.append("An earlier attempt has code files that the latest, graded one lacks.")
         handins.append(latest)
-    return Download(source, layout, handins, unmatched)
+    return Download(source, layout, handins, strays, superseded)
+
+
+def _claimed(attempts: list[Handin]) -> set[str]:
+    return {path for attempt in attempts for path in (*attempt.parts, attempt.receipt) if path}
 
 
 def _names(source: Container, attempt: Handin) -> set[str]:

@@ -17,6 +17,7 @@ class Handin:
     time: datetime | None = None  # without a zone where the LMS gives none
     marked_late: bool | None = None  # None where the LMS does not say
     feedback_path: str = ""  # where the LMS expects this student's page in a feedback zip
+    receipt: str = ""  # the path of what the LMS itself wrote about the attempt
     attention: list[str] = field(default_factory=list)
     loose: bool = False  # a lone file among folders: a student only if it holds work on a topic
 

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable
 from datetime import datetime
 from os.path import commonprefix
+from pathlib import PurePosixPath
 
 from grader.intake.downloads.containers import Container, join
 from grader.intake.downloads.handin import Handin, Layout, plain_text
@@ -16,13 +17,16 @@ from grader.model.errors import InputError
 
 Listing = dict[str, bool]
 
-_CANVAS = re.compile(r"(?P<name>\w*?)(?P<late>_LATE)?_(?P<user>\d+)_(?P<upload>\d+)_(?P<file>.+)", re.I)
-_CANVAS_TEXT = re.compile(r"(?P<name>\w*?)(?P<late>_LATE)?_(?P<user>\d+)_(?P<file>(text|link)\.html)", re.I)
+_NAME = r"(?P<name>[\w\x80-\U0010ffff]*?)"  # Canvas keeps combining marks, which are not in Python's \w
+_CANVAS = re.compile(_NAME + r"(?P<late>_LATE)?_(?P<user>\d+)_(?P<upload>\d+)_(?P<file>.+)", re.I)
+_CANVAS_TEXT = re.compile(_NAME + r"(?P<late>_LATE)?_(?P<user>\d+)_(?P<file>(text|link)\.html)", re.I)
 _CANVAS_ANONYMOUS = re.compile(
     r"(?P<late>LATE_)?(?P<name>anon)_(?P<user>[A-Za-z0-9]+)_(?P<upload>\d+)_(?P<file>.+)"
 )
 _CANVAS_COPY = re.compile(r"-([1-7]|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=\.py$)")
-_MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_(?P<plugin>[a-z]+)(_(?P<file>.*))?")
+# Canvas gives feedback the name of the file that it is attached to. These kinds can hold it, the best first.
+_CANVAS_FEEDBACK = (".html", ".ipynb", ".py", ".zip", ".txt", ".md")
+_MOODLE = re.compile(r"(?P<name>.*?)(_(?P<id>\d+))?_assignsubmission_(?P<plugin>[a-z]+)(_(?P<file>.*))?")
 _BLACKBOARD = re.compile(r"(?P<owner>.+?)_attempt_(?P<time>\d{4}(-\d\d){5})(\.txt|_(?P<file>.+))")
 _BRIGHTSPACE = re.compile(r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<time>[^-]*\d{4}[^-]*?)( - (?P<file>.+))?")
 
@@ -31,6 +35,7 @@ def canvas(source: Container, folder: str, listing: Listing) -> list[Handin]:
     readings = {name: _canvas_readings(name) for name, is_folder in listing.items() if not is_folder}
     plain = sorted(int(r[0]["upload"]) for r in readings.values() if len(r) == 1 and "upload" in r[0])
     found: dict[str, Handin] = {}
+    offers: list[tuple[int, str, str]] = []
     for name, choices in readings.items():
         if not choices:
             continue
@@ -42,10 +47,13 @@ def canvas(source: Container, folder: str, listing: Listing) -> list[Handin]:
             return []  # one id under two names: these are dates or the like, not Canvas's numbers
         handin.marked_late = bool(handin.marked_late or part["late"])
         handin.parts[join(folder, name)] = part["file"]
-        if "upload" in part and not handin.feedback_path:
+        if "upload" in part and (kind := PurePosixPath(name).suffix.lower()) in _CANVAS_FEEDBACK:
             owner = part["name"].replace("_", "")  # Canvas takes the first two numbers in the name
             owner = f"group{owner}" if owner.isdigit() else owner
-            handin.feedback_path = f"{owner}_{part['user']}_{part['upload']}_feedback.html"
+            path = f"{owner}_{part['user']}_{part['upload']}_feedback{kind}"
+            offers.append((_CANVAS_FEEDBACK.index(kind), part["user"], path))
+    for _, user, path in sorted(offers, reverse=True):
+        found[user].feedback_path = path
     for handin in found.values():  # so that `import helper` finds helper-1.py, unless it has a rival
         originals = {path: _CANVAS_COPY.sub("", file) for path, file in handin.parts.items()}
         copies = Counter(originals.values())
@@ -72,11 +80,18 @@ def moodle(source: Container, folder: str, listing: Listing) -> list[Handin]:
     found: dict[str, Handin] = {}
     for name, is_folder in listing.items():
         if match := _MOODLE.fullmatch(name):
-            handin = found.setdefault(match["id"], Handin(match["id"], {}, match["name"]))
+            student = match["id"] or match["name"]
+            handin = found.setdefault(student, Handin(student, {}, match["name"]))
             handin.parts[join(folder, name)] = match["file"] or ("" if is_folder else name)
-            owner = re.sub(r"^[.~]+", "", handin.name.replace("_", " "))
-            handin.feedback_path = f"{owner}_{match['id']}_assignsubmission_file_/feedback.html"
+            if match["id"]:
+                handin.feedback_path = moodle_feedback_path(handin.name, match["id"])
+            else:  # "Default group", in any language
+                handin.attention = ["Moodle counts this as the work of every student who is in no group."]
     return list(found.values())
+
+
+def moodle_feedback_path(name: str, number: str) -> str:
+    return f"{name.replace('_', ' ').lstrip('.~')}_{number}_assignsubmission_file_/feedback.html"
 
 
 def blackboard(source: Container, folder: str, listing: Listing) -> list[Handin]:
@@ -89,12 +104,15 @@ def blackboard(source: Container, folder: str, listing: Listing) -> list[Handin]
         username = owner[len(title) + 1 :] if title else owner.rpartition("_")[2]
         time = written_time(re.sub(r"-(\d\d)-(\d\d)-(\d\d)$", r" \1:\2:\3", match["time"]))
         attempt = attempts.setdefault((owner, match["time"]), Handin(username, {}, time=time))
-        attempt.parts[join(folder, name)] = match["file"] or "comments.txt"
+        if match["file"]:
+            attempt.parts[join(folder, name)] = match["file"]
+        else:
+            attempt.receipt = join(folder, name)
     unclaimed = set(listing) - set(matches)
-    for (owner, time_text), attempt in attempts.items():
-        if (receipt := f"{owner}_attempt_{time_text}.txt") not in listing:
+    for (owner, _), attempt in attempts.items():
+        if not attempt.receipt:
             continue
-        text = source.read(join(folder, receipt)).decode("utf-8-sig", "replace")
+        text = source.read(attempt.receipt).decode("utf-8-sig", "replace")
         # Only the first line names the student: the comments further down are the student's own text.
         person = re.match(r"[^:\n]+: *(.*) \(([^()\n]+)\)\s", text)
         if person and owner.endswith(f"_{person[2]}"):

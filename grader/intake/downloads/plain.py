@@ -8,7 +8,8 @@ from grader.intake.downloads.containers import Container, join
 from grader.intake.downloads.handin import Handin
 
 CODE = (".py", ".ipynb", ".zip")
-_EXPORTS = (".pdf", ".html", ".htm", ".doc", ".docx", ".rar", ".7z", ".gz", ".tar")
+PACKED = (".rar", ".7z", ".gz", ".tar")
+_EXPORTS = (".pdf", ".html", ".htm", ".doc", ".docx", *PACKED)
 _VERSION = re.compile(r"( ?\(\d+\)|[-_ ]+(v\d\d?|final|copy))+$", re.I)
 
 
