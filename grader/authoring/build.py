@@ -16,7 +16,7 @@ from grader.authoring.reference import Reference
 from grader.authoring.strays import strays
 from grader.authoring.stubs import Stub
 from grader.course.edits import fingerprint, is_edited, set_aside
-from grader.course.key_sources import key_sources
+from grader.course.key_sources import check_files, key_sources
 from grader.course.layout import Course
 from grader.files.disk import digest, write_atomically
 from grader.model.errors import CourseError, FairmarkError, InputError
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from grader.grading.judge import Judge
 
 LEDGER_FORMAT = 1
+LINT_VERSION = 1  # raise it with each new rule, so that topics that are already built meet that rule too
 WHOLE_COURSE = "_course"  # no topic's name starts with an underscore
 CONFTEST = '''"""Lets plain `pytest` run the visible checks."""
 
@@ -42,6 +43,7 @@ class Ledger(msgspec.Struct):
 
     format: int = LEDGER_FORMAT
     files: dict[str, str] = {}
+    linted: str = ""  # what the lint passed on, beside the sources of the key
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,8 @@ def build(
                 yield BuildReport(topic, "error", str(error))
                 continue
             specs.append(spec)
-            yield from _write(course, topic, files, mode)
+            linted = _lint_stamp(course, topic) if files[course.key_file(topic)] else ""
+            yield from _write(course, topic, files, mode, linted)
     conftest = course.exercises / "conftest.py"
     is_earlier = conftest.exists() and not is_edited(conftest, digest(EARLIER_CONFTEST))
     shared: dict[Path, str | None] = {
@@ -119,14 +122,29 @@ def _topic_files(
         course.notebook(topic): notebook(course, spec, stub),
         course.key_file(topic): course.key_file(topic).read_text("utf-8-sig") if key else None,
     }
-    if key is None and mode != "check":
-        from grader.authoring.lint import lint
+    records = key is None and mode != "check" and not _may_have_lost_checks(course, topic)
+    if records or key and read_ledger(_ledger_file(course, topic)).linted != _lint_stamp(course, topic):
+        from grader.authoring.lint.run import lint
+
+        lint(judge(), reference)
+    if records:
         from grader.authoring.recording import record_key
 
-        if found := list(lint(course, reference, judge().suite(topic))):
-            raise CourseError("\n".join(found))
         files[course.key_file(topic)] = _formatted(record_key(judge(), topic))
     return spec, files
+
+
+def _lint_stamp(course: Course, topic: str) -> str:
+    helpers = [file for file in check_files(course, topic) if not file.name.startswith("test_")]
+    private = [digest(file.read_bytes()) for file in helpers if file.is_relative_to(course.solutions)]
+    return " ".join([str(LINT_VERSION), *private])
+
+
+def _may_have_lost_checks(course: Course, topic: str) -> bool:
+    """Say whether a misnamed file may be the topic's. A key recorded now would forget that it had checks."""
+    hidden, key = course.hidden_checks(topic), course.key_file(topic)
+    had_some = key.exists() and course.relative(hidden).encode() in key.read_bytes()
+    return had_some and not hidden.exists() and any(strays(course))
 
 
 def _current_key(course: Course, judge: Callable[[], "Judge"], topic: str) -> Key | None:
@@ -144,10 +162,10 @@ def _current_key(course: Course, judge: Callable[[], "Judge"], topic: str) -> Ke
 
 
 def _write(
-    course: Course, owner: str, files: dict[Path, str | None], mode: BuildMode
+    course: Course, owner: str, files: dict[Path, str | None], mode: BuildMode, linted: str = ""
 ) -> Iterator[BuildReport]:
     before = read_ledger(_ledger_file(course, owner))
-    ledger = Ledger(files=dict(before.files))
+    ledger = Ledger(files=dict(before.files), linted=linted)
     for file, content in files.items():
         name = course.relative(file)
         new = None if content is None else fingerprint(name, content)

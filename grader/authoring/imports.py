@@ -49,7 +49,7 @@ def _member_order(member: str) -> tuple[int, str]:
 
 
 def _from_lines(module: str, members: list[str]) -> list[str]:
-    plain = [member for member in members if " as " not in member]
+    plain = [member for member in members if " as " not in member and member != "*"]
     line = f"from {module} import {', '.join(plain)}"
     if len(line) > LINE_LENGTH:
         line = f"from {module} import (\n{''.join(f'    {member},{chr(10)}' for member in plain)})"

@@ -1,37 +1,43 @@
-"""Slips in a topic that the reference passes, but that would give students wrong marks."""
+"""Reads a topic's checks, then watches them run on the reference."""
 
-import ast
 from collections.abc import Iterator
 
+from grader.authoring.lint.source import CheckSource
+from grader.authoring.lint.verdicts import lost_verdicts
+from grader.authoring.lint.watcher import Watcher
+from grader.authoring.lint.writes import Writes
 from grader.authoring.reference import Reference
 from grader.checking.suite import Suite
-from grader.course.layout import Course
+from grader.grading.judge import Judge
+from grader.model.errors import CourseError
 from grader.model.topic import TaskSpec
 
 
-def lint(course: Course, reference: Reference, suite: Suite) -> Iterator[str]:
-    yield from _shadowed_checks(course, reference.topic)
+def lint(judge: Judge, reference: Reference) -> None:
+    """Raise CourseError with every slip, each at its line. `judge` must not have rehearsed the topic yet."""
+    source = CheckSource(judge.course, reference.topic)
+    writes = Writes(source, list(reference.tasks))
+    found = [*lost_verdicts(source), *writes.problems]
+    if not found:
+        suite, watcher = judge.suite(reference.topic), Watcher(judge.course, source, writes.caches)
+        for case in (case for function in suite.checks.functions for case in function.cases):
+            watcher.check_marks(case.item)
+        if not watcher.problems:
+            suite.checks.config.pluginmanager.register(watcher)
+            judge.rehearse(reference.topic)
+            suite.checks.config.pluginmanager.unregister(watcher)
+        found = watcher.problems or list(_unusable_tasks(reference, suite))
+    if found:
+        raise CourseError("\n".join(dict.fromkeys(found)))
+
+
+def _unusable_tasks(reference: Reference, suite: Suite) -> Iterator[str]:
     for task in suite.topic.tasks:
         if task.plot:
             yield from _whole_figures(suite, task)
         elif task.kind != "class" and _returns_nothing(suite, task):
             place = f"{reference.file}:{reference.tasks[task.name].line}"
             yield f"{place}: {task.name} gives None in every case; return its answer, or set plot=True."
-
-
-def _shadowed_checks(course: Course, topic: str) -> Iterator[str]:
-    for file in (course.visible_checks(topic), course.hidden_checks(topic)):
-        body = ast.parse(file.read_bytes()).body if file.exists() else []
-        for scope in (body, *(node.body for node in body if isinstance(node, ast.ClassDef))):
-            first: dict[str, int] = {}
-            for node in scope:
-                if not (isinstance(node, ast.FunctionDef) and node.name.startswith("test")):
-                    continue
-                if first.setdefault(node.name, node.lineno) != node.lineno:
-                    yield (
-                        f"{course.relative(file)}:{node.lineno}: {node.name} replaces the check of that name "
-                        f"on line {first[node.name]}; rename one."
-                    )
 
 
 def _whole_figures(suite: Suite, task: TaskSpec) -> Iterator[str]:
