@@ -75,7 +75,7 @@ def _cells(lesson: str, file: str, spec: TopicSpec, stub: Stub) -> Iterator[Less
                     rf"^((def|class) {task.name}\b|{task.name} *=(?!=))", piece["code"], re.MULTILINE
                 ):
                     raise error(piece.start(), f"this code defines {task.name}, which is the student's task.")
-            for broken in (part for part in parse(piece["code"]).pieces if part.error):
+            for broken in (part for part in parse(piece["code"]) if part.error):
                 raise error(piece.start(), broken.error, broken.error_line)
             yield "code", "", piece["code"].strip("\n")
             continue

@@ -27,11 +27,10 @@ from grader.model.topic import TaskSpec, TopicSpec
 
 AnswerStandIn = Callable[[AskStandIn], Reply]
 
-_MOST_LOAD_SECONDS = 60.0  # for one file, with its imports and restarts
 _MOST_STEPS = 100_000
 # Loading these ahead changes nothing that later code can notice, so a runner may ask for it.
 _SAFE_TO_PRELOAD = re.compile(
-    r"pandas|parso|IPython\.core\.inputtransformer2|scipy(\.(stats|special|linalg|optimize|spatial|cluster))?"
+    r"pandas|parso|scipy(\.(stats|special|linalg|optimize|spatial|cluster))?"
     r"|sklearn(\.(?!experimental|tests|conftest|externals)[a-z][a-z_]+)?"
 )
 _CAUSES = {
@@ -126,15 +125,21 @@ class StudentProgram(Program):
             for t in tasks
         ]
         self.order = LoadStudent(topic.name, file, [cell for cell in cells if cell.is_code], bare, others, {})
+        self.order.values = [task.name for task in topic.tasks if task.kind == "value"]
 
     def load(self) -> Loaded:
         """Load in a fresh runner. A statement that ends the runner is left out of the next attempt."""
         self.close()
-        seconds_left = _MOST_LOAD_SECONDS + sum(t.seconds for t in self.order.tasks if t.kind == "value")
+        order = self.order
+        values = [task.seconds for task in order.tasks if task.kind == "value"]
+        slow = limits.REFERENCE_FACTOR * order.reference_seconds
+        order.seconds = limits.LOAD_SECONDS + slow + max(values, default=0)
+        order.statement_seconds = max(limits.STATEMENT_SECONDS, slow, *values)
+        seconds_left = (limits.LOAD_OVERRUN + 1) * order.seconds + limits.IMPORT_SECONDS  # with its restarts
         for attempt in range(limits.LOAD_RESTARTS + 1):
             last = attempt == limits.LOAD_RESTARTS or seconds_left <= 0
             self.order.definitions_only |= last
-            loaded, step, cause, seconds = self.attempt(max(seconds_left, limits.LOAD_SECONDS))
+            loaded, step, cause, seconds = self.attempt(max(seconds_left, limits.IMPORT_SECONDS))
             if loaded:
                 self.order.stopped.update(loaded.stopped)
                 self.server.preload(
@@ -160,6 +165,7 @@ class StudentProgram(Program):
         session.send(self.order)
         step, spent = "", 0.0
         allowance = session.allowance(limits.IMPORT_SECONDS)
+        allowance.idle = patience = max(limits.IDLE_SECONDS, self.order.seconds)
         try:
             for _ in range(_MOST_STEPS):
                 message = session.receive(allowance)
@@ -176,6 +182,6 @@ class StudentProgram(Program):
                 None,
                 step,
                 cause,
-                spent + allowance.used + (limits.IDLE_SECONDS if allowance.idle < 0 else 0),
+                spent + allowance.used + (patience if allowance.idle < 0 else 0),
             )
         return None, "", "it wrote on the grader's channel", spent

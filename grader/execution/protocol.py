@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.files.notebooks import Cell
+from grader.model import limits
 from grader.model.graded import Obstacle
 from grader.model.results import Code, CodeLine, Note
 from grader.model.topic import TaskSpec, TopicSpec
@@ -37,6 +38,9 @@ class LoadStudent(Message):
     stopped: dict[str, str] = {}  # steps that ended an earlier runner -> why
     definitions_only: bool = False
     stand_ins: list[TaskSpec] = []  # tasks that the judge answers in place of this file
+    values: list[str] = []  # those of the topic's tasks whose answer is a value
+    seconds: float = limits.LOAD_SECONDS  # for all top-level code
+    statement_seconds: float = limits.STATEMENT_SECONDS  # for each statement, once those are used up
     quick: bool = False  # leave out the statements that no task seems to need
     until: str = ""  # a task; the file is run only to the end of that task's own cells
     reference_seconds: float = 0.0  # the CPU time that the reference needs to load and compute its values
@@ -100,6 +104,14 @@ class AskStandIn(Message):
     arguments: bytes
 
 
+class UseLibrary(Message):
+    """Asks for something of a library that this runner lacks. The answer is a Reply."""
+
+    name: str  # dotted; from `target`, or else from the top of the library
+    arguments: bytes | None = None  # (args, kwargs); None reads it
+    target: int | None = None  # an object that an earlier answer left behind
+
+
 class Extracted(Struct, omit_defaults=True):
     state: Readiness
     reason: str = ""  # why it is broken, or what it lacks if it fails
@@ -123,8 +135,8 @@ class LoadedReference(Message):
     lines: dict[str, int]  # task, or "task/mistake" -> line in the reference
 
 
-ToRunner = Setup | LoadStudent | LoadReference | RunTrusted | Call | Reply
-FromRunner = Reply | Running | AskStandIn | Loaded | LoadedReference
+ToRunner = Setup | LoadStudent | LoadReference | RunTrusted | Call | Reply | UseLibrary
+FromRunner = Reply | Running | AskStandIn | Loaded | LoadedReference | UseLibrary
 
 _pack = msgspec.msgpack.Encoder().encode
 read_order = msgspec.msgpack.Decoder(ToRunner).decode

@@ -1,7 +1,8 @@
-"""Turns a saved module or notebook into cells of text. Saved outputs and metadata play no part."""
+"""Turns a saved module or notebook into cells of text. Saved outputs play no part."""
 
 import json
 import re
+import tokenize
 from typing import Any
 
 from msgspec import Struct
@@ -10,6 +11,7 @@ from grader.files.disk import digest
 from grader.model import limits
 
 _KINDS = re.compile(r"\.(py|ipynb)(?:\.(?:txt|json|py|ipynb))?$", re.IGNORECASE)
+_CONTROL = re.compile(rb"[\0-\x08\x0e-\x1a]")
 
 
 class Cell(Struct):
@@ -17,6 +19,8 @@ class Cell(Struct):
     number: int | None = None  # None for a module, which is one cell
     is_code: bool = True
     is_lesson: bool = False  # an example of the lesson's own, as it was handed out
+    task: str = ""  # the task whose stub this cell held
+    count: int = 0  # its number in `Out[...]`
 
 
 class Unreadable(Exception):
@@ -35,14 +39,27 @@ def read_cells(name: str, content: bytes) -> list[Cell]:
         raise Unreadable("The file is empty.")
     if start.startswith((b"%pdf", b"<!doctype", b"<html", b"{\\rtf", b"pk\x03\x04")):
         raise Unreadable("This is a PDF, HTML or word-processor export, not code. Hand in the .py or .ipynb.")
+    if start.startswith(b"version https://git-lfs"):
+        raise Unreadable("This is a Git LFS pointer, not the file itself. Hand in the real file.")
+    if len(_CONTROL.findall(content, 0, 4000)) > len(content[:4000]) / 20 + 1 and not start.startswith(b"{"):
+        raise Unreadable("The file is saved as UTF-16, or is not text. Save it as UTF-8.")
     # Renaming does not convert, so a notebook is known by its content.
     is_notebook = start.startswith(b"{") or name.lower().endswith(".ipynb") and b"def " not in content
-    cells = _notebook_cells(content) if is_notebook else [Cell(_text(content.decode("utf-8-sig", "replace")))]
+    cells = _notebook_cells(content) if is_notebook else [Cell(_text(_source(content)))]
     if sum(len(cell.text) for cell in cells if cell.is_code) > limits.CODE_BYTES:
         raise Unreadable(f"The code is over the limit of {limits.CODE_BYTES // limits.MB} MB for one file.")
-    if cells and cells[0].text.count("\0") > len(cells[0].text) // 4:
-        raise Unreadable("The file is saved as UTF-16, or is not text. Save it as UTF-8.")
     return cells
+
+
+def _source(content: bytes) -> str:
+    """Decode a module in the encoding that it declares. A stray byte costs only its own character."""
+    lines = (line.decode(errors="replace").encode() for line in content.splitlines(keepends=True))
+    try:
+        return content.decode(tokenize.detect_encoding(lines.__next__)[0], "replace")
+    except (SyntaxError, LookupError, UnicodeError):
+        raise Unreadable(
+            "Python does not accept the encoding that a comment in line 1 or 2 declares. Delete that comment."
+        ) from None
 
 
 def _notebook_cells(content: bytes) -> list[Cell]:
@@ -54,18 +71,29 @@ def _notebook_cells(content: bytes) -> list[Cell]:
         notebook = json.loads(content, strict=False)
         sheets = notebook.get("worksheets") or [notebook]  # nbformat 3 keeps cells in worksheets
         saved = [cell for sheet in sheets for cell in sheet["cells"]]
-        return [_cell(cell, number) for number, cell in enumerate(saved, 1) if isinstance(cell, dict)]
+        cells = [_cell(cell, number) for number, cell in enumerate(saved, 1) if isinstance(cell, dict)]
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise Unreadable(
             "The notebook is cut short or damaged (its JSON cannot be read). Save it again and hand that in."
         ) from None
+    if not any(cell.count for cell in cells):  # the outputs were cleared
+        for count, cell in enumerate((cell for cell in cells if cell.is_code and cell.text.strip()), 1):
+            cell.count = count
+    return cells
 
 
 def _cell(saved: dict[str, Any], number: int) -> Cell:
     source = "".join(saved.get("source") or saved.get("input") or "")
     text = _text(source.encode(errors="replace").decode())
-    # A lesson's example is named after its text.
-    return Cell(text, number, saved.get("cell_type", "code") == "code", saved.get("id") == digest(text)[:8])
+    name, count = str(saved.get("id")), saved.get("execution_count")
+    return Cell(
+        text,
+        number,
+        is_code=saved.get("cell_type", "code") == "code",
+        is_lesson=name == digest(text)[:8],  # a lesson's example is named after its text
+        task=name.removeprefix("task-") if name.startswith("task-") and name.isascii() else "",
+        count=count if isinstance(count, int) and 0 < count < 10**9 else 0,
+    )
 
 
 def _text(text: str) -> str:

@@ -11,7 +11,9 @@ NOTEBOOK_ITEMS = 3_000_000
 
 TASK_SECONDS = 5.0
 STATEMENT_SECONDS = 3.0
-LOAD_SECONDS = 10.0
+LOAD_SECONDS = 30.0
+REFERENCE_FACTOR = 5  # a student's file may be this many times slower than the reference
+LOAD_OVERRUN = 2  # after this many times its time, a file gets only its definitions and imports
 LOAD_RESTARTS = 6
 IMPORT_SECONDS = 30.0
 IDLE_SECONDS = 5.0

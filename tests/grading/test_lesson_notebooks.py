@@ -41,9 +41,9 @@ def test_a_plot_may_use_the_library_s_function_of_a_task_s_name(grade, text, sta
     assert task(graded, "plot_confusion_matrix").status == "passed"
 
 
-def test_only_the_student_s_own_cells_are_listed_as_not_run(grade):
+def test_a_lesson_s_own_cells_run_without_a_complaint(grade):
     lesson = json.loads(COURSE.notebook("metrics").read_text("utf-8"))
-    lesson["cells"] += [{"cell_type": "code", "source": text} for text in (RIGHT, "print(1)")]
-    assert f"no task needs it: cell {len(lesson['cells'])}, line 1." in notes(
-        grade("metrics.ipynb", json.dumps(lesson))
-    )
+    wrong = "def confusion_matrix(y_true, y_pred):\n    return 0"
+    lesson["cells"] += [{"cell_type": "code", "source": text} for text in (wrong, "1 / 0")]
+    told = notes(grade("metrics.ipynb", json.dumps(lesson)))
+    assert "ZeroDivisionError" in told and "check(" not in told

@@ -93,12 +93,12 @@ def test_top_level_await(mark):
     assert scores(mark(as_notebook(HEAD, waited, NEEDS_TABLE, WEIGHTED, SIGMOID))) == FULL
 
 
-def test_code_that_only_looks_at_a_shared_table_is_not_run(mark):
+def test_right_functions_do_not_wait_for_a_model_search(mark):
     search = "search = Missing()\nsearch.fit(TABLE['rows'], TABLE.get('y'))\nprint(len(TABLE), f'{TABLE}')"
     checked = "from grader import check\ncheck(gini)"
     graded = mark(as_notebook(HEAD, "TABLE = {'power': 2}", NEEDS_TABLE, checked, search, WEIGHTED, SIGMOID))
     assert scores(graded) == FULL
-    assert "skipped" not in notes(graded)
+    assert "Missing" not in notes(graded)
 
 
 def test_an_own_function_with_a_harmless_name_still_runs(mark):
@@ -151,11 +151,10 @@ def test_a_library_that_another_task_uses_is_seen_only_if_it_is_passed_on(mark):
     assert "from scratch" in task(graded, "sigmoid").reason
 
 
-def test_a_score_kept_under_a_task_s_name_does_not_run_the_script(mark):
+def test_a_score_kept_under_a_task_s_name_costs_nothing(mark):
     script = "rows = open('/Users/me/x.csv')\ngini = square(rows)\nsigmoid = sigmoid(rows)"
     graded = mark(as_module(HEAD, WITH_HELPER, WEIGHTED, SIGMOID, script))
     assert scores(graded) == FULL
-    assert "skipped" not in notes(graded)
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,8 @@ HARMLESS = [
 
 @either
 @pytest.mark.parametrize("extra", HARMLESS)
-def test_other_code_costs_nothing(mark, saved, extra):
+def test_other_code_costs_nothing(mark, saved, extra, monkeypatch):
+    monkeypatch.setattr(limits, "LOAD_SECONDS", 0.5)
     assert scores(mark(saved(HEAD, GINI, extra, WEIGHTED, SIGMOID))) == FULL
 
 
@@ -102,7 +103,9 @@ def test_set_up_that_a_function_needs_runs(mark, saved, set_up):
         "while True:\n    try:\n        SETTINGS['x'] = input()\n    except:\n        pass",
     ],
 )
-def test_set_up_runs_after_a_failed_or_endless_statement(mark, obstacle):
+def test_set_up_runs_after_a_failed_or_endless_statement(mark, obstacle, monkeypatch):
+    monkeypatch.setattr(limits, "LOAD_SECONDS", 0.5)
+    monkeypatch.setattr(limits, "STATEMENT_SECONDS", 0.5)
     graded = mark(
         as_module(HEAD, "SETTINGS = {}", obstacle, "SETTINGS['power'] = 2", NEEDS_POWER, WEIGHTED, SIGMOID)
     )
@@ -331,6 +334,12 @@ def test_encodings_and_line_ends(mark, content):
         ({"trees.pdf": "%PDF-1.7"}, "not graded"),
         ({"trees.ipynb": "<!DOCTYPE html><html>"}, "export"),
         ({"trees.py": RIGHT.encode("utf-16")}, "UTF-16"),
+        ({"trees.py": bytes(range(256)) * 9}, "not text"),
+        (
+            {"trees.ipynb": "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n"},
+            "Git LFS",
+        ),
+        ({"trees.py": "# coding: klingon\n" + RIGHT}, "encoding"),
         ({"trees.py": RIGHT + "#" * limits.CODE_BYTES}, "limit of 1 MB"),
     ],
 )

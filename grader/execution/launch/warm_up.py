@@ -7,8 +7,7 @@ from importlib import import_module
 import numpy as np
 
 from grader.execution import wire
-from grader.execution.loader.module import Context, Module
-from grader.files.notebooks import Cell
+from grader.execution.loader.program import rehearse
 
 _done: set[str] = set()
 
@@ -32,12 +31,6 @@ def _numpy() -> None:
     np.unique(["a", "b"], return_counts=True), np.unique(table), np.quantile(table, 0.5), np.nanmedian(table)
     np.linalg.lstsq(table, table[:, 0]), np.random.default_rng(0).permutation(3), str(table)
     wire.decode(wire.encode([table, {"a": (np.float64(1), {2})}]))
-
-
-def _loader() -> None:
-    text = "import numpy as np\nT = {}\nT[0] = np.e\ndef f(x):\n    return [T[y] for y in x]\n"
-    module = Module(Context(lambda _: None, lambda _: False, {}, False), "a.py", "a.py", [Cell(text)], ["f"])
-    module.plan.within_reach("f", module.plan.needed(["f"]))
 
 
 def _pandas() -> None:
@@ -77,7 +70,7 @@ def _parso() -> None:
 
 _EXERCISES = {
     "numpy": _numpy,
-    "grader": _loader,
+    "grader": rehearse,
     "sklearn.base": _estimators,
     "pandas": _pandas,
     "sklearn.linear_model": _linear_models,

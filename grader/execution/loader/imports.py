@@ -5,6 +5,7 @@ import importlib
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from importlib.abc import Loader
 from importlib.machinery import FileFinder, ModuleSpec, PathFinder
 from pathlib import Path
@@ -30,7 +31,6 @@ class Imports:
     ):
         self.folders = [folder, folder.parent]
         self.run_file, self.seen = run_file, seen
-        self.shadows: dict[str, ModuleType] = {}
         self.questions = 0
         self.local = {
             entry.name.removesuffix(".py")
@@ -38,15 +38,21 @@ class Imports:
             for entry in os.scandir(place)
             if entry.name.endswith(".py") or entry.is_dir()
         }
-        self.builtins = {
-            **vars(builtins),
-            "__import__": self.import_,
-            "input": self.input,
-            "exit": sys.exit,
-            "quit": sys.exit,
-            "get_ipython": _Nothing(),
-            "display": lambda *values, **_: print(*values),
-        }
+        own_builtins, own_grader = ModuleType("builtins"), ModuleType("grader")
+        self.replaced = {"builtins": own_builtins, "grader": own_grader}
+        self.builtins = vars(own_builtins)
+        self.builtins.update(
+            vars(builtins),
+            __import__=self.import_,
+            input=self.input,
+            exit=sys.exit,
+            quit=sys.exit,
+            get_ipython=_Nothing(),
+            display=lambda *values, **_: print(*values),
+            Out={},
+        )
+        # A lesson's `check(gini)` would start the grader inside the grader.
+        vars(own_grader).update(check=_Nothing(), __getattr__=partial(getattr, sys.modules["grader"]))
 
     def install(self) -> None:
         imports = self
@@ -70,7 +76,7 @@ class Imports:
             sys.path_importer_cache.pop(folder, None)
 
     def is_local(self, name: str) -> bool:
-        return name in self.local
+        return name.partition(".")[0] in self.local
 
     def import_(self, name: str, scope: Any = None, _: Any = None, names: Any = (), level: int = 0) -> Any:
         if name.startswith("grader.") and not level:
@@ -81,8 +87,8 @@ class Imports:
                 vars(package).update({each: self.import_(each) for each in names})
                 return package
             level = 0
-        if not level and name in self.local and (shadow := self.shadow(name)):
-            return shadow
+        if not level and (own := self.shadow(name) if name in self.local else self.replaced.get(name)):
+            return own
         module = builtins.__import__(name, scope, None, names, level)
         self.seen(module)
         if name == "importlib":
@@ -97,11 +103,11 @@ class Imports:
     def shadow(self, name: str) -> ModuleType | None:
         """Return the student's file that is named like a library; what it lacks comes from the library."""
         file = self.folders[0] / f"{name}.py"
-        if name not in self.shadows and file.is_file() and _is_library(name, self.folders):
-            module = self.shadows[name] = ModuleType(name)
+        if name not in self.replaced and file.is_file() and _is_library(name, self.folders):
+            module = self.replaced[name] = ModuleType(name)
             vars(module)["__getattr__"] = lambda wanted: getattr(_import_module(name), wanted)
             self.run_file(module, file)
-        return self.shadows.get(name)
+        return self.replaced.get(name)
 
     def input(self, prompt: object = "") -> str:
         self.questions += 1

@@ -8,23 +8,15 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-_CELL_MAGIC = re.compile(r"\A(?:[ \t]*+(?:#[^\n]*+)?\n)*+[ \t]*+(%%(\w+)([^\n]*+))")
-_RUNS_ITS_BODY = {"time", "timeit", "capture", "prun"}
-_TIMED_LINE = re.compile(r"^([ \t]*+)%time[ \t]++", re.MULTILINE)
-_RUN_LINE = re.compile(r"^%run (?:-i )?(?:\./)?(\w++)(?:\.py)?[ \t]*+$", re.MULTILINE)
-_PYLAB_LINE = re.compile(r"^%pylab\b.*", re.MULTILINE)
+from grader.execution.loader import magics
+
 _INVISIBLE = str.maketrans({"\xa0": " ", "\u200b": "", "\ufeff": ""})  # picked up by copying from a page
-_SHELL_LINE = re.compile(
-    r"^(?:%{1,2}[A-Za-z]|![ \t]*+[\w./]|(?:pip3?|conda|mamba) (?:install|list|show|uninstall)\b)[^\n]*+", re.M
-)
-_NOTEBOOK_SYNTAX = re.compile(r"(?:^|=)[ \t]*+[%!?]|\?[ \t]*+$|^(?:>>>|In \[\d++\]:) ", re.MULTILINE)
-_COLAB_TIMED_CELL = re.compile(
-    r"^# Commented out IPython magic.*\n# %%(?:time|capture).*\n((?:#.*\n?)*+)", re.M
-)
 _CONTINUES = re.compile(r"(?:else|finally)[ \t]*+(?::|$)|(?:elif|except)\b|[)\]}]")
 _MAIN_GUARD = re.compile(r"""if[ (]++__name__ *+== *+["']__main__["'][ )]*+:""")
 _OPENS = re.compile(r"(?:async def|def|class|import|from) |@|\w+ = ")
 _NAME = re.compile(r"^[ \t]*+(?:async )?(?:def|class)\s++(\w+)|\A(\w+)\s*+=", re.MULTILINE)
+_IMPORTED = re.compile(r"\A(?:from \S++ )?import\b(.*)")
+_MOST_MAGICS = 200  # in one cell or statement; each costs one more parse
 _UNPARSABLE = (SyntaxError, ValueError, MemoryError, RecursionError)
 
 
@@ -38,52 +30,53 @@ class Piece:
     error: str = ""
     error_line: int = 0
     in_main_guard: bool = False
+    command: str = ""  # the notebook or shell command that stood here, and is not run
 
     @property
-    def name(self) -> str:
+    def names(self) -> set[str]:
         """What a piece that cannot be parsed seems to define."""
-        found = _NAME.search(self.text)
-        return (found[1] or found[2]) if found else ""
+        if imported := _IMPORTED.match(self.text):
+            return set(re.findall(r"\w+|\*", imported[1]))
+        return {found[1] or found[2]} if (found := _NAME.search(self.text)) else set()
 
 
-@dataclass
-class Parsed:
-    pieces: list[Piece]
-    shell_lines: list[int]  # notebook commands that were left out
-
-
-def parse(text: str, *, is_cell: bool = True) -> Parsed:
-    text = _COLAB_TIMED_CELL.sub(lambda found: "\n\n" + re.sub(r"(?m)^# ?", "", found[1]), text)
-    try:
-        return Parsed(_pieces(text, 1), [])
-    except _UNPARSABLE:
-        pass
-    if magic := _CELL_MAGIC.match(text):
+def parse(text: str, *, is_cell: bool = True) -> list[Piece]:
+    text = magics.uncomment_timed_cells(text)
+    if magic := magics.CELL_MAGIC.match(text):
         line = text.count("\n", 0, magic.start(1)) + 1
-        if is_cell and magic[2] == "writefile" and magic[3].split():
-            *options, file = magic[3].split()
-            mode, body = "a" if options else "w", text[magic.end() + 1 :]
-            write = f"with open({file!r}, {mode!r}) as __writefile__: __writefile__.write({body!r})"
-            return Parsed(_pieces(write, line), [])
-        if is_cell and magic[2] not in _RUNS_ITS_BODY:
-            return Parsed([], [line])
-        text = text[: magic.start(1)] + text[magic.end() :]
-    text = _TIMED_LINE.sub(r"\1", textwrap.dedent(text.translate(_INVISIBLE)))
-    text = _PYLAB_LINE.sub("import numpy as np; from pylab import *", text)
-    text = _RUN_LINE.sub(r"from \1 import *", text)
-    shell_lines = [number for number, line in enumerate(text.split("\n"), 1) if _SHELL_LINE.match(line)]
-    text = _SHELL_LINE.sub("", text)
+        python = magics.cell_as_python(magic, is_cell)
+        if python is None:
+            return [Piece(line, "pass", command=magic[1])]
+        text = python
     try:
-        return Parsed(_pieces(text, 1), shell_lines)
+        return _pieces(text, 1)
     except _UNPARSABLE:
-        return Parsed(list(_recovered(text)), shell_lines)
+        text = text.translate(_INVISIBLE)
+    if indent := re.match(r"\s*?^([ \t]++)\S", text, re.MULTILINE):  # Jupyter allows an indented cell
+        text = re.sub(rf"(?m)^{indent[1]}", "", text)
+    try:
+        return _pieces(text, 1)
+    except _UNPARSABLE:
+        return list(_recovered(text))
 
 
 def _pieces(text: str, first_line: int) -> list[Piece]:
-    tree = ast.parse(text)
+    """Python itself points at the notebook commands, so text that only looks like one is left alone."""
+    lines, left_out = text.split("\n"), []
+    for attempt in range(_MOST_MAGICS + 1):
+        try:
+            tree = ast.parse("\n".join(lines))
+            break
+        except SyntaxError as error:
+            row = (error.lineno or 1) - 1
+            command = "".join(lines[row : row + 1]).strip()
+            if attempt == _MOST_MAGICS or not command or not magics.rewrite(lines, row):
+                raise
+            if lines[row].strip() == "pass":
+                left_out.append(Piece(first_line + row, "pass", command=command))
     if first_line > 1:
         ast.increment_lineno(tree, first_line - 1)
-    return list(_split(tree.body, [""] * (first_line - 1) + text.split("\n")))
+    return left_out + list(_split(tree.body, [""] * (first_line - 1) + lines))
 
 
 def _split(body: list[ast.stmt], lines: list[str]) -> Iterator[Piece]:
@@ -97,8 +90,8 @@ def _split(body: list[ast.stmt], lines: list[str]) -> Iterator[Piece]:
                 single = copy(node)
                 single.names = [alias]
                 yield Piece(start, ast.unparse(single), single)
-        elif "run_cell_magic" in own[0] and (cell := _exported_cell(node)):
-            for piece in parse(cell).pieces:
+        elif "get_ipython()" in own[0] and (cell := magics.from_export(node)):
+            for piece in parse(cell):
                 for part in ast.walk(piece.node):
                     vars(part).update(lineno=start, end_lineno=start, col_offset=0, end_col_offset=0)
                 yield replace(piece, first_line=start, error_line=start)
@@ -107,14 +100,6 @@ def _split(body: list[ast.stmt], lines: list[str]) -> Iterator[Piece]:
         else:
             text = "\n".join(own)
             yield Piece(start, textwrap.dedent(text) if node.col_offset else text, node)
-
-
-def _exported_cell(node: ast.stmt) -> str:
-    """Return the code of a timed cell, which Jupyter's export to .py turns into a string."""
-    match node:
-        case ast.Expr(ast.Call(args=[ast.Constant(magic), _, ast.Constant(str(cell))])):
-            return cell if magic in _RUNS_ITS_BODY else ""
-    return ""
 
 
 def _recovered(text: str) -> Iterator[Piece]:
@@ -154,14 +139,6 @@ def _attempt(lines: list[str], start: int, end: int, cuts: int = 20) -> list[Pie
         return _pieces(text, start + 1)
     except _UNPARSABLE as error:
         problem = error
-    if _NOTEBOOK_SYNTAX.search(text):
-        from IPython.core.inputtransformer2 import TransformerManager
-
-        try:
-            blank_lines = len(text) - len(text.lstrip("\n"))
-            return _pieces(TransformerManager().transform_cell(text), start + 1 + blank_lines)
-        except Exception:
-            pass
     line = min(start + (getattr(problem, "lineno", None) or 1), end)
     if cuts and (before := _complete_before(lines, start, line - 1)):
         return before + _attempt(lines, line - 1, end, cuts - 1)

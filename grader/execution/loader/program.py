@@ -1,22 +1,26 @@
 """Loads a student's file with its helpers."""
 
-import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from types import ModuleType
 from typing import Any
 
+from grader.execution.loader import own_cells
+from grader.execution.loader.extraction import Extraction
 from grader.execution.loader.imports import Imports
 from grader.execution.loader.module import Context, Module
-from grader.execution.loader.standing import Standing
+from grader.execution.loader.parsing import parse
+from grader.execution.loader.repairs import repair
+from grader.execution.loader.statements import Statement, analyse
+from grader.execution.loader.steps import Steps
 from grader.execution.protocol import Loaded, LoadStudent, Running
 from grader.execution.runner.executor import seed_generators
 from grader.execution.runner.forbidden import Guard
-from grader.files.notebooks import Unreadable, read_cells
+from grader.files.notebooks import Cell, Unreadable, read_cells
+from grader.model.results import Place
 
 
 class LoadedFile:
@@ -28,43 +32,101 @@ class LoadedFile:
         stand_in: Callable[[dict[str, Any]], None],
     ) -> None:
         self.order, self.folder = order, folder
-        self.forbid = sorted({name for task in order.tasks for name in task.forbid})
-        self.imports = Imports(folder, self.run_helper, lambda module: self.guard.watch(module, self.forbid))
-        self.context = Context(
-            announce, self.imports.is_local, dict(order.stopped), order.definitions_only, stand_in
-        )
+        forbid = sorted({name for task in order.tasks for name in task.forbid})
+        self.imports = Imports(folder, self.run_helper, lambda module: self.guard.watch(module, forbid))
+        self.wanted = {task.name for task in order.tasks}
+        values = {task.name for task in order.tasks if task.kind == "value"}.union(order.values)
+        functions = self.wanted.union(order.others) - values
+        self.context = Context(Steps(order, announce), self.imports, functions, values, stand_in)
         self.sources = self.context.sources
         self.guard = Guard(self.sources)
-        self.guard.words = self.context.words
         self.helpers: list[Module] = []
-        self.task_names = [task.name for task in order.tasks] + order.others
-        self.texts = [cell.text for cell in order.cells if cell.is_code]
+        self.changed_below: set[str] = set()
+        self.is_partial = False
 
-        values = [task for task in order.tasks if task.kind == "value"]
-        self.context.statement_seconds = max([self.context.statement_seconds, *(t.seconds for t in values)])
         path = folder / PurePosixPath(order.file).name
-        functions = [task.name for task in order.tasks if task.kind != "value"] + order.others
         # A notebook runs as a script, and so must a module whose results are its top-level values.
-        is_script = bool(values) or any(cell.number for cell in order.cells)
-        self.main = Module(self.context, order.file, str(path), order.cells, functions, is_script)
-        module = ModuleType("__main__" if is_script else path.stem)
-        self.namespace = vars(module)
-        self.namespace.update(__file__=str(path), __builtins__=self.imports.builtins)
+        self.is_script = bool(values & self.wanted) or any(cell.number for cell in order.cells)
+        module = ModuleType("__main__" if self.is_script else path.stem)
+        module.__file__ = str(path)
+        sys.modules["__main__"] = module  # where pickle looks for the student's classes
         if path.suffix == ".py" or not self.imports.is_local(path.stem):
             sys.modules.setdefault(path.stem, module)
+        self.main = Module(self.context, module, order.file, order.cells)
+        self.namespace = self.main.namespace
+
+    def run(self) -> None:
+        order, main = self.order, self.main
         self.imports.install()
         seed_generators(0)
-        self.main.offer_library([task.name for task in order.tasks if task.forbid], self.namespace)
-        # A value may hang on anything before it, even on how many random numbers were drawn.
-        self.main.run(self.namespace, None if values else [task.name for task in order.tasks])
-        self.import_late()
-        self.guard.words_of = cache(self.words_of)
+        tasks = self.context.functions | self.context.values
+        ends = {
+            task.name: own_cells.last_statement(task, main.statements, tasks - {task.name})
+            for task in order.tasks
+        }
+        chosen, unused = self.choose(ends.get(order.until))
+        states = {}
+        for statement in main.run(chosen):
+            for name in (name for name, end in ends.items() if end is statement and not order.until):
+                states[name] = self.state(name)
+        wanted = {order.until} if order.until else self.wanted
+        restored = repair(main, wanted, self.context.functions & (wanted if order.until else tasks), unused)
+        for name, state in states.items():
+            end, now = ends[name], self.state(name)
+            if end and (
+                self.is_changed_unseen(name, end, restored) or any(now.get(n) != state[n] for n in state)
+            ):
+                self.changed_below.add(name)
+        self.import_for_functions()
 
-    def words_of(self, task: str) -> set[str]:
-        """Return every name in the code that a call of this task may run or take values from."""
-        near = self.main.plan.within_reach(task, self.main.chosen)
-        statements = near.union(*(helper.chosen for helper in self.helpers))
-        return {word for statement in statements for word in statement.words}
+    def choose(self, end: Statement | None) -> tuple[list[Statement], list[Statement]]:
+        """Return the statements to run, and those that may only supply a missing name."""
+        main, order = self.main, self.order
+        chosen = [s for s in main.statements if self.is_script or not s.piece.in_main_guard]
+        if end:
+            # The load of the whole file has tried the student's own function in place of such an import.
+            is_from_scratch = any(task.forbid for task in order.tasks if task.name == order.until)
+            shared = set() if is_from_scratch else self.context.functions - {order.until}
+            chosen = [
+                s for s in chosen if s.position <= end.position or s.kind == "import" and s.binds & shared
+            ]
+        unused = list(set(main.statements).difference(chosen))
+        # A value may hang on anything before it, even on how many random numbers were drawn.
+        if order.quick and not self.wanted & self.context.values:
+            needed = main.dependencies.behind([*self.wanted, "*"])[0]
+            self.is_partial = not all(s in needed or _is_free(s) for s in chosen)
+            chosen = [s for s in chosen if s in needed or _is_free(s)]
+        return chosen, unused
+
+    def inputs(self, task: str) -> set[str]:
+        """Return the globals that decide a task's answers."""
+        functions = self.main.dependencies.functions.get(task, []) if task in self.context.functions else []
+        return {task}.union(*map(self.main.dependencies.used_by, functions))
+
+    def state(self, task: str) -> dict[str, object]:
+        state: dict[str, object] = {}
+        present = {name: self.namespace[name] for name in self.inputs(task) if name in self.namespace}
+        self.context.steps.run(
+            f"looking at {task}",
+            self.order.statement_seconds,
+            lambda: state.update({name: own_cells.fingerprint(value) for name, value in present.items()}),
+        )
+        return state
+
+    def is_changed_unseen(self, task: str, end: Statement, restored: set[str]) -> bool:
+        """Look for the changes that a fingerprint misses."""
+        main, inputs = self.main, self.inputs(task)
+        below = [s for s in main.statements[end.position + 1 :] if s in main.ran and not s.is_stub]
+        acting = [s for s in below if s.kind == "other"]
+        uses_helper = any(
+            self.imports.is_local(name) for s in main.dependencies.behind([task])[0] for name in s.imports
+        )
+        return (
+            bool(inputs & restored - {task})  # plain Python would have used the later value
+            or any(sum(name in s.binds for s in below) > 1 for name in inputs - {task})
+            or any(callable(self.namespace.get(name)) for s in acting for name in s.updates & inputs)
+            or bool(acting and uses_helper and task in self.context.functions)
+        )
 
     def run_helper(self, module: ModuleType, path: Path) -> None:
         """Run another of the student's files, as forgivingly as the main one."""
@@ -72,35 +134,45 @@ class LoadedFile:
             cells = read_cells(path.name, path.read_bytes())
         except Unreadable:
             cells = []
-        inside = path.is_relative_to(self.folder)
-        relative = path.relative_to(self.folder).as_posix() if inside else path.name
-        file = str(PurePosixPath(self.order.file).parent / relative)
-        importers = "\n".join(self.texts)
-        self.texts += [cell.text for cell in cells]
-        defined = re.findall(r"(?m)^def (\w+)", "\n".join(cell.text for cell in cells))
-        called = [name for name in defined if f"{name}(" in importers or name in self.task_names]
-        helper = Module(self.context, file, str(path), cells, called)
+        relative = path.relative_to(self.folder).as_posix() if path.is_relative_to(self.folder) else path.name
+        module.__file__ = str(path)
+        helper = Module(self.context, module, str(PurePosixPath(self.order.file).parent / relative), cells)
         self.helpers.append(helper)
-        mentioned = set(re.findall(r"\w+", importers) if "getattr" in importers else self.context.words)
-        # A file that imports it later may want any of its functions and tables.
-        offered = {
-            name
-            for statement in helper.statements
-            if statement.kind in ("definition", "constant") or path.stem == "__init__" or not statement.reads
-            for name in statement.binds
+        self.guard.words.update(*(s.words for s in helper.statements))
+        list(helper.run([s for s in helper.statements if not s.piece.in_main_guard]))
+        wanted = {
+            name for name in helper.dependencies.writers if name in helper.namespace or name in self.wanted
         }
-        vars(module)["__builtins__"] = self.imports.builtins
-        helper.run(
-            vars(module), mentioned | offered | {name for name in helper.plan.binders if name.isupper()}
+        repair(
+            helper, wanted, self.context.functions, [s for s in helper.statements if s.piece.in_main_guard]
         )
 
-    def import_late(self) -> None:
-        """Load the files that functions import, now that it costs no task its time."""
-        for name in self.context.late_imports:  # which grows as they load
-            parent, _, last = name.rpartition(".")
-            with suppress(Exception):
-                self.imports.import_(parent or name, names=[last])
-        self.context.announce = lambda _: None  # from here on the judge expects only replies
+    def import_for_functions(self) -> None:
+        """Import what the answers import when they are called, now that it costs no task its time."""
+        needed = self.main.dependencies.behind(self.wanted)[0]
+        names = [
+            name for s in self.main.statements if s in needed and s.kind == "definition" for name in s.imports
+        ]
+        for name in names:  # which grows as helpers load
+            known = len(self.helpers)
+            if self.imports.is_local(name):
+                parent, _, last = name.rpartition(".")
+                with suppress(Exception):
+                    self.imports.import_(parent or name, names=[last])
+            else:
+                self.context.steps.import_ahead(name)
+            names += [
+                name for helper in self.helpers[known:] for s in helper.statements for name in s.imports
+            ]
+        self.guard.words.update(*(s.words for s in self.main.ran))
+        self.context.steps.announce = lambda _: None  # from here on the judge expects only replies
+
+
+def _is_free(statement: Statement) -> bool:
+    """Tell whether running it takes no time."""
+    if statement.kind == "import":
+        return all((name.rpartition(".")[0] or name) in sys.modules for name in statement.imports)
+    return statement.is_inert or statement.kind == "broken"
 
 
 def load_program(
@@ -111,15 +183,25 @@ def load_program(
 ) -> tuple[LoadedFile, Loaded]:
     preloaded = len(sys.modules)
     program = LoadedFile(order, announce, folder or Path.cwd(), stand_in)
-    context = program.context
-    text = "\n".join(cell.text for cell in order.cells if cell.is_code)
-    standing = Standing(program.main, program.helpers, program.namespace, program.task_names, text)
-    tasks = {task.name: standing.of(task) for task in order.tasks}
+    program.run()
+    extraction = Extraction(
+        program.main, program.helpers, "\n".join(c.text for c in order.cells if c.is_code)
+    )
+    tasks = {task.name: extraction.of(task) for task in order.tasks}
+    for name in program.changed_below:
+        tasks[name].changed_below = True
     added = islice(reversed(sys.modules), max(len(sys.modules) - preloaded, 0))
     return program, Loaded(
         tasks=tasks,
-        notes=sorted((n for n in context.notes if n not in standing.told), key=lambda n: not n.serious)[:50],
-        stopped=context.stopped,
+        notes=(extraction.failure_notes() + extraction.notes + program.context.notes)[:50],
+        stopped=program.context.steps.stopped,
         helpers=[helper.file for helper in program.helpers],
         libraries=[name for name in added if name.isascii() and "._" not in name],
+        partial=program.is_partial,
     )
+
+
+def rehearse() -> None:
+    """Read a small file, so that the first student's is read at full speed."""
+    for piece in parse("import numpy as np\nT = {}\nT[0] = np.e\ndef f(x):\n    return [T[y] for y in x]\n"):
+        analyse(Statement(piece, Place(""), Cell(""), 0, False), "", None)

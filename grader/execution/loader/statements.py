@@ -1,126 +1,140 @@
-"""Compiles each top-level statement, and finds which global names it binds and reads."""
+"""Compiles each top-level statement of a file, and finds which global names it binds, changes and reads."""
 
 import __future__
 
 import ast
 import re
 import symtable
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from inspect import CO_COROUTINE
 from types import CodeType
 from typing import Literal
 
+from grader.execution.loader.definitions import DefinitionNode, progress
 from grader.execution.loader.parsing import Piece, syntax_message
+from grader.files.notebooks import Cell
 from grader.model.results import Place
 
-DefinitionNode = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _FUNCTION = re.compile(r"\b(?:lambda|def|class)\b")
-# Annotations are not evaluated, so an import that only they need can be left out.
-_FLAGS = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+_FUTURE_FLAGS = __future__.annotations.compiler_flag
 
 
 @dataclass(eq=False)
 class Statement:
     piece: Piece
     place: Place
+    cell: Cell  # in a module, the paragraph
+    position: int
+    shows_value: bool  # it is the expression that ends a notebook's cell
     kind: Literal["definition", "import", "constant", "other", "broken"] = "broken"
     code: CodeType | None = None
-    binds: set[str] = field(default_factory=set)
+    binds: set[str] = field(default_factory=set)  # "*" for a star import
     reads: set[str] = field(default_factory=set)  # at once, or when its functions are called
     rebinds: set[str] = field(default_factory=set)  # through `global`, when its functions are called
-    words: set[str] = field(default_factory=set)  # global, attribute and module names
     imports: list[str] = field(default_factory=list)
-
-    @cached_property
-    def stored_on(self) -> set[str]:
-        """The globals that it updates, or on which it sets an attribute or item, as in `np.float = float`."""
-        roots = set()
-        for node in self.walk():
-            if isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
-                while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
-                    node = node.func if isinstance(node, ast.Call) else node.value
-                roots.add(getattr(node, "id", ""))
-            elif isinstance(node, ast.AugAssign):
-                roots.add(getattr(node.target, "id", ""))
-        return roots & (self.reads | self.binds)
 
     @property
     def node(self) -> ast.stmt:
         return self.piece.node
 
     @property
+    def first_line(self) -> str:
+        return self.piece.text.partition("\n")[0].strip()[:120]
+
+    @cached_property
+    def is_stub(self) -> bool:
+        return progress(self.node) == "stub"
+
+    @cached_property
+    def words(self) -> set[str]:
+        """Every name that it mentions: also attributes, modules, and words in strings."""
+        modules = {part for name in self.imports for part in name.split(".")}
+        return self.reads | modules | set(_words(self.code) if self.code else ())
+
+    @cached_property
+    def updates(self) -> set[str]:
+        """The globals that it plainly changes in place, as in `table[0] = 1` or `table.update(a=1)`."""
+        if self.kind != "other":
+            return set()
+        targets = [
+            node.value if isinstance(node, ast.Expr) else node
+            for node in ast.walk(self.node)
+            if isinstance(node, ast.Attribute | ast.Subscript)
+            and not isinstance(node.ctx, ast.Load)
+            or isinstance(node, ast.Expr)
+            and isinstance(node.value, ast.Call)
+            and isinstance(node.value.func, ast.Attribute)
+        ]
+        return set(map(_root, targets)) & self.reads
+
+    @property
     def is_inert(self) -> bool:
         """Tell whether running it runs no other code, as with a plain `def`."""
-        if self.kind != "definition" or not isinstance(self.node, ast.FunctionDef):
+        if not isinstance(self.node, ast.FunctionDef):
             return self.kind == "constant"
         defaults = [*self.node.args.defaults, *filter(None, self.node.args.kw_defaults)]
         return not self.node.decorator_list and all(isinstance(default, ast.Constant) for default in defaults)
-
-    def imports_own(self, is_local: Callable[[str], bool]) -> bool:
-        """Tell whether this imports from one of the student's own files."""
-        return self.kind != "definition" and any(is_local(name.partition(".")[0]) for name in self.imports)
-
-    def walk(self) -> Iterator[ast.AST]:
-        return ast.walk(self.node)
 
     @property
     def holds_function(self) -> bool:
         """Tell whether some of its code may run later, when a task is called."""
         return self.kind == "definition" or self.kind == "other" and bool(_FUNCTION.search(self.piece.text))
 
-    def redirect_calls(self, name: str, other: str) -> None:
-        """Have it call `other` wherever it calls `name`."""
-        assert self.code
-        for node in self.walk():
-            if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == name:
-                node.func.id = other
-        self.code = _code(self.node, self.code.co_filename)
-        self.reads.add(other)
+    def starts_afresh(self, name: str) -> bool:
+        """Tell whether it gives `name` a value that owes nothing to the one before."""
+        if isinstance(self.node, ast.For) and name in re.findall(r"\w+", ast.unparse(self.node.target)):
+            return True
+        return name in self.binds - self.reads
+
+    def compiled(self, filename: str, flags: int) -> CodeType:
+        tree: ast.Module | ast.Expression = ast.Module([self.node], [])
+        if self.shows_value and isinstance(self.node, ast.Expr):
+            tree = ast.Expression(self.node.value)
+        mode = "exec" if isinstance(tree, ast.Module) else "eval"
+        code: CodeType = compile(
+            tree, filename, mode, flags | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True
+        )
+        return code
 
 
-def analyse(piece: Piece, place: Place, filename: str) -> Statement:
-    statement = Statement(piece, place)
-    if not piece.error:
-        try:
-            _compile(statement, filename)
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            piece.error = syntax_message(error)
-            piece.error_line = getattr(error, "lineno", None) or piece.first_line
-    if piece.error:
-        return Statement(piece, place, binds={piece.name} - {""})
-    return statement
-
-
-def _code(node: ast.stmt, filename: str) -> CodeType:
-    code: CodeType = compile(ast.Module([node], []), filename, "exec", _FLAGS, dont_inherit=True)
-    return code
-
-
-def _compile(statement: Statement, filename: str) -> None:
+def analyse(statement: Statement, filename: str, above: Statement | None) -> None:
+    """Fill in a statement. It inherits `from __future__ import annotations` from the one `above` it."""
     piece = statement.piece
-    statement.code = _code(piece.node, filename)
-    statement.words = set(_words(statement.code))
-    statement.kind = _kind(piece.node)
+    try:
+        if not piece.error:
+            flags = above.code.co_flags & _FUTURE_FLAGS if above and above.code else 0
+            _analyse(statement, statement.compiled(filename, flags))
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        piece.error = syntax_message(error)
+        piece.error_line = getattr(error, "lineno", None) or piece.first_line
+    if piece.error:
+        statement.binds = piece.names
+
+
+def _analyse(statement: Statement, code: CodeType) -> None:
+    piece = statement.piece
     text = ast.unparse(piece.node) if piece.in_main_guard else piece.text
-    if statement.code.co_flags & CO_COROUTINE:
+    if code.co_flags & CO_COROUTINE:
         text = re.sub(r"\b(?:await|async)\b ?", "", text)
-    table = symtable.symtable(f"from __future__ import annotations as __flag\n{text}\n", filename, "exec")
+    table = symtable.symtable(text, code.co_filename, "exec")
     for symbol in table.get_symbols():
         if symbol.is_assigned() or symbol.is_imported():
             statement.binds.add(symbol.get_name())
         if symbol.is_referenced():
             statement.reads.add(symbol.get_name())
-    statement.binds.discard("__flag")
     _read_scopes(table, statement)
-    if "import" in piece.text:
-        for node in statement.walk():
+    statement.code, statement.kind = code, _kind(piece.node)
+    if "import" in text or statement.kind == "other":
+        for node in ast.walk(piece.node):
             if isinstance(node, ast.Import):
                 statement.imports += [alias.name for alias in node.names]
             elif isinstance(node, ast.ImportFrom):
                 statement.imports += [f"{node.module or ''}.{alias.name}".strip(".") for alias in node.names]
-        statement.words.update(part for name in statement.imports for part in name.split("."))
+                statement.binds |= {node.names[0].name} & {"*"}
+            elif isinstance(node, ast.AugAssign):
+                statement.reads |= {_root(node.target)} & statement.binds
 
 
 def _read_scopes(table: symtable.SymbolTable, statement: Statement) -> None:
@@ -133,28 +147,26 @@ def _read_scopes(table: symtable.SymbolTable, statement: Statement) -> None:
         _read_scopes(scope, statement)
 
 
+def _root(node: ast.AST) -> str:
+    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return getattr(node, "id", "")
+
+
 def _words(code: CodeType) -> Iterator[str]:
     yield from code.co_names
-    for constant in code.co_consts:
+    for constant in code.co_consts[0 if code.co_name.startswith("<") else 1 :]:  # not a docstring
         if isinstance(constant, CodeType):
             yield from _words(constant)
+        elif isinstance(constant, str | tuple):
+            yield from re.findall(r"\w+", str(constant))
 
 
 def _kind(node: ast.stmt) -> Literal["definition", "import", "constant", "other"]:
-    if isinstance(node, DefinitionNode):
-        return "definition"
-    if isinstance(node, ast.Import | ast.ImportFrom):
-        return "import"
-    return "constant" if _is_constant(node) else "other"
-
-
-def _is_constant(node: ast.stmt) -> bool:
-    """Tell whether this is a bare string, or gives plain names a value that can never change."""
-    if isinstance(node, ast.Assign | ast.AnnAssign):
-        targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-        if not all(isinstance(target, ast.Name) for target in targets):
-            return False
-    elif not isinstance(node, ast.Expr):
-        return False
-    value = node.value.operand if isinstance(node.value, ast.UnaryOp) else node.value
-    return value is None or isinstance(value, ast.Constant)
+    """A constant is a bare string, or gives a plain name a value that can never change."""
+    match node:
+        case ast.Import() | ast.ImportFrom():
+            return "import"
+        case ast.Pass() | ast.Expr(ast.Constant()) | ast.Assign([ast.Name()], ast.Constant()):
+            return "constant"
+    return "definition" if isinstance(node, DefinitionNode) else "other"

@@ -1,0 +1,157 @@
+"""Says what became of each task once its file has loaded: ready, a stub, absent or broken, and why."""
+
+import re
+from functools import cached_property
+
+from grader.execution.loader.definitions import progress, unreachable_reason
+from grader.execution.loader.dependencies import Dependencies
+from grader.execution.loader.module import Module
+from grader.execution.loader.own_cells import is_tool
+from grader.execution.loader.statements import Statement
+from grader.execution.protocol import Extracted, Readiness
+from grader.model.results import Code, Note, Place
+from grader.model.topic import TaskSpec
+
+
+class Extraction:
+    def __init__(self, main: Module, helpers: list[Module], text: str) -> None:
+        self.main, self.modules, self.text = main, [*helpers, main], text
+        self.failures = {s: failure for module in self.modules for s, failure in module.failures.items()}
+        self.told: set[Statement] = set()  # failures that a task's reason already carries
+        self.notes: list[Note] = []
+
+    def of(self, task: TaskSpec) -> Extracted:
+        name, main = task.name, self.main
+        found = main.namespace.get(name, ...)
+        answer = self.answer(task)
+        state = progress(answer.node) if answer else "real"
+        written = [s for s in main.statements if name in s.binds]
+        failed = [s for s in written if s in self.failures]
+        if failed and (found is ... or state == "stub"):
+            return self.broken(name, failed[-1])
+        if state == "unreachable":
+            return Extracted("broken", unreachable_reason(name), _code(answer))
+        if found is ... and name in main.namespace:
+            return Extracted("stub")
+        if state == "stub" or found is ... or task.kind != "value" and not callable(found):
+            return self.absent(name)
+        stubs = [s for s in written if s.is_stub]
+        imported = answer if answer and main.imports_library(answer) else None
+        if (
+            imported
+            and stubs
+            and (task.forbid or imported.cell.is_lesson or imported.position < stubs[-1].position)
+        ):
+            return Extracted("stub")  # the import is there for other code
+        count = sum(s.kind == "definition" and s in main.ran and not s.is_stub for s in written)
+        if count > 1 and answer:
+            self.notes.append(
+                Note(f"`{name}` is defined {count} times. The last one, here, is graded.", answer.place)
+            )
+        extracted = self.explained("ready", name, f"`{name}` relies on code that did not run.", [])
+        # A value may be built by several statements.
+        parts = [s for s in main.dependencies.writers.get(name, ()) if answer and s.cell is answer.cell]
+        extracted.code = _code(*parts) if task.kind == "value" and parts else _code(answer)
+        return extracted
+
+    def answer(self, task: TaskSpec) -> Statement | None:
+        """Return the statement that made what a task's name now holds, in whichever file it is."""
+        latest = self.main.latest.get(task.name)
+        if not latest:
+            return None
+        if is_tool(latest.value):
+            bindings = [tool for module in self.modules for tools in module.tools.values() for tool in tools]
+        else:
+            bindings = [module.latest[task.name] for module in self.modules if task.name in module.latest]
+        makers = (s for s, value in bindings if value is latest.value and s.kind != "import")
+        return next(makers, latest.statement)
+
+    def broken(self, name: str, statement: Statement) -> Extracted:
+        self.told.add(statement)
+        extracted = self.explained("broken", name, f"`{name}` could not be loaded.", [statement])
+        extracted.code = _code(statement)
+        return extracted
+
+    def explained(self, state: Readiness, name: str, opening: str, own: list[Statement]) -> Extracted:
+        """Name the first failure that `name` relies on, then its `own`."""
+        causes = self.causes(name) if self.failures and all(s.code for s in own) else []
+        sentences = [
+            f"{s.place}: `{s.first_line}` failed ({self.failures[s].cause})"
+            if s.code
+            else f"{s.place}: {self.failures[s].cause}"
+            for s in dict.fromkeys(causes[:1] + own)
+        ]
+        obstacles = [obstacle for s in causes + own if (obstacle := self.failures[s].obstacle)]
+        tasks = self.main.context.functions | self.main.context.values
+        calls = sorted(self.possible_needs.behind([name])[1] & tasks - {name})
+        reason = " ".join([opening, *sentences]) if sentences else ""
+        return Extracted(state, reason, calls=calls, obstacles=obstacles[:10])
+
+    @cached_property
+    def possible_needs(self) -> Dependencies:
+        dependencies = Dependencies(
+            [s for module in self.modules for s in module.statements], lambda s: s.words
+        )
+        dependencies.assume_the_worst()
+        return dependencies
+
+    @cached_property
+    def plain_needs(self) -> Dependencies:
+        """A function that exists owes nothing to a failed attempt at another of that name."""
+        offered = {name for helper in self.modules[:-1] for s in helper.statements for name in s.binds}
+        statements = [
+            s
+            for module in self.modules
+            for s in module.statements
+            if not s.binds
+            or not all(
+                is_tool(module.namespace.get(name))
+                and name in module.latest
+                and module.latest[name].statement is not s
+                for name in s.binds
+            )
+        ]
+        return Dependencies(statements, lambda s: s.reads | s.words & offered)
+
+    def causes(self, name: str) -> list[Statement]:
+        statements, names = self.plain_needs.behind([name])
+        known = self.main.context.imports.builtins.keys() | self.plain_needs.writers.keys()
+        if names.difference(known, *(module.namespace for module in self.modules)):
+            statements.update(self.plain_needs.writers.get("*", ()))
+        return [s for s in self.plain_needs.statements if s in statements and s in self.failures]
+
+    def absent(self, name: str) -> Extracted:
+        """Look for an answer in the places where Python finds none."""
+        written = re.compile(rf"^[ \t]*+(#*+)[ \t]*+(?:def|class) {name}\b", re.MULTILINE)
+        plain = [s for s in self.main.statements if getattr(s.node, "name", "") == name]
+        for statement in self.main.statements:
+            if statement in self.failures and "" in written.findall(statement.piece.text):
+                return self.broken(name, statement)
+            if statement not in plain and "" in written.findall(statement.piece.text):
+                reason = (
+                    f"Your `{name}` is inside other code or a string ({statement.place}), where Python "
+                    "does not define it. Start its `def` line at the left margin."
+                )
+                return Extracted("absent", reason, _code(statement))
+        if len(written.findall(self.text)) > len(plain):
+            return Extracted("absent", f"Your `{name}` is commented out, or in a cell that is not Python.")
+        return Extracted("stub" if plain else "absent")
+
+    def failure_notes(self) -> list[Note]:
+        return [
+            Note(
+                f"`{s.first_line}` was skipped: {failure.cause}" if s.code else f"Skipped: {failure.cause}",
+                s.place,
+                serious=True,
+            )
+            for s, failure in self.failures.items()
+            if s not in self.told and not failure.is_excused
+        ]
+
+
+def _code(*statements: Statement | None) -> Code | None:
+    found = [s for s in statements if s]
+    if not found:
+        return None
+    place = Place(found[0].place.file, found[0].piece.first_line, found[0].place.cell)
+    return Code(place, "\n".join(s.piece.text for s in found)[:20_000])
