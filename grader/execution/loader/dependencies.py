@@ -5,6 +5,7 @@ Names can mislead, so this never decides a mark. It explains failures and saves 
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from typing import Self
 
 from grader.execution.loader.statements import Statement
 
@@ -16,24 +17,23 @@ class Dependencies:
         self.statements, self.needs = statements, needs
         self.writers: dict[str, list[Statement]] = defaultdict(list)  # those that bind or change a name
         self.functions: dict[str, list[Statement]] = defaultdict(list)
-        imported = {
-            name for statement in statements if statement.kind == "import" for name in statement.binds
-        }
+        self.imported = {name for s in statements if s.kind == "import" for name in s.binds}
         for statement in statements:
-            for name in statement.binds | statement.rebinds | statement.updates - imported:
+            for name in statement.binds | statement.rebinds | statement.updates - self.imported:
                 self.writers[name].append(statement)
             for name in statement.binds if statement.holds_function else ():
                 self.functions[name].append(statement)
 
-    def assume_the_worst(self) -> None:
-        """Take it that top-level code changes all the data that it mentions, or that its functions do."""
-        data = {
-            name for s in self.statements for name in s.rebinds | (s.binds if s.kind == "other" else set())
-        }
-        for statement in self.statements:
+    @classmethod
+    def at_worst(cls, statements: list[Statement]) -> Self:
+        """Take any word for a name, and let top-level code change all the data that it can get at."""
+        made = cls(statements, lambda s: s.words)
+        data = {name for s in statements for name in s.rebinds | (s.binds if s.kind == "other" else set())}
+        for statement in statements:
             if not statement.is_inert and statement.kind != "import":
-                for name in self.used_by(statement) & data:
-                    self.writers[name].append(statement)
+                for name in made.used_by(statement) & data:
+                    made.writers[name].append(statement)
+        return made
 
     def behind(self, names: Iterable[str]) -> tuple[set[Statement], set[str]]:
         """Return the statements that make these names, and those that they need; and every name met."""

@@ -89,11 +89,7 @@ class Extraction:
 
     @cached_property
     def possible_needs(self) -> Dependencies:
-        dependencies = Dependencies(
-            [s for module in self.modules for s in module.statements], lambda s: s.words
-        )
-        dependencies.assume_the_worst()
-        return dependencies
+        return Dependencies.at_worst([s for module in self.modules for s in module.statements])
 
     @cached_property
     def plain_needs(self) -> Dependencies:

@@ -14,7 +14,6 @@ from grader.execution.loader.definitions import progress
 from grader.execution.loader.statements import Statement
 from grader.model.topic import TaskSpec
 
-_CHECK = re.compile(r"""(?:grader\.)?check\(\s*+["']?(\w++)""")
 _EMPTY = re.compile(r"None|-?[01](\.0)?|\[\]|\{\}|''|\w+\(\)|-?(\w+\.inf|float\('-?inf'\))")
 
 
@@ -27,7 +26,7 @@ def last_statement(task: TaskSpec, statements: list[Statement], others: set[str]
     in_stub_cell = [s for s in answers if s.cell.task == task.name]
     answer = (definitions or in_stub_cell or answers[:1])[-1]
     below = statements[answer.position + 1 :]
-    checks = [s for s in below if (found := _CHECK.match(s.piece.text)) and found[1] == task.name]
+    checks = [s for s in below if s.checked == task.name]
     if checks:
         return checks[-1]
     later = [s for s in below if s.cell is not answer.cell]

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from types import ModuleType
 from typing import Any
 
-from grader.execution.loader import own_cells
+from grader.execution.loader import own_cells, shortcuts
 from grader.execution.loader.extraction import Extraction
 from grader.execution.loader.imports import Imports
 from grader.execution.loader.module import Context, Module
@@ -92,10 +92,12 @@ class LoadedFile:
             ]
         unused = list(set(main.statements).difference(chosen))
         # A value may hang on anything before it, even on how many random numbers were drawn.
-        if order.quick and not self.wanted & self.context.values:
-            needed = main.dependencies.behind([*self.wanted, "*"])[0]
-            self.is_partial = not all(s in needed or _is_free(s) for s in chosen)
-            chosen = [s for s in chosen if s in needed or _is_free(s)]
+        if not self.wanted & self.context.values:
+            idle = shortcuts.idle_examples(main.dependencies, self.wanted)
+            chosen = whole = [s for s in chosen if s not in idle]
+            if order.quick:
+                chosen = shortcuts.for_quick_load(main.dependencies, self.wanted, whole)
+                self.is_partial = chosen != whole
         return chosen, unused
 
     def inputs(self, task: str) -> set[str]:
@@ -166,13 +168,6 @@ class LoadedFile:
             ]
         self.guard.words.update(*(s.words for s in self.main.ran))
         self.context.steps.announce = lambda _: None  # from here on the judge expects only replies
-
-
-def _is_free(statement: Statement) -> bool:
-    """Tell whether running it takes no time."""
-    if statement.kind == "import":
-        return all((name.rpartition(".")[0] or name) in sys.modules for name in statement.imports)
-    return statement.is_inert or statement.kind == "broken"
 
 
 def load_program(

@@ -18,6 +18,7 @@ from grader.files.notebooks import Cell
 from grader.model.results import Place
 
 _FUNCTION = re.compile(r"\b(?:lambda|def|class)\b")
+_CHECK = re.compile(r"""(?:grader\.)?check\(\s*+["']?(\w++)""")
 _FUTURE_FLAGS = __future__.annotations.compiler_flag
 
 
@@ -42,6 +43,11 @@ class Statement:
     @property
     def first_line(self) -> str:
         return self.piece.text.partition("\n")[0].strip()[:120]
+
+    @property
+    def checked(self) -> str:
+        """The task that this asks `check` to try, or ""."""
+        return found[1] if (found := _CHECK.match(self.piece.text)) else ""
 
     @cached_property
     def is_stub(self) -> bool:

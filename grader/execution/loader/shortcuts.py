@@ -1,0 +1,46 @@
+"""Saves time on a file whose tasks are all functions or classes."""
+
+import sys
+
+from grader.execution.loader.dependencies import Dependencies
+from grader.execution.loader.statements import Statement
+
+_HIDES_ITS_NEEDS = (
+    "eval",
+    "exec",
+    "globals",
+    "vars",
+    "__main__",
+    "open",
+    "load",
+    "read",
+    "genfromtxt",
+    "connect",
+)
+
+
+def idle_examples(plain: Dependencies, tasks: set[str]) -> set[Statement]:
+    """Return the statements of a lesson's own examples that neither the student nor a library can notice."""
+    examples = {s for s in plain.statements if s.cell.is_lesson and s.kind == "other"}
+    if not examples:
+        return examples
+    needed, words = Dependencies.at_worst(plain.statements).behind(tasks)
+    if any(s.kind == "other" for s in needed) or any(word.startswith(_HIDES_ITS_NEEDS) for word in words):
+        return set()
+    libraries = plain.imported - {"plt"}
+    kept = {
+        s for s in plain.statements if not s.cell.is_lesson or s.updates & libraries or "rcParams" in s.words
+    }
+    return examples - kept - plain.behind(name for s in kept for name in s.reads)[0]
+
+
+def for_quick_load(plain: Dependencies, tasks: set[str], statements: list[Statement]) -> list[Statement]:
+    """Return those that the tasks seem to need, or that take no time. Only full marks can rest on this."""
+    needed = plain.behind([*tasks, "*"])[0]
+    return [s for s in statements if s in needed or _takes_no_time(s)]
+
+
+def _takes_no_time(statement: Statement) -> bool:
+    if statement.kind == "import":
+        return all((name.rpartition(".")[0] or name) in sys.modules for name in statement.imports)
+    return statement.is_inert or statement.kind == "broken" or statement.checked in statement.reads
