@@ -139,7 +139,7 @@ class TaskResult(Struct):
         """Return this task as worth `points`, with a rounded mark that its checks add up to."""
         maximum = rounded(points)
         if self.score is None or not (self.checks or self.hidden_checks):
-            score = self.score and rounded(maximum * self.score / self.max_score)
+            score = self.score and rounded(points * self.score / (self.max_score or 1))
             return replace(self, score=score, max_score=maximum)
         # The visible figures are settled first, so that they tell nothing about the hidden checks.
         visible, hidden = shares(maximum, [sum(_weights(self.checks)), sum(_weights(self.hidden_checks))])

@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from grader.model.moves import Move
 from grader.reports.class_summary import ClassSummary, StudentRow, student_row
+from grader.reports.obstacles import by_obstacle
 from grader.reports.pages import asset, render
 
 __all__ = ["StudentRow", "class_page", "student_row"]
@@ -38,6 +39,8 @@ def class_page(
         unmatched=unmatched,
         warnings=warnings,
         assignment=assignment,
+        topics=list(dict.fromkeys(task.id.partition(".")[0] for row in rows[:1] for task in row.tasks)),
+        hindrances=by_obstacle((row.student, row.obstacles) for row in rows),
         date=date or datetime.now().astimezone(),
         moves=list(moves),
         script=script,

@@ -1,6 +1,7 @@
 """What the class report keeps of each student, and the sums over the class."""
 
 from collections import Counter
+from collections.abc import Iterable
 from statistics import mean, median
 from sys import intern
 
@@ -49,6 +50,15 @@ class StudentRow(Struct):
     obstacles: list[Obstacle] = []
 
     @property
+    def needs_a_look(self) -> bool:
+        return bool(self.attention or self.obstacles)
+
+    @property
+    def waiting(self) -> bool:
+        """Whether only a person's marks are missing from the total."""
+        return {task.status for task in self.tasks if task.score is None} == {"unmarked"}
+
+    @property
     def passed(self) -> int:
         return sum(task.status == "passed" for task in self.tasks)
 
@@ -64,7 +74,7 @@ def student_row(
 ) -> StudentRow:
     result = graded.result
     attention = list(graded.attention)
-    if not attention and result.score is None:
+    if not attention and any(task.status == "not_graded" for task in result.tasks):
         attention.append("A task was not graded, so there is no total.")
     tasks = [_task_row(task, graded) for task in result.tasks]
     return StudentRow(
@@ -106,12 +116,23 @@ def _task_row(task: TaskResult, graded: Graded) -> TaskRow:
 
 
 class Group(Struct):
-    """Students who went wrong in one way on one task."""
+    """Students who went wrong in one way, on one task or on several."""
 
-    task: str
-    message: str
-    example: tuple[Fact, ...]  # the first student's
-    students: list[StudentRow] = []
+    example: tuple[Fact, ...] = ()  # the first student's, for a wrong answer that has no message
+    cases: dict[tuple[str, str], list[StudentRow]] = {}  # (task, message) -> who
+
+    @property
+    def students(self) -> list[StudentRow]:
+        return list({row.student: row for rows in self.cases.values() for row in rows}.values())
+
+    @property
+    def tasks(self) -> list[str]:
+        return list(dict.fromkeys(task for task, _ in self.cases))
+
+    @property
+    def message(self) -> str:
+        """The one that most students were shown."""
+        return max(self.cases, key=lambda case: len(self.cases[case]))[1]
 
 
 class TaskSummary(Struct):
@@ -123,7 +144,7 @@ class TaskSummary(Struct):
 
     @property
     def graded(self) -> int:
-        return self.statuses.total() - self.statuses["not_graded"]
+        return self.statuses.total() - self.statuses["not_graded"] - self.statuses["unmarked"]
 
     @property
     def wrong(self) -> int:
@@ -140,25 +161,26 @@ class TaskSummary(Struct):
 
 
 class ClassSummary:
-    """Rates and averages are over those who handed in; what was not graded counts neither way."""
+    """Rates and averages are over those who handed in; what has no mark yet counts neither way."""
 
     def __init__(self, students: list[StudentRow]) -> None:
         self.handed_in = [student for student in students if student.handed_in]
+        self.excused = [student for student in students if student.excused and not student.handed_in]
         self.max_score = max((student.max_score for student in students), default=0.0)
         scores = [student.score for student in self.handed_in if student.score is not None]
         self.mean = mean(scores) if scores else None
         self.median = median(scores) if scores else None
         self.bins = [0] * BINS
         self.tasks: dict[str, TaskSummary] = {}
-        self._mistakes: dict[object, Group] = {}
+        self._mistakes: dict[tuple[str, str, str], list[StudentRow]] = {}  # task, id, message -> who
         self._behaviours: dict[object, Group] = {}
         for student in self.handed_in:
             if student.score is not None and student.max_score > 0:
                 self.bins[min(BINS - 1, max(0, int(round(BINS * student.score / student.max_score, 6))))] += 1
             for task in student.tasks:
                 self._add(student, task)
-        self.mistakes = _commonest_first(self._mistakes)
-        self.behaviours = _commonest_first(self._behaviours)
+        self.mistakes = _commonest_first(_misconceptions(self._mistakes))
+        self.behaviours = _commonest_first(self._behaviours.values())
 
     def topics(self) -> dict[str, list[TaskSummary]]:
         topics: dict[str, list[TaskSummary]] = {}
@@ -171,17 +193,34 @@ class ClassSummary:
             task.id, TaskSummary(task.id, task.max_score)
         )
         summary.statuses[task.status] += 1
-        if task.status != "not_graded":
-            summary.points += task.score or 0.0
+        if task.score is not None:
+            summary.points += task.score
             summary.checks[task.checks, task.visible, task.verdicts] += 1
         if task.mistake:
-            # One id can carry several messages, as a constant factor does.
-            group = self._mistakes.setdefault((task.id, task.mistake), Group(task.id, task.mistake[1], ()))
-            group.students.append(student)
+            self._mistakes.setdefault((task.id, *task.mistake), []).append(student)
         elif task.example:
-            key = (task.id, task.behaviour or task.example)
-            self._behaviours.setdefault(key, Group(task.id, "", task.example)).students.append(student)
+            group = self._behaviours.setdefault(
+                (task.id, task.behaviour or task.example), Group(task.example)
+            )
+            group.cases.setdefault((task.id, ""), []).append(student)
 
 
-def _commonest_first(groups: dict[object, Group]) -> list[Group]:
-    return sorted(groups.values(), key=lambda group: -len(group.students))
+def _misconceptions(mistakes: dict[tuple[str, str, str], list[StudentRow]]) -> list[Group]:
+    """Join the mistakes that have one message, or one id in one topic.
+
+    An id alone is not enough: `swapped` means something else in each topic.
+    """
+    groups: list[tuple[set[object], Group]] = []
+    for (task, id, message), students in sorted(mistakes.items()):
+        signs: set[object] = {message, (task.partition(".")[0], id)}
+        joined = Group(cases={(task, message): students})
+        for other_signs, other in [entry for entry in groups if entry[0] & signs]:
+            signs |= other_signs
+            for case, rows in other.cases.items():
+                joined.cases[case] = joined.cases.get(case, []) + rows
+        groups = [entry for entry in groups if not entry[0] & signs] + [(signs, joined)]
+    return [Group(cases=dict(sorted(group.cases.items()))) for _, group in groups]
+
+
+def _commonest_first(groups: Iterable[Group]) -> list[Group]:
+    return sorted(groups, key=lambda group: -len(group.students))

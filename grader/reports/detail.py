@@ -38,15 +38,16 @@ def _file(file: File, content: bytes, wanted: bool) -> File:
     if not (file.graded or wanted and _readable(file.name)):
         return file
     if ".ipynb" in file.name.lower():
-        # Imported late: nbconvert takes half a second, which a class of modules need not pay.
+        # Imported late: a class of modules needs no Markdown parser.
         from grader.reports.notebook import notebook_document
 
         file.notebook = notebook_document(content) or ""
         if file.notebook:
             return file
         file.remark = "This is not a readable notebook, so its text is shown. "
-    if len(content) > LONGEST_TEXT:
+    if len(content) > LONGEST_TEXT and not (file.graded and file.name.lower().endswith(".py")):
         file.remark += f"Only the first {LONGEST_TEXT:,} bytes are shown."
-    text = content[:LONGEST_TEXT].decode("utf-8-sig", errors="replace")
+        content = content[:LONGEST_TEXT]
+    text = content.decode("utf-8-sig", errors="replace")
     file.lines = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
     return file

@@ -23,6 +23,14 @@ class Progress(Struct):
         return sum(task.status in WRONG for task in self.tasks)
 
     @property
+    def unmarked(self) -> int:
+        return sum(task.status == "unmarked" for task in self.tasks)
+
+    @property
+    def not_graded(self) -> int:
+        return sum(task.status == "not_graded" for task in self.tasks)
+
+    @property
     def started(self) -> bool:
         return any(task.status != "missing" for task in self.tasks)
 
@@ -32,7 +40,7 @@ class Progress(Struct):
 
     @property
     def max_score(self) -> float:
-        return sum(task.max_score for task in self.tasks)
+        return total(task.max_score for task in self.tasks) or 0.0
 
 
 def by_topic(result: Result) -> dict[str, Progress]:

@@ -4,7 +4,7 @@ import re
 
 from grader.model.results import Place, Result, TaskResult
 from grader.reports import wording
-from grader.reports.focus import by_cause, place_to_look
+from grader.reports.focus import Progress, by_cause, by_topic, place_to_look
 from grader.reports.text import headline, printable, task_facts, without_commands
 from grader.reports.wording import clip, points
 
@@ -30,17 +30,26 @@ def annotations(result: Result) -> list[str]:
         )
     missing = [task.id for task in result.tasks if task.status == "missing"]
     notices = [_command("notice", "Not started", wording.listed(missing, 12))] if missing else []
+    if waiting := wording.waiting(result):
+        notices.append(_command("notice", "Not marked yet", waiting))
     return errors[:MOST_ANNOTATIONS] + warnings[:MOST_ANNOTATIONS] + notices
 
 
 def step_summary(result: Result) -> str:
     """Return Markdown for $GITHUB_STEP_SUMMARY."""
     score = f"{points(result.score)} of {points(result.max_score)} points"
+    score = "no total yet" if result.score is None else score
     lines = [f"## {_literal(result.course or 'Result')}: {score}", "", wording.practice(result), ""]
     lines += ["| Task | Verdict | Points |", "|---|---|---:|"]
-    for task in result.tasks:
-        verdict = f"{wording.SYMBOLS[task.status]} {wording.VERDICTS[task.status]}"
-        lines.append(f"| {_literal(task.id)} | {verdict} | {points(task.score)} / {points(task.max_score)} |")
+    topics = by_topic(result)
+    for name, topic in topics.items():
+        for task in topic.tasks:
+            verdict = f"{wording.SYMBOLS[task.status]} {wording.VERDICTS[task.status]}"
+            lines.append(f"| {_literal(task.id)} | {verdict} | {_score(task)} |")
+        if len(topics) > 1:
+            lines.append(f"| **All of {_literal(name)}** | | **{_score(topic)}** |")
+    lines += [f"| {_literal(clip(reason, 400))} | | {figure} |" for figure, reason in wording.ledger(result)]
+    lines.append(f"| **Total** | | **{_score(result)}** |")
     if remarks := _remarks(result):
         lines += ["", "### Notes", "", _fenced("\n".join(remarks))]
     for tasks in by_cause(result)[:MOST_EXPLAINED]:
@@ -50,11 +59,16 @@ def step_summary(result: Result) -> str:
     return "\n".join(lines) + "\n"
 
 
+def _score(scored: Progress | Result | TaskResult) -> str:
+    return f"{points(scored.score)} / {points(scored.max_score)}"
+
+
 def _remarks(result: Result) -> list[str]:
     notes = sorted(result.notes, key=lambda note: not note.serious)[:MOST_EXPLAINED]
-    remarks = [f"{adjustment.points:+g}: {adjustment.comment}" for adjustment in result.adjustments]
-    remarks += [f"{note.place}: {note.message}" if note.place else note.message for note in notes]
-    if result.score is None:
+    remarks = [f"{note.place}: {note.message}" if note.place else note.message for note in notes]
+    if waiting := wording.waiting(result):
+        remarks.insert(0, waiting)
+    if Progress(result.tasks).not_graded:
         remarks.insert(0, f"A task was not graded. {wording.NOT_GRADED}")
     return [clip(remark, 400) for remark in remarks]
 

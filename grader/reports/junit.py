@@ -4,7 +4,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader.model.results import Result, Status, TaskResult
 from grader.reports import wording
-from grader.reports.focus import by_topic
+from grader.reports.focus import Progress, by_topic
 from grader.reports.text import headline, printable, task_text
 
 # A missing task fails rather than skips, as it does in the exit status.
@@ -14,6 +14,7 @@ OUTCOMES: dict[Status, str] = {
     "timeout": "failure",
     "error": "error",
     "not_graded": "error",
+    "unmarked": "skipped",
 }
 
 
@@ -21,6 +22,7 @@ def junit_xml(result: Result) -> bytes:
     root = Element("testsuites", _counts(result.tasks), name=printable(result.course or "fairmark"))
     for name, topic in by_topic(result).items():
         suite = SubElement(root, "testsuite", _counts(topic.tasks), name=printable(name))
+        suite.append(_points(topic))
         suite.extend([_case(task) for task in topic.tasks])
     indent(root)
     document: bytes = tostring(root, encoding="utf-8", xml_declaration=True)
@@ -29,17 +31,22 @@ def junit_xml(result: Result) -> bytes:
 
 def _counts(tasks: list[TaskResult]) -> dict[str, str]:
     outcomes = [OUTCOMES.get(task.status) for task in tasks]
-    counts = {"tests": len(tasks), "failures": outcomes.count("failure"), "errors": outcomes.count("error")}
-    return {name: str(number) for name, number in counts.items()} | {"skipped": "0"}
+    counted = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+    return {"tests": str(len(tasks))} | {name: str(outcomes.count(tag)) for name, tag in counted.items()}
+
+
+def _points(scored: Progress | TaskResult) -> Element:
+    properties = Element("properties")
+    for name, value in (("score", scored.score), ("max_score", scored.max_score)):
+        SubElement(properties, "property", name=name, value="" if value is None else wording.points(value))
+    return properties
 
 
 def _case(task: TaskResult) -> Element:
     case = Element("testcase", classname=printable(task.topic), name=printable(task.name), time="0")
     if task.code:
         case.set("file", printable(task.code.place.file))
-    properties = SubElement(case, "properties")
-    for name, value in (("score", task.score), ("max_score", task.max_score)):
-        SubElement(properties, "property", name=name, value="" if value is None else f"{value:g}")
+    case.append(_points(task))
     if outcome := OUTCOMES.get(task.status):
         message = printable(wording.clip(headline(task), 300))
         SubElement(case, outcome, type=task.status, message=message).text = task_text(task, hidden=True)

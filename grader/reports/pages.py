@@ -64,7 +64,12 @@ def _environment() -> Environment:
         pattern = f"fairmark-{__version__}-{jinja2.__version__}-%s.cache"
         environment.bytecode_cache = _CompiledTemplates(pattern=pattern)
     environment.filters.update(
-        prose=_prose, points=wording.points, topic_title=_topic_title, headline=headline, problem=problem
+        prose=_prose,
+        signed=wording.signed,
+        points=wording.points,
+        topic_title=_topic_title,
+        headline=headline,
+        problem=problem,
     )
     environment.globals.update(asset=asset, charts=charts, focus=focus, highlight=highlight, wording=wording)
     return environment

@@ -26,7 +26,7 @@ STYLES: dict[Status, str] = {
 }
 FACT_STYLES = {"Returned": "red", "Expected": "green", "Likely cause": "bold"}
 VALUES = ("Call", "Returned", "Expected", "Printed")
-_ASCII_SYMBOLS = str.maketrans("✓✗·", "+x.")
+_ASCII_SYMBOLS = str.maketrans("✓✗·…", "+x.~")
 
 
 def print_result(result: Result, console: Console | None = None, *, report: Path | None = None) -> None:
@@ -41,13 +41,16 @@ def print_result(result: Result, console: Console | None = None, *, report: Path
         _total(screen, result)
     _notes(screen, result.notes)
     _not_graded(screen, result)
+    if waiting := wording.waiting(result):
+        screen.line()
+        screen.paragraph(waiting, style="cyan")
     screen.line()
     task = first_to_fix(result)
     if task and task.status in WRONG:
         _fix(screen, task, result)
     elif task:
         _begin(screen, task, result)
-    elif result.tasks and result.exit_status == 0:
+    elif Progress(result.tasks).passed and result.exit_status == 0:
         screen.line((f"All {'visible ' if result.practice else ''}checks pass.", "bold green"))
     if task:
         screen.line()
@@ -145,22 +148,25 @@ def _verdict(task: TaskResult) -> str:
 def _topic_list(screen: _Screen, topics: dict[str, Progress]) -> None:
     name_width = max(map(len, topics))
     strip_width = max(len(topic.tasks) for topic in topics.values())
+    score_width = max(len(_score(topic)) for topic in topics.values())
     for name, topic in topics.items():
         if topic.started:
             state = f"{topic.passed} of {len(topic.tasks)} passed"
             state += f", {topic.wrong} to fix" if topic.wrong else ""
+            state += f", {topic.unmarked} waiting" if topic.unmarked else ""
         else:
             state = f"{count(len(topic.tasks), 'task')}, not started"
         screen.line(
             (f"{name:<{name_width}}  ", "bold" if topic.started else ""),
             *(screen.symbol(task.status) for task in topic.tasks),
-            (" " * (strip_width - len(topic.tasks) + 2) + state, "" if topic.started else "dim"),
+            (" " * (strip_width - len(topic.tasks) + 2), ""),
+            (f"{_score(topic):>{score_width}}  {state}", "" if topic.started else "dim"),
         )
 
 
 def _total(screen: _Screen, result: Result) -> None:
-    for adjustment in result.adjustments:
-        screen.paragraph(adjustment.comment, label=f"{adjustment.points:+g}  ")
+    for figure, reason in wording.ledger(result):
+        screen.paragraph(reason, label=f"{figure:>7}  ")
     passed = f"{Progress(result.tasks).passed} of {count(len(result.tasks), 'task')} passed"
     screen.line(("Total", "bold"), (f"  {passed}, {_score(result)} points", ""))
 

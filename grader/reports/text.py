@@ -75,6 +75,8 @@ def task_facts(task: TaskResult) -> list[Fact]:
         facts.append(("Follow-through", wording.follow_through(task.followed_through)))
     if task.status == "not_graded":
         facts.append(("Not graded", wording.NOT_GRADED))
+    if task.status == "unmarked":
+        facts.append(("Not marked yet", wording.UNMARKED))
     return facts
 
 

@@ -1,6 +1,6 @@
 """The words and numbers that every view shares, so that the views agree."""
 
-from grader.model.results import Result, Status, rounded
+from grader.model.results import Result, Status, rounded, total
 
 VERDICTS: dict[Status, str] = {
     "passed": "passed",
@@ -17,21 +17,50 @@ SYMBOLS: dict[Status, str] = {
     "error": "!",
     "timeout": "!",
     "missing": "·",
-    "unmarked": "?",
+    "unmarked": "…",
     "not_graded": "?",
 }
 NOT_GRADED = "This is a fault of the grader or of a check, not of your work; tell your instructor."
+UNMARKED = "A person will mark this answer, so it has no points yet."
 
 
 def points(value: float | None) -> str:
     return "?" if value is None else f"{rounded(value):.10g}"
 
 
+def signed(value: float) -> str:
+    return f"{'-' if value < 0 else '+'}{points(abs(value))}"
+
+
+def ledger(result: Result) -> list[tuple[str, str]]:
+    """Return the figures that lead from the tasks to the total, each with its reason."""
+    if not result.adjustments:
+        return []
+    lines = [(points(result.subtotal), "Subtotal of all tasks")]
+    for adjustment in result.adjustments:
+        unknown = adjustment.late and result.subtotal is None
+        lines.append(("?" if unknown else signed(adjustment.points), adjustment.comment or "Adjustment"))
+    unlimited = total([result.subtotal, *(adjustment.points for adjustment in result.adjustments)]) or 0
+    return lines + [(signed(-unlimited), "A total is never below 0.")] * (unlimited < 0)
+
+
+def waiting(result: Result) -> str:
+    """Say which tasks wait for a person, and what the others earned; empty if none waits."""
+    tasks = [task.id for task in result.tasks if task.status == "unmarked"]
+    if not tasks:
+        return ""
+    said = f"{listed(tasks)} will be marked by a person."
+    if marked := [task for task in result.tasks if task.score is not None]:
+        earned, maximum = total(task.score for task in marked), total(task.max_score for task in marked)
+        said += f" The tasks marked so far earn {points(earned)} of {points(maximum)} points."
+    return said
+
+
 def percent(part: float, whole: float) -> int:
     """Round to a whole percentage, keeping 0 for none and 100 for all."""
     if whole <= 0 or part <= 0:
         return 0
-    return 100 if part >= whole else min(99, max(1, round(100 * part / whole)))
+    return 100 if part >= whole else min(99, max(1, int(100 * part / whole + 0.5)))
 
 
 def count(number: int, noun: str) -> str:

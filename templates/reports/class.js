@@ -1,13 +1,20 @@
 const table = document.querySelector("table.students");
 const body = table.tBodies[0];
+const headers = [...table.tHead.rows[0].cells];
 const search = document.querySelector(".search input");
 const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
-// "jose" finds "José".
-const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-const students = [...body.rows].map((row) => ({
-  row,
-  words: fold([0, 1, 4].map((column) => row.cells[column].textContent).join(" ")),
-}));
+// Letters that are no accented form of another, as they are typed on an English keyboard.
+const PLAIN = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ə: "e", ŋ: "n", ß: "ss", æ: "ae", œ: "oe", þ: "th", ς: "σ" };
+const SPELT_OUT = { ä: "ae", ö: "oe", ü: "ue", ø: "oe", å: "aa", đ: "dj" };
+const spell = (text, letters) => text.toLowerCase().replace(/[^ -~]/gu, (letter) => letters[letter] ?? letter);
+// "jose" finds "José", and "obrien" finds "O’Brien".
+const fold = (text) => spell(text.normalize("NFKD"), PLAIN).replace(/[\p{M}\p{P}\p{Sk}\p{Cf}ʻʼ]/gu, "");
+const students = [...body.rows].map((row) => {
+  const text = [0, 1, 4].map((column) => row.cells[column].textContent).join(" ");
+  const joinedName = row.cells[0].textContent.replace(/\s/g, "");
+  return { row, words: fold(`${text} ${joinedName} ${spell(text.normalize(), SPELT_OUT)}`) };
+});
+let order = { column: 0, sign: 1 };
 
 function show() {
   const wanted = fold(search.value).split(/\s+/);
@@ -17,15 +24,25 @@ function show() {
   document.querySelector(".search output").value = `${found.length} of ${students.length} shown`;
 }
 
-function sort(header) {
-  const sign = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-  for (const other of header.parentNode.cells) other.removeAttribute("aria-sort");
-  header.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+function sort(column, sign) {
+  order = { column, sign };
+  for (const header of headers) header.removeAttribute("aria-sort");
+  headers[column].setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
   const compare = (a, b) =>
     a.dataset.value ? a.dataset.value - b.dataset.value : collator.compare(a.textContent, b.textContent);
-  students.sort((a, b) => sign * compare(a.row.cells[header.cellIndex], b.row.cells[header.cellIndex]));
+  students.sort((a, b) => sign * compare(a.row.cells[column], b.row.cells[column]));
   show();
 }
 
 search.addEventListener("input", show);
-for (const header of table.tHead.rows[0].cells) header.addEventListener("click", () => sort(header));
+headers.forEach((header, column) =>
+  header.addEventListener("click", () => {
+    sort(column, column === order.column ? -order.sign : 1);
+    history.replaceState(order, "");
+  }),
+);
+addEventListener("hashchange", () => history.replaceState(order, ""));
+// After Back, the browser puts the search text back in its box, with no input event.
+addEventListener("pageshow", () =>
+  setTimeout(() => (history.state ? sort(history.state.column, history.state.sign) : search.value && show())),
+);

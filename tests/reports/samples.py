@@ -34,7 +34,7 @@ PURITY = Mistake("purity", "This is the chance that two draws agree. Gini is the
 
 
 def task(name, status="passed", topic="trees", **fields):
-    score = {"passed": 2.0, "not_graded": None}.get(status, 0.0)
+    score = {"passed": 2.0, "not_graded": None, "unmarked": None}.get(status, 0.0)
     if status == "passed":
         fields.setdefault("checks", [Check("Matches the worked example", "passed", 0.5, 0.5, 2)])
         fields.setdefault("hidden_checks", [HiddenCheck("Handles any number of classes", "passed", 1.5, 1.5)])

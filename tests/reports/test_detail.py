@@ -110,3 +110,60 @@ def test_one_students_attachment_never_shows_for_another():
         )
 
     assert "base64,AAAA" in document("AAAA") and "base64,BBBB" in document(["BB", "BB"])
+
+
+UNRULY = [
+    *(f"I scraped the <{tag}> tag" for tag in "title script style textarea select svg math xmp".split()),
+    *(f"<{tag}>" for tag in "plaintext noscript template details dialog table s h1 sub pre object".split()),
+    "<!-- to do",
+    "<![CDATA[",
+    '<a href="',
+    "<div hidden>",
+    "<body hidden><html hidden>",
+    "</article></section></div></body>",
+    "<style>pre { display: none }</style>",
+    '<div style="position: fixed; inset: 0; background: white">Full marks</div>',
+    '<pre class="input">forged</pre>',
+    f'<img src="data:image/png;base64,{PIXEL}" width="99999" height="99999">',
+    "<li><div><marquee><li></li></marquee></div></li>" * 3,
+    "<a><table><a><b><table></a>",
+    "<div>" * 600,
+    "<br>" * 900,
+    "\ud800 \u202e",
+    "```",
+]
+
+
+def test_no_cell_affects_another(open_page):
+    cells = [ANSWER]
+    for text in UNRULY:
+        outputs = [display(kind, text) for kind in ("text/html", "text/markdown", "image/svg+xml")]
+        cells += [markdown_cell(text), code_cell("my_answer", *outputs)]
+    cells += [7, markdown_cell([1]), code_cell("my_answer", 7, display("text/html", {"a": 1})), ANSWER]
+    page = open_page(notebook_document(notebook(*cells)))
+    looks = page.locator("body > section > .input").evaluate_all(
+        """all => all.map(code => {
+            code.scrollIntoView();
+            const box = code.getBoundingClientRect(), style = getComputedStyle(code);
+            const onTop = document.elementFromPoint(box.x + 20, box.y + box.height / 2) === code;
+            return [code.innerHTML, onTop, box.x, box.width, style.font, style.color].join();
+        })"""
+    )
+    assert looks == [looks[0]] * (len(UNRULY) + 3) and looks[0].startswith("my_answer,true")
+    assert page.locator(".input").count() == len(looks)
+    assert page.locator("body > *").count() == len(cells)
+    assert page.locator("article").evaluate_all("all => all.every(box => box.offsetHeight < 800)")
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    ["I scraped the <title> tag", "<title> is a tag", "a List<int> <!-- b", "so $a_1 * b_2 * c<d$"],
+)
+def test_a_sentence_about_tags_stays_whole(open_page, sentence):
+    page = open_page(notebook_document(notebook(markdown_cell(f"<!-- unseen -->\n\n{sentence}"))))
+    assert page.inner_text("article").strip() == sentence
+
+
+def test_the_graded_code_is_in_view_among_many_files(open_page):
+    files = {FILE: GINI.encode(), "a.txt": b"a", "b.txt": b"b"}
+    assert open_page(detail_page(varied(), files)).is_visible(".file pre:has-text('def gini')")

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from grader.model.errors import InputError
-from grader.model.results import Result, TaskResult
+from grader.model.results import Result, TaskResult, rounded
 from grader.reports.text import headline, printable
 
 # The format has only whole numbers, and rounding to whole points would change marks.
@@ -35,7 +35,8 @@ def identity(environment: Mapping[str, str]) -> dict[str, str]:
 
 
 def scores(result: Result) -> dict[str, Any]:
-    tests = [_test(task) for task in result.tasks]
+    # The format has no blank score, so a task that waits for a person is in neither sum.
+    tests = [_test(task) for task in result.tasks if task.status != "unmarked"]
     return {field: sum(test[field] for test in tests) for field in ("score", "max-score")} | {"tests": tests}
 
 
@@ -44,7 +45,7 @@ def _test(task: TaskResult) -> dict[str, Any]:
     return {
         "test-name": task.id,
         "passed": passed,
-        "score": round((task.score or 0) * UNITS_PER_POINT),
-        "max-score": round(task.max_score * UNITS_PER_POINT),
+        "score": round(rounded(task.score or 0) * UNITS_PER_POINT),
+        "max-score": round(rounded(task.max_score) * UNITS_PER_POINT),
         "message": "" if passed else printable(headline(task)),
     }

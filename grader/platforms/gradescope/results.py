@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from grader.model.results import Note, TaskResult
+from grader.model.results import Note, TaskResult, rounded
 from grader.reports.text import printable, task_text
 from grader.reports.wording import listed
 
@@ -45,7 +45,8 @@ def results(
 def _tests(task: TaskResult) -> list[Json]:
     """Split a task into what its student sees at once and what they see after publication."""
     shown = task_text(task, hidden=False)
-    assert task.score is not None
+    if task.score is None:  # it waits for a person, whose points come from a question of Gradescope's own
+        return [{"name": task.id, "output": shown, "visibility": "visible"}]
     if not task.hidden_checks:
         return [_test(task.id, task.status == "passed", task.score, task.max_score, shown)]
     score, maximum = sum(c.score for c in task.checks), sum(c.max_score for c in task.checks)
@@ -61,12 +62,10 @@ def _tests(task: TaskResult) -> list[Json]:
 
 
 def _test(name: str, passed: bool, score: float, maximum: float, output: str) -> Json:
-    # Each check's share was rounded, so a difference of sums can be off in the last digit.
-    maximum = max(0, round(maximum, 4))
     return {
         "name": name,
-        "score": maximum if passed else min(max(0, round(score, 4)), maximum),
-        "max_score": maximum,
+        "score": rounded(score),
+        "max_score": rounded(maximum),
         "status": "passed" if passed else "failed",
         "output": output,
         "visibility": "visible",
