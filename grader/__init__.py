@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from grader.course.datasets import load_dataset as load_dataset
     from grader.model.errors import InputError as InputError
     from grader.model.matchers import any_of as any_of
+    from grader.model.matchers import ignore_index as ignore_index
+    from grader.model.matchers import in_order as in_order
     from grader.model.matchers import partition as partition
     from grader.model.matchers import unordered as unordered
     from grader.model.matchers import up_to_sign as up_to_sign
@@ -25,6 +27,8 @@ _HOMES = {
     "task": "authoring.declare",
     "value": "authoring.declare",
     "any_of": "model.matchers",
+    "ignore_index": "model.matchers",
+    "in_order": "model.matchers",
     "partition": "model.matchers",
     "unordered": "model.matchers",
     "up_to_sign": "model.matchers",

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from grader.checking.compare import Tolerance, agrees, difference
+from grader.checking.closeness import Tolerance
+from grader.checking.compare import agrees, difference
 from grader.execution import wire
 from grader.execution.protocol import Reply, Request
 from grader.model.errors import CourseError

@@ -1,10 +1,12 @@
 """What a check holds in place of the student's function, and of the objects that it returns."""
 
+import sys
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from grader.checking.case_run import CaseFailed, Trial
-from grader.checking.compare import Tolerance, difference
+from grader.checking.closeness import Tolerance
+from grader.checking.compare import difference
 from grader.execution import wire
 from grader.execution.protocol import Request
 from grader.model.errors import CourseError, unknown
@@ -92,6 +94,20 @@ class Handle:
     def attribute(self, name: str) -> Any:
         """Return the value of an attribute."""
         return self._member(name)._ask("answer", None)
+
+    def is_a(self, *names: str) -> bool:
+        """Tell whether the object is an instance of one of these classes, such as "sklearn.svm.SVC"."""
+        return any(name in self._live.classes for name in names)
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """Make `isinstance` see the object's classes. The names are untrusted, so nothing is imported."""
+        bases: list[type] = []
+        for path, _, name in (dotted.rpartition(".") for dotted in self._live.classes):
+            kind = getattr(sys.modules.get(path), "__dict__", {}).get(name)
+            if isinstance(kind, type) and not any(kind in base.__mro__ for base in bases):
+                bases.append(kind)
+        return type("Instance", tuple(bases), {}) if len(bases) > 1 else bases[0] if bases else Handle
 
     def _member(self, name: str) -> Proxy:
         return replace(self._origin, _owner=self, _member=name, _tolerance=None)

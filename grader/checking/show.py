@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from grader.checking.rows import is_sorted_by_values, positions_of
 from grader.checking.values import NUMBERS, as_float, example_of, is_pandas, is_sequence, items_of
 from grader.execution.wire import Live
 from grader.model.figure import Figure
@@ -120,12 +121,22 @@ def call_text(name: str, args: Iterable[Any], kwargs: Mapping[str, Any]) -> str:
 def side_by_side(got: Any, expected: Any, differs: Callable[[Any, Any], bool]) -> tuple[Shown, Shown]:
     """Show both values; as tables, they show the same window, around the first difference."""
     ours, theirs = _grid(got), _grid(example_of(expected))
-    positional = not isinstance(expected, Matcher) or expected.rule == "within"
+    inner, in_order = expected, False
+    while isinstance(inner, Matcher) and inner.rule in ("within", "in_order", "ignore_index"):
+        inner, in_order = inner.value, in_order or inner.rule != "within"
+    positional = not isinstance(inner, Matcher)
     marked: list[tuple[int, int]] = []
     if ours and theirs and positional:
         if is_pandas(got, "DataFrame") and sorted(ours[2]) == sorted(theirs[2]):
             order = [ours[2].index(name) for name in theirs[2]]
             ours = (ours[0][:, order], ours[1], theirs[2])
+        by_label = not in_order and all(is_pandas(table, "DataFrame", "Series") for table in (got, inner))
+        if (
+            by_label
+            and not is_sorted_by_values(inner)
+            and (rows := positions_of(list(ours[1]), list(theirs[1])))
+        ):
+            ours = (ours[0][rows], ours[1][rows], ours[2])
         if ours[0].shape == theirs[0].shape:
             cells = (
                 at for at in islice(np.ndindex(ours[0].shape), 20_000) if differs(ours[0][at], theirs[0][at])

@@ -114,7 +114,7 @@ def _canonical(value: Any) -> Any:
         return str(value)
     if isinstance(value, NUMBERS):
         number = as_float(value)
-        return round(number, 6) + 0.0 if number == number else "nan"
+        return round(number, 6 if abs(number) > 1e-4 else 10) + 0.0 if number == number else "nan"
     if isinstance(value, np.ndarray) and not value.ndim:
         return canonical(value.item())
     if isinstance(value, dict):

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from grader.checking.case_run import Step
+from grader.checking.closeness import close
 from grader.checking.values import canonical, is_sequence, items_of, numeric
 from grader.model.results import Mistake
 
@@ -59,7 +60,7 @@ def _numeric_relation(wrong: list[Pair], right: list[Pair]) -> Mistake | None:
     for name, (message, change) in _CHANGES.items():
         if holds(change):
             return Mistake(name, message)
-    for places in (3, 2, 1, 0):
+    for places in range(6, -1, -1):
         if holds(lambda x, places=places: np.round(x, places)) and (places or len(wrong) > 2):  # type: ignore[misc]
             if any(got.any() for got, _ in wrong):
                 return Mistake(
@@ -71,7 +72,7 @@ def _numeric_relation(wrong: list[Pair], right: list[Pair]) -> Mistake | None:
             np.nan_to_num(np.concatenate([pair[side].ravel() for pair in wrong])) for side in (0, 1)
         )
         factor = ours @ theirs / (theirs @ theirs)
-        varied = len(np.unique(theirs[theirs != 0].round(6))) >= 2
+        varied = len(np.unique(theirs[theirs != 0].round(10))) >= 2
         if varied and abs(factor) > 1e-3 and holds(lambda x: factor * x):
             size = "too large" if abs(factor) > 1 else "too small"
             return Mistake(
@@ -81,7 +82,7 @@ def _numeric_relation(wrong: list[Pair], right: list[Pair]) -> Mistake | None:
 
 
 def _close(got: Any, expected: Any) -> bool:
-    return got.shape == np.shape(expected) and np.allclose(got, expected, 1e-4, 1e-4, equal_nan=True)
+    return got.shape == np.shape(expected) and bool(close(got, expected).all())
 
 
 def _arrays(step: Step) -> Pair | None:

@@ -4,11 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader import any_of, partition, unordered, up_to_sign, within
+from grader import any_of, ignore_index, in_order, partition, unordered, up_to_sign, within
 from grader.checking.compare import difference
 from grader.checking.show import side_by_side
+from grader.model.matchers import speaks_of_order
 
-numbers = st.lists(st.floats(-1e6, 1e6) | st.just(np.nan), min_size=2, max_size=8)
+numbers = st.lists(
+    st.floats(-1e6, -1e-3) | st.floats(1e-3, 1e6) | st.just(0.0) | st.just(np.nan), min_size=2, max_size=8
+)
 containers = st.sampled_from(
     [list, tuple, np.array, pd.Series, lambda v: np.array(v, "float32"), pd.DataFrame]
 )
@@ -87,7 +90,7 @@ def test_accepted(got, expected):
         ),
         (PEOPLE.assign(age=[25, 30]), PEOPLE, "Column 'age', row 'bo': got 30, expected 36.25"),
         (PEOPLE.reset_index(drop=True), PEOPLE, "Row label 'ada' is missing"),
-        (PEOPLE[::-1], PEOPLE, "another order"),
+        (PEOPLE[::-1], in_order(PEOPLE), "another order"),
         (PEOPLE[["age"]], PEOPLE, "Column 'job' is missing"),
         ({"a": 1}, {"a": 1, "b": 2}, "Key 'b' is missing"),
         ([0, 0, 0], partition([0, 0, 1]), "Rows 0 and 2 belong apart"),
@@ -111,3 +114,120 @@ def test_a_table_shows_the_rows_around_the_first_difference():
         "0.0",
     )
     assert not others and ours.table.caption == "10 of 50 rows"
+
+
+HOLDERS = [
+    lambda p: p,
+    lambda p: [0.03, p],
+    lambda p: np.array([[0.2341234, p], [p, 12.5]]),
+    lambda p: (4.01234, p),
+    lambda p: {"t": 4.01234, "p": p},
+    lambda p: pd.Series({"a": 0.5, "b": p}),
+    lambda p: pd.DataFrame({"t": [4.01234, 5.0], "p": [p, p]}),
+]
+
+
+@pytest.mark.parametrize("hold", HOLDERS)
+@pytest.mark.parametrize("p", [1.5e-4, 6e-5, 6e-7, 3e-9])
+def test_a_small_number_must_be_right_to_two_digits(hold, p):
+    assert all(difference(hold(wrong), hold(p)) for wrong in (0, 0.0, p / 2, -p, 3 * p))
+    assert difference(hold(p * 1.01), hold(p)) is None
+
+
+@pytest.mark.parametrize("hold", HOLDERS)
+@pytest.mark.parametrize("noise", [1e-17, -1e-13, np.float32(1.2e-7), float(np.float32(-3e-8))])
+def test_noise_around_zero_passes_on_either_side(hold, noise):
+    for got, expected in [(0.0, noise), (noise, 0.0), (-noise, noise)]:
+        assert difference(hold(got), hold(expected)) is None
+
+
+@given(st.lists(st.floats(-1e-3, 1e-3)), st.integers(4, 8), st.sampled_from(["float32", "float64"]))
+def test_the_small_entries_of_a_rounded_array_pass(small, decimals, dtype):
+    expected = np.array([0.0123456789, *small])
+    assert difference(expected.round(decimals).astype(dtype), expected) is None
+
+
+def test_four_decimals_pass_for_an_ordinary_value_only():
+    assert difference(0.0123, 0.01234) is None and difference(0.0003, 0.00034) is None
+    assert difference([0.0001, 0.0], [6e-5, 6e-7])
+    assert difference(0.0, within(6e-7, rel=1e-4, abs=1e-4)) is None
+
+
+CLASSES = pd.Series([0] * 5 + [1] * 3 + [2] * 2)
+
+
+@pytest.mark.parametrize(
+    "counts",
+    [
+        CLASSES.value_counts(),
+        CLASSES.value_counts(normalize=True).sort_index(),
+        CLASSES.groupby(CLASSES.rename("kind")).size(),
+        pd.Series([5, 3, 2]),
+        pd.Series([5, 3, 2], name="n"),
+        pd.Series([3, 5, 2]),
+    ],
+)
+def test_class_counts_go_by_label(counts):
+    assert difference(counts.set_axis([2, 1, 0]), counts)
+    assert difference(counts.iloc[[2, 0, 1]], counts) is None
+    assert difference(counts[::-1], counts) is None
+
+
+def test_class_labels_may_not_be_shifted_or_rotated():
+    for labels in ([1, 2, 3], [1, 2, 0]):
+        assert difference(CLASSES.value_counts().set_axis(labels), CLASSES.value_counts())
+
+
+STAFF = pd.DataFrame({"name": list("cadb"), "age": [30, 50, 20, 40]})
+BY_AGE = STAFF.sort_values("age")
+
+
+@pytest.mark.parametrize(
+    "kept",
+    [BY_AGE["age"], BY_AGE["name"], STAFF["age"][STAFF["age"] > 25], pd.Series([3, 1, 2]).sort_values()],
+)
+def test_a_series_may_keep_the_row_numbers_that_the_reference_resets(kept):
+    assert difference(kept, kept.reset_index(drop=True)) is None
+    assert difference(kept[::-1].reset_index(drop=True), kept.reset_index(drop=True))
+
+
+@given(st.permutations(range(4)))
+def test_labelled_rows_pass_in_any_order_unless_they_were_sorted(order):
+    for table in (STAFF, STAFF.set_index("name"), STAFF.groupby(["name", "age"]).size()):
+        assert difference(table.iloc[order], table) is None
+    for expected in (BY_AGE, in_order(BY_AGE), BY_AGE.reset_index(drop=True)):
+        assert difference(STAFF, expected)
+    assert (difference(STAFF.iloc[order], in_order(STAFF)) is None) == (order == sorted(order))
+
+
+def test_matchers_on_tables():
+    renumbered = BY_AGE.reset_index(drop=True)[["age", "name"]]
+    named = STAFF.set_index("name")
+    assert difference(renumbered, unordered(STAFF)) is None
+    assert "('c', 30) is missing" in difference(renumbered.replace(30, 31), unordered(STAFF))
+    assert difference(named[::-1], unordered(named)) is None
+    assert difference(named.set_axis(list("abcd")), unordered(named))
+    for loose in (unordered(ignore_index(named)), ignore_index(unordered(named))):
+        assert difference(renumbered[["age"]], loose) is None
+    assert difference(renumbered, BY_AGE) and difference(STAFF, ignore_index(BY_AGE))
+    assert difference(renumbered, ignore_index(BY_AGE)) is None
+
+
+def test_reordered_rows_are_shown_beside_their_own_labels():
+    ours, _ = side_by_side(STAFF.replace(30, 31)[::-1], STAFF, lambda a, b: a != b)
+    assert ours.table.marked == [(0, 1)]
+
+
+@pytest.mark.parametrize(
+    ("docstring", "verdict"),
+    [
+        ("Return the table sorted by its index.", True),
+        ("The staff, oldest first.", True),
+        ("From the youngest to the oldest.", True),
+        ("Rows come in any order. Rank them.", True),
+        ("The mean of each city, in any\n    order.", False),
+        ("Count each class. The order of the rows does not matter.", False),
+    ],
+)
+def test_docstrings_that_ask_for_an_order(docstring, verdict):
+    assert speaks_of_order(docstring) == verdict

@@ -88,7 +88,8 @@ class Executor:
             if task.unchanged:
                 reply.changed = self.changed(request, args, kwargs)
         self.kept[request.slot] = []
-        reply.value = wire.encode(value, lambda live: self.keep(request.slot, live))
+        classes = tuple(kind for kind in map(self.namespace.get, self.tasks) if isinstance(kind, type))
+        reply.value = wire.encode(value, lambda live: self.keep(request.slot, live), classes)
         if len(reply.value) > limits.REPLY_BYTES:
             raise wire.WireError(f"it is over the limit of {limits.REPLY_BYTES // limits.MB} MB")
         return value

@@ -79,11 +79,22 @@ def _panel(axes: Any) -> Panel:
         bars=[
             (float(bar.get_x()), float(bar.get_y()), float(bar.get_width()), float(bar.get_height()))
             for bar in axes.patches
-            if isinstance(bar, patches.Rectangle)
+            if _is_bar(bar, axes)
         ],
         grids=list(_grids(axes)),
         texts=[_text(text) for text in axes.texts if text.get_visible()],
     )
+
+
+def _is_bar(patch: Any, axes: Any) -> bool:
+    """A bar of height 0 still has a width. Seaborn's legend patches have neither, and a span is a guide."""
+    is_drawn = isinstance(patch, patches.Rectangle) and (patch.get_width() or patch.get_height())
+    return bool(is_drawn and _is_data(patch, axes))
+
+
+def _is_data(artist: Any, axes: Any) -> bool:
+    """Guides such as axvline are placed on the axes, not in the data."""
+    return bool(artist.get_visible() and artist.get_transform().contains_branch(axes.transData))
 
 
 def _text(text: Any) -> tuple[float, float, str]:
@@ -113,8 +124,8 @@ def _label(artist: Any) -> str:
 def _line_series(axes: Any) -> Iterator[Series]:
     for line in axes.lines:
         points = np.asarray(line.get_xydata(), float)
-        # Guides such as axvline are placed on the axes, not in the data.
-        if len(points) and line.get_visible() and line.get_transform().contains_branch(axes.transData):
+        # Seaborn adds lines without a point, for its legend and for error bars that it cannot compute.
+        if np.isfinite(points).all(axis=1).any() and _is_data(line, axes):
             shades = (line.get_color(), line.get_markerfacecolor(), line.get_markeredgecolor())
             style = f"{[colors.to_hex(shade, keep_alpha=True) for shade in shades]} {line.get_marker()}"
             joined = line.get_linestyle() not in _NO_LINE and line.get_linewidth() > 0

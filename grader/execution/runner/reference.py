@@ -20,6 +20,7 @@ from grader.execution.runner import errors
 from grader.execution.runner.executor import Executor, seed_generators
 from grader.model.declaration import Declaration
 from grader.model.errors import unknown
+from grader.model.matchers import in_order, speaks_of_order
 from grader.model.results import Place
 from grader.model.topic import MistakeSpec, TaskSpec, TopicSpec
 
@@ -132,14 +133,26 @@ class ReferenceExecutor(Executor):
     def answer(self, call: Call, task: TaskSpec, reply: Reply) -> None:
         value = super().answer(call, task, reply)
         declaration, request = self.declared[task.name], call.request
-        if request.mode != "compare" or request.target or request.arguments is None:
+        if request.mode != "compare":
             return
-        if declaration.right_answers and not call.solution:
+        accepted, is_task = value, not request.target and request.arguments is not None
+        if is_task and declaration.right_answers and not call.solution:
             seed_generators(call.seed)
             args, kwargs = self.arguments(request)
-            reply.accepted = wire.encode(declaration.right_answers(*args, **kwargs))
-        elif declaration.compare:
-            reply.accepted = wire.encode(declaration.compare(value))
+            accepted = declaration.right_answers(*args, **kwargs)
+        elif is_task and declaration.compare:
+            accepted = declaration.compare(value)
+        described = getattr(declaration.reference, request.member, declaration.reference)
+        if _holds_table(value) and speaks_of_order(described.__doc__ or ""):
+            accepted = in_order(accepted)
+        if accepted is not value:
+            reply.accepted = wire.encode(accepted)
+
+
+def _holds_table(value: Any) -> bool:
+    if isinstance(value, list | tuple | dict):
+        return any(map(_holds_table, value.values() if isinstance(value, dict) else value))
+    return type(value).__name__ in ("DataFrame", "Series", "Styler")
 
 
 def _with_helpers(name: str, definitions: dict[str, ast.stmt]) -> list[ast.AST]:

@@ -4,8 +4,8 @@ A value is a flat list of scalar tokens in prefix order, plus a list of byte buf
 Being flat, it can be unpacked without recursion; the decoder then bounds nesting and size as it builds.
 """
 
-from grader.execution.wire.common import Live, WireError
+from grader.execution.wire.common import NO_INDEX, Live, WireError
 from grader.execution.wire.decoder import decode
 from grader.execution.wire.encoder import encode
 
-__all__ = ["Live", "WireError", "decode", "encode"]
+__all__ = ["NO_INDEX", "Live", "WireError", "decode", "encode"]

@@ -18,9 +18,11 @@ class Live:
 
     slot: int
     index: int
-    kind: str = ""
+    kind: str = ""  # what its class calls itself; for display only
+    classes: tuple[str, ...] = ()  # the dotted names of the library classes that it is an instance of
 
 
+NO_INDEX = "no index"  # in the `attrs` of a frame that came from a library without row labels
 CONTAINERS: dict[str, Any] = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
 RECORDS: dict[str, Any] = {kind.__name__: kind for kind in (Matcher, Figure, Panel, Series)}
 

@@ -135,8 +135,10 @@ class _Decoder:
             case "objects":
                 shape, items = self.shape(first), self.read_list(depth)
                 return np.fromiter(items, object, len(items)).reshape(shape)
-            case "live":
-                live = Live(int(first), int(self.read(depth)), str(self.read(depth))[:100])
+            case "live" | "instance":
+                index, kind = int(self.read(depth)), str(self.read(depth))[:100]
+                classes = tuple(map(str, self.read_list(depth)[:200])) if tag == "instance" else ()
+                live = Live(int(first), index, kind, classes)
                 return self.resolve(live) if self.resolve else live
             case "record":
                 return RECORDS[first](*self.read_list(depth))

@@ -2,6 +2,7 @@
 
 import datetime
 import sys
+from array import array
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, MappingView, Set
 from decimal import Decimal
@@ -13,6 +14,7 @@ import msgspec
 import numpy as np
 
 from grader.execution.wire.common import PANDAS_DTYPE, RECORDS, TIME_ZONE, Live, WireError
+from grader.execution.wire.foreign import Columns, class_names, data_of
 from grader.model import limits
 
 _BARE = frozenset({type(None), bool, int, float})
@@ -20,9 +22,12 @@ _FLAT = _BARE | {str}
 _pack = msgspec.msgpack.Encoder().encode
 
 
-def encode(value: Any, keep: Callable[[Any], Live] | None = None) -> bytes:
-    """Encode `value`. `keep` turns whatever is not plain data into a `Live`; without it, that is an error."""
-    encoder = _Encoder(keep)
+def encode(value: Any, keep: Callable[[Any], Live] | None = None, kept: tuple[type, ...] = ()) -> bytes:
+    """Encode `value`. `keep` turns whatever is not plain data into a `Live`; without it, that is an error.
+
+    Instances of the `kept` classes are not taken for arrays or tables, even if they convert to one.
+    """
+    encoder = _Encoder(keep, kept)
     encoder.write(value, 0)
     try:
         return _pack((encoder.tokens, encoder.buffers))
@@ -38,8 +43,8 @@ def _spelled_out(token: Any) -> Any:
 
 
 class _Encoder:
-    def __init__(self, keep: Callable[[Any], Live] | None) -> None:
-        self.keep = keep
+    def __init__(self, keep: Callable[[Any], Live] | None, kept: tuple[type, ...]) -> None:
+        self.keep, self.kept = keep, kept
         self.tokens: list[Any] = []
         self.buffers: list[bytes] = []
 
@@ -63,9 +68,19 @@ class _Encoder:
         elif isinstance(value, Mapping):
             self.tagged("dict", depth - 1, list(value), list(value.values()))
         elif not (self.pandas_value(value, depth) or self.standard_value(value, depth)):
-            if self.keep is None:
-                raise WireError(f"a {kind.__name__} is not plain data")
-            live = self.keep(value)
+            self.other_value(value, depth)
+
+    def other_value(self, value: Any, depth: int) -> None:
+        data = value if isinstance(value, self.kept) else data_of(value)
+        if type(data) is Columns:
+            self.tagged("columns", depth, data.names, data.cells)
+        elif data is not value:
+            self.write(data, depth + 1)
+        elif self.keep is None:
+            raise WireError(f"a {type(value).__name__} is not plain data")
+        elif (live := self.keep(value)).kind and (classes := class_names(value)):
+            self.tagged("instance", depth, live.slot, live.index, live.kind, classes)
+        else:
             self.tagged("live", depth, live.slot, live.index, live.kind)
 
     def tagged(self, tag: str, depth: int, *parts: Any) -> None:
@@ -131,10 +146,8 @@ class _Encoder:
             self.tagged("timedelta", depth, value.days, value.seconds, value.microseconds)
         elif RECORDS.get(type(value).__name__) is type(value):
             self.tagged("record", depth, type(value).__name__, list(vars(value).values()))
-        elif isinstance(value, range | deque | MappingView | Iterator | Set):
+        elif isinstance(value, range | array | deque | MappingView | Iterator | Set):
             self.items("list", list(islice(value, limits.REPLY_ITEMS + 1)), depth)  # type: ignore[arg-type]
-        elif type(value).__module__.startswith("scipy.sparse") and hasattr(value, "toarray"):
-            self.array(value.toarray(), depth)
         else:
             return False
         return True

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.execution.wire.common import PANDAS_DTYPE, TIME_ZONE, WireError
+from grader.execution.wire.common import NO_INDEX, PANDAS_DTYPE, TIME_ZONE, WireError
 
 
 def _pd() -> Any:
@@ -40,6 +40,13 @@ def _frame(index: Any, columns: Any, cells: Any) -> Any:
     return frame
 
 
+def _columns(names: Any, cells: Any) -> Any:
+    pd = _pd()
+    frame = _frame(pd.RangeIndex(len(cells[0]) if cells else 0), pd.Index(_checked(names, list)), cells)
+    frame.attrs[NO_INDEX] = True
+    return frame
+
+
 def _extension(name: Any, items: Any) -> Any:
     objects = np.fromiter(_checked(items, list), object, len(items))
     if name is None:
@@ -64,6 +71,7 @@ def _multi_index(levels: Any) -> Any:
 # Tag -> how many parts follow it, and what builds the value from them.
 BUILDERS: dict[str, tuple[int, Callable[..., Any]]] = {
     "frame": (3, _frame),
+    "columns": (2, _columns),
     "series": (3, _series),
     "index": (
         2,
@@ -92,6 +100,6 @@ def cost(tag: str, parts: list[Any]) -> int:
     """Return what building the value counts against the item limit; a table is far slower than a number."""
     if tag == "range index":
         return 100 + len(range(*parts[1:])) // 2
-    if tag == "frame":
-        return 400 + (100 * len(parts[2]) if isinstance(parts[2], list) else 0)
+    if tag in ("frame", "columns"):
+        return 400 + (100 * len(parts[-1]) if isinstance(parts[-1], list) else 0)
     return 5 if tag in ("interval", "timestamp", "duration", "period", "NA", "NaT") else 200
