@@ -153,7 +153,9 @@ def _current_key(course: Course, judge: Callable[[], "Judge"], topic: str) -> Ke
         key = course.key(topic)
     except FairmarkError:
         return None
-    if key.format != KEY_FORMAT or key.sources != key_sources(course, topic):
+    # The keys of fairmark 0.1 list no compressed table.
+    unlisted = [name for name in key_sources(course, topic) if name not in key.sources]
+    if key.format != KEY_FORMAT or any(not name.endswith("sv.gz") for name in unlisted):
         return None
     file = course.key_file(topic)
     if recorded := read_ledger(_ledger_file(course, topic)).files.get(course.relative(file)):

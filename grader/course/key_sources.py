@@ -24,7 +24,7 @@ def key_sources(course: Course, name: str) -> dict[str, str]:
         files += [
             other
             for other in sorted(candidates)
-            if other.stem in words and other not in files and other.suffix != ".md"
+            if re.sub(r"\.[ct]sv$", "", other.stem) in words and other not in files and other.suffix != ".md"
         ]
     return {course.relative(file): digest(file.read_bytes()) for file in sorted(files)}
 

@@ -8,6 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from grader.files.text import decoded
 from grader.model.errors import InputError
 from grader.reports.text import printable, without_commands
 
@@ -23,7 +24,7 @@ _CREDENTIALS = f'!f() {{ echo username=oauth2; echo "password=${TOKEN_VARIABLE}"
 def read_repositories(file: Path) -> dict[str, str]:
     """Return student -> address from lines of `ADDRESS` or `STUDENT ADDRESS`."""
     repositories: dict[str, str] = {}
-    for number, line in enumerate(file.read_text("utf-8-sig", errors="replace").splitlines(), 1):
+    for number, line in enumerate(decoded(file.read_bytes()).splitlines(), 1):
         words = line.replace(",", " ").partition("#")[0].split()
         if not words:
             continue
