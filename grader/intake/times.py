@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_MONTHS = "january february march april may june july august september october november december".split()
 _IN_WORDS = re.compile(
     r"(?:[a-z]+,? )?(?:(?P<day>\d\d?) (?P<month>[a-z]+)|(?P<month_first>[a-z]+)\.? (?P<day_second>\d\d?))"
     r"\.?,? (?P<year>\d{4}),? (?:at )?"
@@ -24,12 +24,14 @@ def written_time(text: str) -> datetime | None:
             text = re.sub(r"(?<=[ T])(?=\d:)", "0", text.removesuffix(" UTC") + "Z" * text.endswith(" UTC"))
             return datetime.fromisoformat(re.sub(r" (?=Z$|[+-]\d)", "", text))
         found = _IN_WORDS.fullmatch(text.lower())
-        if not found or (found["month"] or found["month_first"])[:3] not in _MONTHS:
+        word = found and (found["month"] or found["month_first"])
+        months = [number for number, name in enumerate(_MONTHS, 1) if word and name.startswith(word)]
+        if not found or len(months) != 1:
             return _in_another_language(text)
         hour = int(found["hour"])
         if found["half"]:
             hour = hour % 12 + (12 if found["half"] == "pm" else 0)
-        month = _MONTHS.index((found["month"] or found["month_first"])[:3]) + 1
+        month = months[0]
         day = int(found["day"] or found["day_second"])
         return datetime(int(found["year"]), month, day, hour, int(found["minute"]), int(found["second"] or 0))
     except ValueError:

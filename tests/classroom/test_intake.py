@@ -428,3 +428,15 @@ def test_the_download_says_which_strays_hold_code(download):
     found = download(files | {"rubric.pdf": "", "late/sums.py": "", "cy.ipynb": "", "scans/a.png": ""})
     assert [path.removeprefix("week 3/") for path in found.stray_code] == ["cy.ipynb", "late"]
     assert (len(found.without({"0"}).stray_code), len(found.handins)) == (3, 4)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "torstai, 5 marraskuuta 2026, 21:14",
+        "czwartek, 5 listopada 2026, 21:14",
+        "jeudi 5 novembre 2026, 21:14",
+    ],
+)
+def test_a_month_in_another_language(text):
+    assert written_time(text) == datetime(2026, 11, 5, 21, 14)

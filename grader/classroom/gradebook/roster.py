@@ -115,6 +115,7 @@ def _read_worksheet(roster: Roster, naming: set[int]) -> None:
     headings = roster.headings
     between = [column for column in range(worksheet.grade_column(headings) or 0) if column not in naming]
     status, time = worksheet.status_column(headings), worksheet.submitted_column(headings)
+    between += [status] if status is not None and status not in between else []
     # Moodle lists due dates where some students have one of their own.
     due = [column for column in between if squeezed(headings[column]) == "duedate"]
     dates = Counter(roster.cell(member.row, column) for member in roster.members for column in due)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 _BRACKETED = re.compile(r"(?P<start>[^()]*?)\s*\((?P<word>\D+)\)\s*")
+_BETWEEN_REMARKS = re.compile(" [-–—] |\n")
 _STATUS = re.compile(
     "stat(us|ut|o|uss|usas)|estad?[ot]|état|sta[vn]|tila|durum|állapot|būsena|стат?(ус|н)|состояние|"
     "κατάσταση|ステータス|状态|狀態|상태|الحالة|מצב|สถานะ|trạng thái"
@@ -44,12 +45,12 @@ def status_column(headings: list[str]) -> int | None:
 
 def is_draft(status: str) -> bool:
     """Of Moodle's states, only "Draft (not submitted)" has brackets."""
-    return bool(_BRACKETED.fullmatch(re.split(" - |\n", _plain(status))[0]))
+    return bool(_BRACKETED.fullmatch(_BETWEEN_REMARKS.split(_plain(status))[0]))
 
 
 def extension_in(status: str) -> str:
     """Return the date in "Submitted for grading - Extension granted until: DATE", as it is written."""
-    _, *remarks = re.split(" - |\n", status.strip(" -\n"))
+    _, *remarks = _BETWEEN_REMARKS.split(status.strip(" -–—\n"))
     if not (remarks and re.search(r"\d{4}", remarks[-1])):
         return ""
     return re.sub(r"^(\D*[:：]|\D*)", "", remarks[-1]).strip()
