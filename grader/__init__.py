@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from grader.authoring.declare import task as task
     from grader.authoring.declare import value as value
     from grader.classroom.api import grade_batch as grade_batch
+    from grader.classroom.api import publish as publish
     from grader.classroom.api import read_batch as read_batch
     from grader.course.datasets import load_dataset as load_dataset
     from grader.model.errors import InputError as InputError
@@ -39,6 +40,7 @@ _HOMES = {
     "InputError": "model.errors",
     "check": "student.notebook",
     "grade_batch": "classroom.api",
+    "publish": "classroom.api",
     "read_batch": "classroom.api",
 }
 __all__ = list(_HOMES)

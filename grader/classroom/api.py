@@ -1,19 +1,21 @@
 """Grading a class from Python. docs/python-api.md has examples."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
 
-from grader.classroom.batch import run
-from grader.classroom.gradebook.marks import Marks, Move, grades_table
+from grader.classroom.batch import BatchRun, republish, run
+from grader.classroom.gradebook.grades import TEXT_COLUMNS, Grade, grades_table
 from grader.classroom.inputs import Options, Remembered
 from grader.classroom.output.folder import Output
-from grader.classroom.output.state import State
-from grader.classroom.survey import OnProgress
+from grader.classroom.store.migration import open_store
+from grader.classroom.store.records import Publication, Published
+from grader.classroom.workers.pool import OnProgress
 from grader.model.errors import InputError, unknown
+from grader.model.moves import Move
 from grader.model.results import Result
 
 if TYPE_CHECKING:
@@ -26,7 +28,7 @@ class Batch:
 
     out: Path
     topics: list[str]
-    marks: list[Marks]
+    marks: list[Grade]
     unmatched: list[str]
     warnings: list[str]
     uploads: list[Path]
@@ -50,10 +52,8 @@ class Batch:
         """One row for each student, as in grades.csv. A mark that was not graded is NaN."""
         import pandas as pd
 
-        headings, rows = grades_table(self.marks)
-        numbers = [
-            name for name in headings if name not in ("student", "name", "roster_id", "status", "notes")
-        ]
+        headings, *rows = grades_table(self.marks)
+        numbers = [name for name in headings if name not in TEXT_COLUMNS]
         return pd.DataFrame(rows, columns=headings).astype(dict.fromkeys(numbers, float))
 
     @property
@@ -96,7 +96,7 @@ def grade_batch(
     """Do what `grade batch` does, without printing. Unusable input raises `InputError`.
 
     `topics`, `roster`, `column` and `policy` default to those of the last run on `out`. False stops using
-    a file, and an empty list of topics means those that anyone started.
+    a file, and an empty list of topics means those that most of the class started.
     `progress` is called with what is being done, how many are done, and of how many.
     """
     if jobs is not None and jobs < 1:
@@ -117,23 +117,31 @@ def grade_batch(
         regrade=regrade,
         scheduler=scheduler,
     )
-    output = Output(Path(out))
-    finished = run(options, output, progress or (lambda doing, done, total: None))
-    batch = _batch(output, finished.state)
-    batch.layout, batch.graded, batch.moves = finished.layout, finished.graded, finished.moves
-    return batch
+    return _after(run(options, Output(Path(out)), progress or (lambda doing, done, total: None)), out)
+
+
+def publish(out: Path | str, *, reveal: bool = False) -> Batch:
+    """Write an output folder's pages, tables and uploads again, with its roster and policy as they are now.
+
+    No student code runs, and neither the course nor the download is needed.
+    """
+    return _after(republish(Output(Path(out)), reveal), out)
 
 
 def read_batch(out: Path | str) -> Batch:
     """Open the output folder of a finished batch. Nothing is run."""
     output = Output(Path(out))
-    state = output.state()
-    if not state.entries or output.unfinished:
+    with open_store(output) as store:
+        last, grades = store.get(Publication), [own.grade for own in store.all(Published).values()]
+    if not last or output.unfinished:
         raise InputError(f"{out} holds no finished batch; run `grade batch` with it as --out, to the end.")
-    return _batch(output, state)
+    uploads = [output.upload / name for name in last.uploads]
+    return Batch(output.root, last.topics, grades, last.unmatched, last.warnings, uploads)
 
 
-def _batch(output: Output, state: State) -> Batch:
-    marks = [entry.marks for entry in state.entries.values()]
-    uploads = [output.upload / name for name in state.uploads]
-    return Batch(output.root, list(state.bases), marks, state.unmatched, state.warnings, uploads)
+def _after(finished: BatchRun, out: Path | str) -> Batch:
+    batch = read_batch(out)
+    warnings = finished.notes + batch.warnings
+    return replace(
+        batch, warnings=warnings, layout=finished.layout, graded=finished.graded, moves=finished.moves
+    )

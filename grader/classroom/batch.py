@@ -1,80 +1,121 @@
-"""One run of `grade batch`, from the download to the finished output folder."""
+"""One run of `grade batch`: the stages in order, around the output folder's store."""
 
 import os
-from collections import Counter
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import chain
 
-from grader.classroom.gradebook.groups import share_work
-from grader.classroom.gradebook.marks import Move, find_moves
-from grader.classroom.gradebook.students import list_students
-from grader.classroom.gradebook.terms import task_points, terms_of
-from grader.classroom.gradebook.uploads import some
-from grader.classroom.inputs import Inputs, Options, read_inputs
-from grader.classroom.marking import Marking
-from grader.classroom.output import fingerprints
+from grader.classroom.inputs import Inputs, Options, read_inputs, read_rules, refuse_early_reveal
+from grader.classroom.output.dependencies import Dependencies
 from grader.classroom.output.folder import Output
-from grader.classroom.output.state import State, Survey
-from grader.classroom.publishing import log_moves, publish
-from grader.classroom.survey import OnProgress, survey_class, topic_specs
+from grader.classroom.stages.enrol import Enrolment, enrol
+from grader.classroom.stages.evaluate import evaluate, find_outdated
+from grader.classroom.stages.pages import PageWriter
+from grader.classroom.stages.publish import publish_class
+from grader.classroom.stages.receive import receive
+from grader.classroom.stages.topics import choose_topics, describe_topics
+from grader.classroom.store.database import Store
+from grader.classroom.store.migration import open_store
+from grader.classroom.store.records import Assignment, Publication, Published, RememberedOptions, Work
 from grader.classroom.workers.messages import WorkerSetup
-from grader.classroom.workers.pool import LocalPool, Pool
+from grader.classroom.workers.pool import LocalPool, OnProgress, Pool
 from grader.model.errors import InputError
+from grader.model.moves import Move
 
 
 @dataclass
-class Run:
-    state: State
+class BatchRun:
     layout: str
-    graded: int
+    graded: int  # students whose code was run
     moves: list[Move]
+    notes: list[str]  # on files that had been edited by hand
 
 
-def run(options: Options, output: Output, progress: OnProgress) -> Run:
-    new = State()
-    inputs = read_inputs(options, output, output.state(), new)
-    with closing(inputs.download.source), output.claimed(), closing(_pool(options, inputs, output)) as pool:
-        old = output.state()  # again, now that no other batch can change it
-        course, download = inputs.course, inputs.download
-        bases = fingerprints.topic_bases(course, options.sandbox)
-        if not bases:
-            raise InputError(f"{course.solutions} holds no topics; add one with `grade add TOPIC`.")
-        specs = topic_specs(course, inputs.topics, bases, pool, old, new)
-        points = task_points(inputs.policy, specs)
-        engine = bases[course.topics[0]]["fairmark"]
-        contents, surveys = survey_class(download, specs, engine, pool, old, new, progress)
-        topics = inputs.topics or _started(course.topics, surveys, new.warnings)
-        new.bases = {topic: bases[topic] for topic in topics}
-        new.unmatched = download.unmatched
-        new.warnings += download.warnings
+def run(options: Options, output: Output, progress: OnProgress) -> BatchRun:
+    with open_store(output) as store:
+        last = store.get(RememberedOptions) or RememberedOptions()
+    inputs = read_inputs(options, output, last)
+    with (
+        closing(inputs.download.source),
+        output.claimed(),
+        open_store(output, to_write=True) as store,
+        closing(_pool(options, inputs, output)) as pool,
+    ):
+        store.put(inputs.remembered)  # at once, in case this run is killed
+        try:
+            dependencies = Dependencies(inputs.course, options.sandbox)
+            assignment, enrolment = _take_in(inputs, last, dependencies, store, pool, progress)
+        except InputError:
+            store.put(last if store.get(Publication) else inputs.remembered)
+            raise
+        outdated = find_outdated(enrolment, assignment.topics, dependencies, store, options.regrade)
+        if outdated:
+            output.begin()
+        # Each student's pages are written as soon as their evaluations are in the store.
+        others = [id for id in enrolment.owners if id not in outdated]
+        ready = chain(evaluate(outdated, assignment.counted, store, pool, progress), others)
+        writer = PageWriter(assignment, enrolment, inputs.rules, store, output, options.reveal)
+        return BatchRun(assignment.layout, len(outdated), *publish_class(writer, ready, pool))
 
-        students = list_students(download.handins, download.layout, inputs.roster, inputs.policy.same_student)
-        share_work(students, inputs.policy, bool(inputs.roster))
-        contents |= {student.id: contents[student.uploader] for student in students if student.uploader}
-        if inputs.roster and (strangers := [student.id for student in students if not student.rows]):
-            new.warnings.append(f"Graded, but not matched to a row of the roster: {some(strangers)}.")
-        terms = terms_of(students, inputs.policy, points, bool(inputs.roster), new.warnings)
-        if options.reveal:
-            new.warnings.append("The students' feedback shows the hidden cases.")
-        chosen = [spec for spec in specs if spec.name in topics]
-        if points and not any(points.get(f"{s.name}.{t.name}", t.points) for s in chosen for t in s.tasks):
-            raise InputError(f"{inputs.policy.path} drops every task that is graded, so no mark is left.")
-        title = course.settings.title
-        marking = Marking(
-            download, output, pool, chosen, new.bases, contents, terms, title, options.reveal, options.regrade
+
+def republish(output: Output, reveal: bool) -> BatchRun:
+    """Run the last stage alone."""
+    with open_store(output) as store:
+        assignment, options = store.get(Assignment), store.get(RememberedOptions)
+    if not (assignment and options):
+        raise InputError(f"{output.root} holds no submissions yet; run `grade batch` with it as --out.")
+    rules = read_rules(output, options)
+    if reveal:
+        refuse_early_reveal(rules)
+    with (
+        output.claimed(),
+        open_store(output, to_write=True) as store,
+        closing(LocalPool(WorkerSetup(b"", [], False), None)) as pool,
+    ):
+        enrolment = enrol(store.all(Work), assignment.layout, assignment.specs, rules)
+        enrolment.refuse_empty(assignment.counted)
+        writer = PageWriter(assignment, enrolment, rules, store, output, reveal)
+        return BatchRun(assignment.layout, 0, *publish_class(writer, enrolment.owners, pool))
+
+
+def _take_in(
+    inputs: Inputs,
+    last: RememberedOptions,
+    dependencies: Dependencies,
+    store: Store,
+    pool: Pool,
+    progress: OnProgress,
+) -> tuple[Assignment, Enrolment]:
+    """Store the class and its assignment, unless something about them is unusable or in doubt."""
+    course, topics, notes = inputs.course, inputs.remembered.topics, list[str]()
+    specs = describe_topics(course, topics, dependencies, store, pool)
+    download, works = receive(inputs.download, specs, dependencies, store, pool, progress)
+    enrolment = enrol(works, download.layout, specs, inputs.rules)
+    surveys = {id: store.manifest(work.submission).survey for id, work in enrolment.works.items()}
+    if not topics:
+        published = store.get(Publication)
+        same_class = published and not last.topics and surveys.keys() <= store.all(Published).keys()
+        started = [{*surveys[id].started, *work.kept} for id, work in enrolment.works.items()]
+        topics, notes = choose_topics(
+            course.topics, started, published.topics if published and same_class else []
         )
-        new.entries = marking.run(students, old.entries, progress)
-
-        before, after = ([entry.marks for entry in state.entries.values()] for state in (old, new))
-        for fault, count in Counter(fault for marks in after for fault in marks.faults).most_common(5):
-            new.warnings.append(
-                f"Not graded for {count} of the students, whose earlier marks, if any, stay. {fault}"
-            )
-        publish(inputs, students, terms, output, pool, old, new)
-        moves = find_moves(before, after, old.bases, new.bases)
-        log_moves(output, moves)
-        output.finish(new)
-    return Run(new, download.layout, marking.graded, moves)
+    unmatched = download.unmatched + [
+        f"{id}: {file}: matches no topic" for id, survey in surveys.items() for file in survey.unmatched
+    ]
+    assignment = Assignment(
+        course.settings.title,
+        specs,
+        topics,
+        download.layout,
+        unmatched,
+        download.stray_code,
+        notes + download.warnings,
+    )
+    enrolment.refuse_empty(assignment.counted)
+    with store.transaction():
+        store.put(assignment)
+        store.replace_all(Work, works)
+    return assignment, enrolment
 
 
 def _pool(options: Options, inputs: Inputs, output: Output) -> Pool:
@@ -88,18 +129,3 @@ def _pool(options: Options, inputs: Inputs, output: Output) -> Pool:
     except ModuleNotFoundError:
         raise InputError("--scheduler needs Dask; install it with `pip install distributed`.") from None
     return ClusterPool(options.scheduler, inputs.course, setup, str(output.root))
-
-
-def _started(topics: list[str], surveys: dict[str, Survey], warnings: list[str]) -> list[str]:
-    starters = Counter(topic for survey in surveys.values() for topic in survey.started)
-    if not starters:
-        raise InputError(
-            "No submission holds work on a topic of this course; check --course, or give --topics."
-        )
-    for topic in topics:
-        if 0 < starters[topic] <= max(starters.values()) / 4:
-            warnings.append(
-                f"Only {starters[topic]} of {len(surveys)} started {topic}, yet it counts for everyone; "
-                "--topics chooses what counts."
-            )
-    return [topic for topic in topics if topic in starters]

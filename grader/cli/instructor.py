@@ -3,13 +3,14 @@
 import sys
 from contextlib import ExitStack
 from pathlib import Path
+from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 import click
 
 if TYPE_CHECKING:
     from grader.classroom.api import Batch
-    from grader.classroom.survey import OnProgress
+    from grader.classroom.workers.pool import OnProgress
 
 _LISTED = 15
 _PATH = click.Path(path_type=Path)
@@ -19,7 +20,7 @@ _PATH = click.Path(path_type=Path)
 @click.argument("submissions", type=_PATH)
 @click.option("--out", required=True, type=_PATH, metavar="DIR", help="Where marks and feedback go.")
 @click.option("--course", default=".", type=_PATH, metavar="DIR", help="The course [default: this folder].")
-@click.option("--topics", metavar="A,B", multiple=True, help="What counts [default: what anyone started].")
+@click.option("--topics", metavar="A,B", multiple=True, help="What counts [default: what most started].")
 @click.option(
     "--jobs", "-j", type=click.IntRange(min=1), metavar="N", help="Processes [default: one a core]."
 )
@@ -112,24 +113,34 @@ def _progress_bar(stack: ExitStack) -> "OnProgress":
 
 
 def _summary(graded: "Batch", out: Path) -> list[str]:
+    from grader.classroom.gradebook.grades import details, shown
+
     present = [marks for marks in graded.marks if marks.handed_in]
     scores = sorted(marks.score for marks in present if marks.score is not None)
     source = "" if graded.layout == "plain" else f" from {graded.layout}"
+    who = {marks.student: f"{marks.student} {marks.name}".strip() for marks in graded.marks}
     lines = [
+        *_obstacles(graded, who),
         f"Topics: {', '.join(graded.topics)}",
         f"Submissions{source}: {len(present)} ({graded.graded} graded in this run)",
     ]
     if scores:
         lines.append(
             f"Marks out of {present[0].max_score:g}: mean {sum(scores) / len(scores):.2f}, "
-            f"lowest {_mark(scores[0])}, highest {_mark(scores[-1])}"
+            f"lowest {shown(scores[0])}, highest {shown(scores[-1])}"
         )
-    who = {marks.student: f"{marks.student} {marks.name}".strip() for marks in graded.marks}
-    absent = [who[marks.student] for marks in graded.marks if not marks.handed_in]
+    absent = [who[marks.student] for marks in graded.marks if not (marks.handed_in or marks.excused)]
+    excused = [who[marks.student] for marks in graded.marks if marks.excused]
     attention = [f"{who[marks.student]}: {marks.attention[0]}" for marks in graded.marks if marks.attention]
-    moves = [f"{m.student}: {_mark(m.before)} -> {_mark(m.after)} ({m.why})" for m in graded.moves]
+    moves = [
+        f"{m.student} {m.name}".strip()
+        + f": {shown(m.before)} -> {shown(m.after)} ({m.why})"
+        + (f": {shorten(details(m), 120, placeholder=' ...')}" if m.tasks else "")
+        for m in graded.moves
+    ]
     lines += _section("Marks that moved", moves, "changes.csv")
     lines += _section("Handed in nothing", absent, "grades.csv")
+    lines += _section("Excused", excused, "grades.csv")
     lines += _section("Files not graded", graded.unmatched, "the class report")
     lines += _section("Worth a look", attention, "the class report")
     lines += ["", *(f"Note: {warning}" for warning in graded.warnings)] if graded.warnings else []
@@ -143,12 +154,26 @@ def _summary(graded: "Batch", out: Path) -> list[str]:
     ]
 
 
+def _obstacles(graded: "Batch", who: dict[str, str]) -> list[str]:
+    """What this machine did not give comes first, since those marks may be too low."""
+    from grader.classroom.gradebook.uploads import some
+    from grader.reports.obstacles import by_obstacle
+
+    groups = by_obstacle((who[marks.student], marks.obstacles) for marks in graded.marks)
+    return [
+        line
+        for group in groups
+        for line in (
+            group.problem,
+            f"  Students ({len(group.students)}): {some(group.students)}",
+            f"  {group.remedy}",
+            "",
+        )
+    ]
+
+
 def _section(title: str, items: list[str], rest_in: str) -> list[str]:
     rest = [f"  and {len(items) - _LISTED} more, in {rest_in}"] if len(items) > _LISTED else []
     return (
         ["", f"{title} ({len(items)}):", *(f"  - {item}" for item in items[:_LISTED]), *rest] if items else []
     )
-
-
-def _mark(score: float | None) -> str:
-    return "none" if score is None else f"{round(score, 2):g}"

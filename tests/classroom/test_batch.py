@@ -26,7 +26,7 @@ from classroom.samples import (
 from nbclient import NotebookClient
 
 from grader import InputError, grade_batch, read_batch
-from grader.classroom.output.fingerprints import topic_bases
+from grader.classroom.output.dependencies import Dependencies
 from grader.course.layout import Course
 
 CONFINED = sys.platform == "linux"
@@ -136,13 +136,14 @@ def test_only_a_changed_submission_is_graded_again(course):
     before = stamps(course / "out/students/ada")
     write(course / "in", {"bo/sums.py": RIGHT})
     shutil.rmtree(course / "in/=1+1")
-    batch = again()
+    batch = again(topics="sums,words")
     assert (batch.graded, stamps(course / "out/students/ada")) == (1, before)
     assert [(move.student, move.before, move.after, move.why) for move in batch.moves] == [
         ("bo", 2, 6, "submission changed"),
         ("=1+1", 4, None, "no longer in the download"),
     ]
-    assert table(course / "out/changes.csv")["bo"]["tasks"] == "sums.double"
+    logged = table(course / "out/changes.csv")["bo"]
+    assert (logged["tasks"], logged["details"]) == ("sums.double", "sums.double 0 -> 4")
     assert not (course / "out/students/=1+1").exists() and (course / "out/earlier/=1+1/results.json").exists()
 
 
@@ -161,27 +162,51 @@ def test_a_changed_reference_is_named_as_the_cause(course):
         ("exercises/checks/test_words.py", {"words": "checks"}),
         ("solutions/sums.py", {"sums": "reference"}),
         ("solutions/words.py", {"sums": "reference", "words": "reference"}),
-        ("solutions/checks/helpers.py", {"sums": "checks", "words": "checks"}),
-        ("solutions/datasets/private.csv", {"sums": "data", "words": "data"}),
-        ("datasets/table.csv", {"sums": "data", "words": "data"}),
+        ("solutions/checks/helpers.py", {"words": "checks"}),
+        ("solutions/checks/conftest.py", {"sums": "checks", "words": "checks"}),
+        ("solutions/checks/poem.md", {"words": "data"}),
+        ("solutions/datasets/sales_2020.csv", {"words": "data"}),
+        ("datasets/photos/0017.png", {"words": "data"}),
+        ("datasets/table.csv", {}),
+        ("datasets/README.md", {}),
         ("solutions/seed.txt", {"sums": "seed", "words": "seed"}),
         ("solutions/lessons/sums.md", {}),
+        ("solutions/built/sums.json", {}),
+        ("exercises/sums.ipynb", {}),
     ],
 )
 def test_what_a_topic_depends_on(tmp_path, file, changed):
+    def bases():
+        return {topic: Dependencies(Course(tmp_path), True).of(topic) for topic in ("sums", "words")}
+
     write_course(tmp_path)
     edit(tmp_path / "solutions/sums.py", "from grader", "from solutions.words import shout\nfrom grader")
-    before = topic_bases(Course(tmp_path), True)
-    write(tmp_path, {file: "# other\n"})
-    after = topic_bases(Course(tmp_path), True)
-    assert {t: part for t in after for part in after[t] if after[t][part] != before[t][part]} == changed
+    edit(tmp_path / "solutions/checks/test_words.py", "import pytest", "import pytest, helpers")
+    reads = 'open("poem.md"), open(f"sales_{year}.csv"), open(f"photos/{number}.png")'
+    write(tmp_path, {"solutions/checks/helpers.py": reads})
+    before = bases()
+    write(tmp_path, {file: f"{(tmp_path / file).read_text() if (tmp_path / file).exists() else ''}# 2\n"})
+    after = bases()
+    assert {
+        t: part.partition(":")[0] for t in after for part, _ in after[t].items() - before[t].items()
+    } == changed
 
 
-def test_an_upgraded_library_counts_as_a_change(tmp_path, monkeypatch):
+@pytest.mark.parametrize("installed", ["numpy-99.0.dist-info/METADATA", "copied_in.py"])
+def test_an_installed_library_counts_as_a_change(tmp_path, monkeypatch, installed):
     course = Course(write_course(tmp_path / "course"))
-    before = topic_bases(course, True)["sums"]["libraries"]
-    monkeypatch.syspath_prepend(write(tmp_path / "site", {"numpy-99.0.dist-info/METADATA": ""}))
-    assert topic_bases(course, True)["sums"]["libraries"] != before
+    before = Dependencies(course, True).of("sums")
+    monkeypatch.syspath_prepend(write(tmp_path / "site-packages", {installed: ""}))
+    assert Dependencies(course, True).of("sums") != before
+
+
+def test_data_regrades_only_those_who_read_it(course):
+    reads = "from grader import load_dataset\ndef negate(x):\n    return -x * load_dataset('table').a[0]\n"
+    write(course, {"in/ada/sums.py": RIGHT + reads})
+    assert scores(again())["ada"] == 10
+    write(course, {"datasets/table.csv": "a\n2\n"})
+    batch = again()
+    assert (batch.graded, [move.why for move in batch.moves]) == (1, ["data changed (datasets/table.csv)"])
 
 
 def test_a_policy_runs_no_code_and_is_remembered(course):
@@ -191,7 +216,9 @@ def test_a_policy_runs_no_code_and_is_remembered(course):
     write(course, {"policy.toml": policy})
     batch = again(policy="policy.toml")
     assert (batch.graded, scores(batch)) == (0, {"=1+1": 0, "ada": 6, "bo": 3.5, "cy": 0})
-    assert {move.why for move in batch.moves} == {"policy changed; now out of 6"}
+    assert {move.student: move.why for move in batch.moves}[
+        "bo"
+    ] == "policy changed (points, adjustment); now out of 6"
     assert "Good &lt;b&gt;question" in (course / "out/students/bo/feedback.html").read_text("utf-8")
     assert scores(again()) == scores(batch)
     (course / "policy.toml").unlink()
@@ -213,7 +240,7 @@ def test_reveal_waits_for_the_deadline(course):
 def test_a_faulty_check_keeps_good_marks_and_gives_no_zero(course):
     hidden = course / "solutions/checks/test_words.py"
     edit(hidden, "shout.matches_reference(value)", "assert shout(value) == undefined_name")
-    write(course / "in", {"dee/words.py": SHOUT})
+    write(course / "in", {"dee/words.py": SHOUT, "dee/sums.py": SQUARES})
     broken = again()
     assert (broken.exit_status, scores(broken)) == (3, SCORES | {"dee": None})
     grades = table(course / "out/grades.csv")
@@ -224,7 +251,7 @@ def test_a_faulty_check_keeps_good_marks_and_gives_no_zero(course):
     )
     edit(hidden, "assert shout(value) == undefined_name", "shout.matches_reference(value)")
     mended = again()
-    assert (mended.exit_status, scores(mended)) == (0, SCORES | {"dee": 4})
+    assert (mended.exit_status, scores(mended)) == (0, SCORES | {"dee": 6})
 
 
 def test_from_a_canvas_zip_to_its_uploads(course):
@@ -238,8 +265,8 @@ def test_from_a_canvas_zip_to_its_uploads(course):
     filled, feedback = batch.uploads
     assert filled.read_text("utf-8") == sheet.replace("ak,A,", "ak,A,6.00").replace("ak2,A,", "ak2,A,2.00")
     with zipfile.ZipFile(feedback) as archive:
-        assert archive.namelist() == ["kingada_11_901_feedback.html", "kingada_12_902_feedback.html"]
-        assert archive.read(archive.namelist()[1]) == (course / "week/students/12/feedback.html").read_bytes()
+        assert archive.namelist() == ["kingada_11_901_feedback.py", "kingada_12_902_feedback.py"]
+        assert b"Total: 2 of 6" in archive.read(archive.namelist()[1])
     assert table(course / "week/grades.csv")["13"]["status"] == "nothing handed in"
 
 
@@ -271,6 +298,10 @@ def test_no_zero_goes_to_a_student_whose_work_may_be_the_unmatched(course):
     assert "kim,,#" in batch.uploads[0].read_text("utf-8")
     assert any("the work of =1+1 may be theirs" in warning for warning in batch.warnings)
     shutil.rmtree("in/=1+1")
+    batch = again(topics="sums")
+    assert "kim,,#" in batch.uploads[0].read_text("utf-8")
+    assert any("unzip_all.py may be their work" in warning for warning in batch.warnings)
+    Path("in/unzip_all.py").unlink()
     assert "kim,0.00,#" in again().uploads[0].read_text("utf-8")
 
 
@@ -335,6 +366,16 @@ def test_a_canvas_group_shares_its_work_and_its_time(group_work):
     assert cells == ["3.00", "4.00", "0.00", "2.00"] and not any("bear" in w for w in batch.warnings)
     batch, cells = group_work(policy + "[extensions]\nbl = 2020-01-03\ncp = 2999-01-01\n")
     assert (batch.graded, cells) == (0, ["6.00", "7.00", "", "2.00"])
+
+
+def test_a_groups_feedback_holds_no_members_own_adjustment(group_work):
+    batch, cells = group_work(
+        '[groups]\nred = [11, 12]\n[[adjustments]]\nstudent = 11\npoints = -1\ncomment = "Absent"\n'
+    )
+    with zipfile.ZipFile(batch.uploads[1]) as archive:
+        [sent] = [archive.read(name).decode() for name in archive.namelist() if name.startswith("red")]
+    assert cells[:2] == ["5.00", "6.00"] and "double" in sent and "Absent" not in sent and "King" not in sent
+    assert "Absent" in (batch.out / "students/11/feedback.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

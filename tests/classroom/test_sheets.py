@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from grader.classroom.gradebook.feedback_zip import feedback_paths
-from grader.classroom.gradebook.marks import Marks, as_csv
+from grader.classroom.gradebook.grades import Grade, as_csv
 from grader.classroom.gradebook.roster import read_roster
 from grader.classroom.gradebook.students import list_students
 from grader.classroom.gradebook.uploads import choose_column, fill_sheet, is_excused
@@ -43,7 +43,7 @@ def filled(roster, layout, marks, column=None, zero=False, warnings=None):
     """`marks` maps (id, name) in the download to a score out of 10."""
     students = list_students([Handin(id, {}, name) for id, name in marks], layout, roster, {})
     by_id = {id: score for (id, _), score in marks.items()}
-    everyone = [(s, Marks(s.id, "", by_id.get(s.id, 0), 10, {}, 0, bool(s.handin), [], [])) for s in students]
+    everyone = [(s, Grade(s.id, "", by_id.get(s.id, 0), 10, {}, 0, bool(s.handin), [], [])) for s in students]
     return fill_sheet(
         roster, choose_column(roster, column), everyone, zero, [] if warnings is None else warnings
     )

@@ -11,6 +11,8 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
+from grader.files.formats import refuse_newer
+from grader.files.text import decoded
 from grader.intake.times import written_time
 from grader.model.errors import InputError, unknown
 
@@ -67,9 +69,7 @@ def read_policy(path: Path) -> Policy:
     if not path.is_file():
         raise InputError(f"There is no policy file {path}.")
     try:
-        return _policy(path, _parse(path.read_text("utf-8-sig")))
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8.") from None
+        return _policy(path, _parse(decoded(path.read_bytes())))
     except (ValueError, msgspec.ValidationError, InputError) as error:
         raise InputError(
             f"{path}: {str(error).replace('`$.', '`').rstrip('.')}.".replace("?.", "?")
@@ -78,8 +78,7 @@ def read_policy(path: Path) -> Policy:
 
 def _parse(text: str) -> _Written:
     table = _toml(text.replace("\N{NO-BREAK SPACE}", " "))
-    if isinstance(table.get("format"), int) and table["format"] > POLICY_FORMAT:
-        raise InputError("It is from a newer fairmark; upgrade fairmark to use it.")
+    refuse_newer(table.get("format"), POLICY_FORMAT, "It")
     for key, value in table.items():
         if key not in _Written.__struct_fields__:
             raise InputError(unknown("setting", key, _Written.__struct_fields__))

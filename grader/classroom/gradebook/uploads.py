@@ -1,13 +1,11 @@
 """The files that an LMS takes back: its own sheet filled in, and a zip of feedback."""
 
 import re
-import zipfile
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
 from grader.classroom.gradebook import worksheet
-from grader.classroom.gradebook.marks import Marks
+from grader.classroom.gradebook.grades import Grade
 from grader.classroom.gradebook.roster import Roster, squeezed
 from grader.classroom.gradebook.sheet import number
 from grader.classroom.gradebook.students import Student
@@ -101,7 +99,7 @@ def is_excused(roster: Roster, column: Column, student: Student) -> bool:
 def fill_sheet(
     roster: Roster,
     column: Column,
-    everyone: Iterable[tuple[Student, Marks]],
+    everyone: Iterable[tuple[Student, Grade]],
     zero_for_nothing: bool,
     warnings: list[str],
     awaited: Container[str] = (),
@@ -110,26 +108,27 @@ def fill_sheet(
     cells: dict[tuple[int, int], float | str] = {}
     left: dict[str, list[str]] = {}
     scaled_from = None
-    for student, marks in everyone:
+    for student, grade in everyone:
         for member in student.rows:
             cell = roster.cell(member.row, column.index)
             if squeezed(cell) in _EXCUSED:
                 left.setdefault("are excused there", []).append(student.id)
-            elif marks.score is None:
-                left.setdefault("could not be graded", []).append(student.id)
+            elif grade.score is None:
+                reason = "wait for a marker" if grade.status == "unmarked" else "could not be graded"
+                left.setdefault(reason, []).append(student.id)
             elif student.id in awaited:
                 left.setdefault("may still hand in, with an extension", []).append(student.id)
-            elif not (marks.handed_in or marks.adjustment or zero_for_nothing):
+            elif not (grade.handed_in or grade.adjustment or zero_for_nothing):
                 left.setdefault("handed in nothing", []).append(student.id)
-            elif not marks.handed_in and cell not in ("", "-"):
+            elif not grade.handed_in and cell not in ("", "-"):
                 left.setdefault("have no work here, but a mark there", []).append(student.id)
             elif column.scale:
-                share = marks.score / marks.max_score if marks.max_score else 0
+                share = grade.score / grade.max_score if grade.max_score else 0
                 cells[member.row, column.index] = [w for w, low in _bands(column) if share + 1e-9 >= low][-1]
             else:
-                mark = marks.score
-                if column.maximum and marks.max_score and column.maximum != marks.max_score:
-                    mark, scaled_from = mark * column.maximum / marks.max_score, marks.max_score
+                mark = grade.score
+                if column.maximum and grade.max_score and column.maximum != grade.max_score:
+                    mark, scaled_from = mark * column.maximum / grade.max_score, grade.max_score
                 if roster.kind == "Moodle" and column.maximum and rounded(mark) > column.maximum:
                     mark = column.maximum
                     warnings.append(f"{student.id} is capped at Moodle's maximum, {mark:g}.")
@@ -153,12 +152,6 @@ def fill_sheet(
 def _bands(column: Column) -> list[tuple[str, float]]:
     """Space a scale's words evenly from no points to all, and return the share from which each is nearest."""
     return [(word, max(0, (step - 0.5) / (len(column.scale) - 1))) for step, word in enumerate(column.scale)]
-
-
-def write_feedback_zip(file: Path, pages: Iterable[tuple[str, Path]]) -> None:
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, page in pages:
-            archive.writestr(name, page.read_bytes())
 
 
 def some(names: list[str]) -> str:

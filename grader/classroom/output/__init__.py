@@ -1,1 +1,1 @@
-"""The output folder, and what it remembers between runs."""
+"""The files of the output folder, and the fingerprints that say which are out of date."""

@@ -10,10 +10,7 @@ from pathlib import Path
 import msgspec
 
 import grader
-from grader.classroom.gradebook.marks import Basis
-from grader.course.layout import Course
 from grader.files.disk import TEMPLATES
-from grader.model import limits
 
 _PACKAGE = Path(grader.__file__).parent
 _IMPORT = re.compile(rb"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|.*)", re.M)
@@ -34,7 +31,7 @@ def files_under(*folders: Path) -> list[Path]:
     return sorted(file for file in found if file.is_file())
 
 
-def _contents(files: Iterable[Path]) -> str:
+def contents(files: Iterable[Path]) -> str:
     digests = []
     for file in sorted(files):
         with file.open("rb") as stream:
@@ -52,7 +49,7 @@ def engine() -> str:
 
 def pages() -> str:
     templates = [file for file in files_under(TEMPLATES) if "starter" not in file.parts]
-    return fingerprint(_code("reports", "classroom"), _contents(templates))
+    return fingerprint(_code("reports", "classroom"), contents(templates))
 
 
 def _code(*layers: str) -> str:
@@ -70,39 +67,14 @@ def libraries() -> dict[str, str]:
     return found
 
 
+def importable() -> str:
+    """What lies in the folders of libraries, since one may be copied there without a version."""
+    folders = [path for path in map(Path, sys.path) if path.name.endswith("-packages") and path.is_dir()]
+    return fingerprint(sorted({os.fsencode(e.name) for f in folders for e in f.iterdir()} - {b"__pycache__"}))
+
+
 def library_name(written: str) -> str:
     return re.sub(r"[-_.]+", "-", written).lower()
-
-
-def topic_bases(course: Course, confined: bool) -> dict[str, Basis]:
-    """Return, for each topic, a fingerprint for each thing that its marks depend on."""
-    topics = course.topics
-    checks = {t: [course.visible_checks(t), course.hidden_checks(t)] for t in topics}
-    owned = {file for topic in topics for file in (course.reference(topic), *checks[topic])}
-    for_authors = ("lessons", "alternatives", "seed.txt", "equivalents.toml")
-    shared = [
-        file
-        for file in files_under(course.solutions, course.exercises / "checks")
-        if file not in owned and file.relative_to(course.root).parts[1] not in for_authors
-    ]
-    helpers = [file for file in shared if file.suffix == ".py"]
-    check_helpers = [file for file in helpers if "checks" in file.relative_to(course.root).parts]
-    data = [file for file in files_under(course.datasets) + shared if file.suffix not in (".py", ".md")]
-    imports = _imports([file for file in (*owned, *helpers) if file.exists()])
-    common = {
-        "seed": fingerprint(course.seed),
-        "data": _contents(data),
-        "limits": fingerprint({name: value for name, value in vars(limits).items() if name.isupper()}),
-        "confinement": str(confined),
-        "fairmark": engine(),
-        "libraries": fingerprint(libraries()),
-    }
-    bases = {}
-    for topic in topics:
-        reference = _reached([course.reference(topic), *set(helpers) - set(check_helpers)], imports)
-        checking = _reached([*checks[topic], *check_helpers], imports) - reference
-        bases[topic] = {"checks": _contents(checking), "reference": _contents(reference)} | common
-    return bases
 
 
 def imported_modules(code: bytes) -> set[str]:
@@ -114,19 +86,3 @@ def imported_modules(code: bytes) -> set[str]:
             [package] if package not in _COURSE_PACKAGES else re.findall(rb"\w+", module + b" " + imported)
         )
     return {name.decode() for name in names}
-
-
-def _imports(files: list[Path]) -> dict[Path, list[Path]]:
-    """Map each file to those of `files` that it may import."""
-    names = {file: imported_modules(file.read_bytes()) for file in files}
-    stems = [(file, file.stem) for file in files]
-    return {file: [other for other, stem in stems if stem in names[file]] for file in files}
-
-
-def _reached(start: list[Path], imports: dict[Path, list[Path]]) -> set[Path]:
-    reached: set[Path] = set()
-    while start:
-        if (file := start.pop()) in imports and file not in reached:
-            reached.add(file)
-            start += imports[file]
-    return reached

@@ -2,22 +2,17 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+import zipfile
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain, count
 from pathlib import Path
+from urllib.parse import quote
 
-import msgspec
-
-from grader.classroom.output.names import tag
-from grader.classroom.output.state import STATE_FORMAT, Cache, State
-from grader.files.disk import write_atomically
+from grader.files.disk import digest, write_atomically
 from grader.model.errors import InputError
 
 OWN_NAMES = ("index.html", "grades.csv", "changes.csv", "students", "details", "upload", "earlier", "state")
-
-
-class _Versioned(msgspec.Struct):
-    format: int
 
 
 class Output:
@@ -27,19 +22,29 @@ class Output:
         self.grades = self.root / "grades.csv"
         self.changes = self.root / "changes.csv"
         self.upload = self.root / "upload"
-        self._state = self.root / "state" / "batch.json"
+        self.store = self.root / "state" / "store.sqlite"
         self._lock = self.root / "state" / "lock"
         self._unfinished = self.root / "state" / "unfinished"
-        self._ours = self.root / "state" / "marks"
 
     def feedback(self, folder: str) -> Path:
         return self.root / "students" / folder / "feedback.html"
+
+    @staticmethod
+    def group_folder(folder: str) -> str:
+        """Where the pages go that the student's whole group may see."""
+        return f"{folder}/group"
 
     def results(self, folder: str) -> Path:
         return self.root / "students" / folder / "results.json"
 
     def detail(self, folder: str) -> Path:
         return self.root / "details" / f"{folder}.html"
+
+    def detail_link(self, folder: str) -> str:
+        return quote(self.name(self.detail(folder)))
+
+    def name(self, file: Path) -> str:
+        return file.relative_to(self.root).as_posix()
 
     def has_pages(self, folder: str) -> bool:
         return all(page(folder).exists() for page in (self.feedback, self.results, self.detail))
@@ -50,19 +55,18 @@ class Output:
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
-        """Create the folder, closed to other users, and keep any other batch out of it."""
+        """Create the folder, close it to other users, and keep any other batch out of it."""
         from filelock import FileLock, Timeout
 
         if self.root.exists() and not self.root.is_dir():
             raise InputError(f"{self.root} is a file; --out needs a folder.")
         foreign = [name for name in OWN_NAMES[:-1] if (self.root / name).exists()]
-        if foreign and not self._ours.exists():
+        if foreign and not (self.store.exists() or self.store.with_name("marks").is_dir()):
             raise InputError(f"{self.root / foreign[0]} would be overwritten; choose a new folder for --out.")
-        if not self.root.exists() or not any(self.root.iterdir()):
-            self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with suppress(PermissionError):  # a mounted folder may be someone else's; the probe decides
-                self.root.chmod(self.root.stat().st_mode & ~0o077)
-        self._ours.mkdir(parents=True, exist_ok=True)
+        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with suppress(PermissionError):  # a mounted folder may be someone else's; the probe decides
+            self.root.chmod(self.root.stat().st_mode & ~0o077)
+        self.store.parent.mkdir(mode=0o700, exist_ok=True)
         lock = FileLock(self._lock)
         try:
             lock.acquire(blocking=False)
@@ -84,58 +88,55 @@ class Output:
 
     @property
     def unfinished(self) -> bool:
-        """Whether a run has written pages that the saved state does not describe."""
+        """Whether a run has written pages that the store does not describe."""
         return self._unfinished.exists()
 
-    def write(self, file: Path, content: bytes | str) -> None:
-        data = content.encode(errors="replace") if isinstance(content, str) else content
-        if not (file.is_file() and file.stat().st_size == len(data) and file.read_bytes() == data):
-            self._unfinished.touch()
-            write_atomically(file, data)
-
-    @contextmanager
-    def replacing(self, file: Path) -> Iterator[Path]:
-        """Like `write`, for content too large to hold in memory."""
+    def begin(self) -> None:
         self._unfinished.touch()
-        file.parent.mkdir(exist_ok=True)
-        partial = file.with_name(f".{file.name}.{os.getpid()}.partial")
-        try:
-            yield partial
-            partial.replace(file)
-        finally:
-            partial.unlink(missing_ok=True)
 
-    def state(self) -> State:
-        if not self._state.exists():
-            return State()
-        content = self._state.read_bytes()
-        try:
-            if msgspec.json.decode(content, type=_Versioned).format > STATE_FORMAT:
-                raise InputError(f"{self.root} was written by a newer fairmark; upgrade fairmark to use it.")
-            return msgspec.json.decode(content, type=State)
-        except (msgspec.DecodeError, UnicodeDecodeError):
-            raise InputError(
-                f"{self._state} is damaged; delete it and run again, with any --roster and --policy."
-            ) from None
-
-    def finish(self, state: State) -> None:
-        self.write(self._state, msgspec.json.encode(state))
+    def finish(self) -> None:
         self._unfinished.unlink(missing_ok=True)
 
-    def cache(self, student: str) -> Cache:
-        try:
-            cache = msgspec.msgpack.decode((self._ours / tag(student)).read_bytes(), type=Cache)
-        except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError):
-            return Cache()
-        return cache if cache.format == STATE_FORMAT else Cache()
+    def write(self, file: Path, content: bytes) -> None:
+        if not (file.is_file() and file.stat().st_size == len(content) and file.read_bytes() == content):
+            self.begin()
+            write_atomically(file, content)
 
-    def keep(self, student: str, cache: Cache) -> None:
-        self.write(self._ours / tag(student), msgspec.msgpack.encode(cache))
+    def rescue(self, file: Path, last_written: str | None, content: bytes = b"") -> list[str]:
+        """Before `content` replaces `file`, copy it if someone has edited it. Return a note that says so."""
+        if not (last_written and file.is_file()) or digest(file.read_bytes()) in (
+            last_written,
+            digest(content),
+        ):
+            return []
+        copy = self._unused("edited", self.name(file)) / self.name(file)
+        write_atomically(copy, file.read_bytes())
+        return [
+            f"{self.name(file)} seems to have been edited by hand, and has been written again. "
+            f"Your version is kept as {self.name(copy)}. "
+            "To change a mark for good, add an adjustment to the policy."
+        ]
+
+    def _unused(self, folder: str, file: str) -> Path:
+        """Return the first of earlier/FOLDER, earlier/FOLDER/2 and so on that does not hold `file`."""
+        first = self.root / "earlier" / folder
+        places = chain([first], (first / str(number) for number in count(2)))
+        return next(place for place in places if not (place / file).exists())
+
+    def write_zip(self, file: Path, entries: Iterable[tuple[str, bytes]]) -> None:
+        """Like `write`, but only one entry is in memory at a time."""
+        self.begin()
+        file.parent.mkdir(exist_ok=True)
+        partial = file.with_name(f".{file.name}.{os.getpid()}.partial")
+        with zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, content in entries:
+                archive.writestr(name, content)
+        partial.replace(file)
 
     def set_aside(self, folder: str) -> None:
         """Move a student's pages to earlier/, out of the way of what is handed back."""
-        self._unfinished.touch()
-        pages, target = self.feedback(folder).parent, self.root / "earlier" / folder
+        self.begin()
+        pages, target = self.feedback(folder).parent, self._unused(folder, "results.json")
         if pages.is_dir():
             shutil.copytree(pages, target, dirs_exist_ok=True)
             shutil.rmtree(pages)
@@ -145,6 +146,3 @@ class Output:
 
     def student_folders(self) -> list[str]:
         return [page.parent.name for page in self.root.glob("students/*/results.json")]
-
-    def was_set_aside(self, folder: str) -> bool:
-        return (self.root / "earlier" / folder).exists()

@@ -4,8 +4,8 @@ from typing import IO
 
 from msgspec import Raw, Struct
 
-from grader.classroom.gradebook.marks import Marks
-from grader.classroom.gradebook.terms import StudentPolicy
+from grader.model.graded import Graded
+from grader.model.results import Result
 from grader.model.submission import Submission
 from grader.model.topic import TopicSpec
 
@@ -26,50 +26,31 @@ class Describe(Struct, tag=True):
 class Inspect(Struct, tag=True):
     submission: Submission
     specs: list[TopicSpec]
+    data: list[str]  # the course's data files
 
 
-class TopicWork(Struct):
-    spec: TopicSpec
-    earlier: bytes | None  # the last good marks
-    current: bool  # whether they still hold
+class Evaluate(Struct, tag=True):
+    """Run the checks. The reply has a `Graded` for each topic."""
+
+    work: list[tuple[Submission, list[TopicSpec]]]
 
 
-class Mark(Struct, tag=True):
-    """Grade the topics that need it, apply the policy, and render the student's pages."""
+class Render(Struct, tag=True):
+    """Make a student's pages. The reply is `Pages`."""
 
-    submission: Submission
-    topics: list[TopicWork]
-    terms: StudentPolicy
-    name: str
-    handed_in: bool
-    title: str
-    detail_link: str
+    graded: Graded  # with the policy applied
+    files: dict[str, bytes]
     reveal: bool
-    lost: str = ""  # how every worker that took this job died; run nothing this time
+    group_result: Result | None  # what every member of the student's group may see
 
 
-class Summarise(Struct, tag=True):
-    title: str
-    rows: list[str]
-    unmatched: list[str]
-    warnings: list[str]
+Job = Describe | Inspect | Evaluate | Render
 
 
-Job = Describe | Inspect | Mark | Summarise
-
-
-class Described(Struct):
-    spec: TopicSpec | None
-    error: str = ""
-
-
-class Marked(Struct):
-    marks: Marks
-    graded: dict[str, bytes]  # the topics that were graded now, without fault
-    results: bytes
+class Pages(Struct):
     feedback: bytes
     detail: bytes
-    row: str
+    group_feedback: bytes
 
 
 class JobReply(Struct):

@@ -1,19 +1,20 @@
 """Hands jobs to workers, a few at a time, and gives a job to another worker when one dies."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
 from typing import Protocol, TypeVar
 
 import msgspec
 
-from grader.classroom.workers.messages import Job, JobReply, Mark, WorkerSetup
+from grader.classroom.workers.messages import Evaluate, Job, JobReply, WorkerSetup
 from grader.classroom.workers.processes import Processes
 from grader.model.errors import FairmarkError, InputError
 
 Label = TypeVar("Label")
 Value = TypeVar("Value")
+OnProgress = Callable[[str, int, int], None]  # what is being done, how many are done, of how many
 TRIES = 3
 
 
@@ -42,12 +43,11 @@ class LocalPool:
 
 
 def run_jobs(
-    pool: Pool, jobs: Iterable[tuple[Label, Job]], kind: type[Value], otherwise: Value | None = None
-) -> Iterator[tuple[Label, Value]]:
-    """Yield each job's value as it arrives. Jobs are drawn only as workers come free, so memory stays flat.
+    pool: Pool, jobs: Iterable[tuple[Label, Job]], kind: type[Value]
+) -> Iterator[tuple[Label, Value | str]]:
+    """Yield each job's value, or a sentence on why it has none, as it arrives.
 
-    When a job has killed every worker that tried it, a `Mark` is sent once more to be rendered as not graded,
-    and any other job yields `otherwise`.
+    Jobs are drawn only as workers come free, so memory stays flat.
     """
     waiting = iter(jobs)
     running: dict[Future[bytes], tuple[Label, Job, int]] = {}
@@ -68,19 +68,17 @@ def run_jobs(
                 raise InputError(reply.refusal)
             if not reply.lost:
                 failures_in_a_row = 0
-                yield label, msgspec.msgpack.decode(reply.value, type=kind)
+                yield label, msgspec.msgpack.decode(reply.value, type=kind | str)
             elif tries < TRIES:
                 start(label, job, tries + 1)
-            elif isinstance(job, Mark) and not job.lost:
-                job.lost, job.submission.files = reply.lost, {}
-                start(label, job, 1)
-            elif otherwise is not None and (failures_in_a_row := failures_in_a_row + 1) < 10:
-                yield label, otherwise
+            elif (failures_in_a_row := failures_in_a_row + 1) < 10:
+                yield label, f"The worker stopped on every try: {reply.lost}"
             else:
                 raise FairmarkError(f"The workers keep stopping, so the batch is unfinished: {reply.lost}")
 
 
 def _stall_seconds(job: Job) -> float:
     """A last resort, far above what the limits on student code allow a job."""
-    tasks = [task for work in job.topics for task in work.spec.tasks] if isinstance(job, Mark) else []
+    work = job.work if isinstance(job, Evaluate) else []
+    tasks = [task for _, specs in work for spec in specs for task in spec.tasks]
     return 300 + sum(60 + 20 * task.seconds for task in tasks)

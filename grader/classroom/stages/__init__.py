@@ -1,0 +1,1 @@
+"""The steps of a batch, in order: receive, enrol, choose topics, evaluate, score, publish."""

@@ -1,0 +1,104 @@
+"""What the store keeps, besides the records of model/."""
+
+from msgspec import Struct, field
+
+from grader.classroom.gradebook.grades import Grade
+from grader.intake.downloads.handin import Handin, Layout
+from grader.model.results import Note
+from grader.model.topic import TopicSpec
+
+
+class RememberedOptions(Struct):
+    """The options that a later run takes over. Paths are relative to the output folder."""
+
+    roster: str | None = None
+    policy: str | None = None
+    column: str | None = None
+    topics: list[str] = []  # as the instructor chose them
+
+
+class Survey(Struct):
+    """What a submission holds, found without running it."""
+
+    started: list[str] = []  # topics
+    unmatched: list[str] = []  # files
+    data: list[str] = []  # the course's data files that its code may read
+    key: str = ""  # fingerprint of what it was compared with
+
+
+class Manifest(Struct):
+    """A submission without the content of its files. It is stored under the submission's fingerprint."""
+
+    files: dict[str, str]  # name -> digest of the content
+    notes: list[Note] = []
+    survey: Survey = field(default_factory=Survey)
+    has_content: bool = True  # False where it comes from a folder of format 1, which kept no files
+
+
+class Work(Struct):
+    """What one student has handed in, over all downloads."""
+
+    handin: Handin
+    layout: Layout
+    submission: str  # fingerprint of the latest
+    kept: dict[str, str] = {}  # topic that the latest lacks -> the earlier submission that holds it
+    lost_files: list[str] = []  # code that the submission before had, where the latest has less
+    in_download: bool = True
+
+    def submission_for(self, topic: str) -> str:
+        return self.kept.get(topic, self.submission)
+
+
+class Assignment(Struct):
+    """All that publishing needs to know of the course and the download."""
+
+    title: str = ""
+    specs: list[TopicSpec] = []  # of every topic, since a policy may name any
+    topics: list[str] = []  # those that count
+    layout: Layout = "plain"
+    unmatched: list[str] = []
+    stray_code: list[str] = []  # code in the download that matches no student
+    warnings: list[str] = []
+
+    @property
+    def counted(self) -> list[TopicSpec]:
+        return [spec for spec in self.specs if spec.name in self.topics]
+
+
+class Basis(Struct):
+    """All that the marks on a topic depend on, besides the submission."""
+
+    parts: dict[str, str]  # such as "checks" or "data: datasets/iris.csv" -> its fingerprint
+
+
+class Evaluation(Struct):
+    """The label on a stored `Graded`: one student's work on one topic, and all that could change it."""
+
+    submission: str
+    basis: str  # fingerprint of a stored `Basis`
+    ungraded: list[str] = []  # tasks that a fault left without a mark
+
+
+class Published(Struct):
+    """What the last publication said of one student. It is derived, and tells which marks move."""
+
+    grade: Grade
+    row: bytes  # of the class report
+    evaluations: dict[str, Evaluation] = {}
+    submission: str = ""
+    marks: dict[str, tuple[float | None, float]] = {}  # task -> its score and maximum before the policy
+    inputs: dict[str, str] = {}  # a part of the policy, or people's marks -> its fingerprint
+    key: str = ""  # fingerprint of all that the pages were made from
+    digests: dict[str, str] = {}  # page -> what was written, to notice an edit by hand
+
+
+class Publication(Struct):
+    """What the last publication said of the class."""
+
+    topics: list[str] = []
+    unmatched: list[str] = []
+    warnings: list[str] = []
+    uploads: list[str] = []
+    moves_told: int = 0  # how many moves of the history the instructor has been shown
+    key: str = ""  # fingerprint of all that the class report and the uploads were made from
+    digests: dict[str, str] = {}
