@@ -61,7 +61,7 @@ class _Code:
             for shape in shapes
             for end in range(_SHAPE_WORDS, len(shape) + 1, _SHAPE_WORDS // 2)
         ]
-        pieces = [piece for piece in pieces if piece not in public]
+        pieces = [piece for piece in pieces if piece.strip("x ") and piece not in public]
         return len(pieces) >= _FEWEST_SHAPES and _mostly_in(pieces, file.shape)
 
 
@@ -98,6 +98,7 @@ class _Secrets:
         self.tasks: dict[str, str] = {}  # name -> topic
         self.whole: dict[str, _Code] = {}  # what no file may hold
         self.parts: dict[str, _Code] = {}  # what a lesson or a visible check may share with a secret file
+        self.checks: dict[str, _Code] = {}  # hidden checks, which a visible one may resemble
         for name, text in code.items():
             self._read(name, text)
         self.generated = {
@@ -130,9 +131,13 @@ class _Secrets:
             if is_task(node, tree):
                 self.tasks[own] = Path(name).stem
                 self.whole[f"holds the code of {Path(name).stem}.{own}"] = _code_of([node], lines, False)
-            elif is_hidden or own.startswith("_") or own and name.startswith("solutions/alternatives/"):
+            elif is_hidden or own and (own.startswith("_") or name.startswith("solutions/alternatives/")):
                 for part in node.body if is_hidden and isinstance(node, ast.ClassDef) else [node]:
-                    self.parts[f"holds code from {name}:{part.lineno}"] = _code_of([part], lines, is_hidden)
+                    what, code = f"holds code from {name}:{part.lineno}", _code_of([part], lines, is_hidden)
+                    if is_hidden and getattr(part, "name", "").startswith("test"):
+                        self.checks[what] = code
+                    elif is_hidden or len(code.words) > 1:  # a helper of one line is anybody's
+                        self.parts[what] = code
 
     def found_in(self, name: str, content: bytes) -> str:
         if copied := self.copies.get(digest(content)):
@@ -159,10 +164,11 @@ class _Secrets:
         lines = text.split("\n")
         if name in self.meant:
             file = _Code(lines)
-            return next((what for what, code in self.whole.items() if code.is_in(file)), "")
+            secret = self.whole | self.checks if name in self.generated else self.whole
+            return next((what for what, code in secret.items() if code.is_in(file)), "")
         # With comments, which may hold the code, and without them, as they may interrupt it.
         file = _Code(lines + [line.partition("#")[0] for line in lines if "#" in text])
-        for what, code in (self.whole | self.parts).items() if text else ():
+        for what, code in (self.whole | self.checks | self.parts).items() if text else ():
             # The second look leaves out what students are meant to have.
             if code.is_in(file) and code.is_in(file, self.public.text):
                 return what

@@ -78,6 +78,12 @@ def test_one_hidden_check(starter, block, change):
     assert "solutions/checks/test_first_steps.py:" in refused(starter, "exercises/a.txt")
 
 
+def test_a_hidden_check_in_a_lesson(starter):
+    check = starter.hidden_checks(TOPIC).read_text().split("\n\n\n")[2]
+    leave(starter, f"exercises/{TOPIC}.ipynb", json.dumps({"cells": [{"source": check}]}))
+    assert "solutions/checks/test_first_steps.py:" in refused(starter, f"exercises/{TOPIC}.ipynb")
+
+
 def test_links_are_followed(starter, tmp_path):
     (starter.datasets / "loop").symlink_to(starter.datasets)
     (starter.datasets / "broken").symlink_to(tmp_path / "absent")

@@ -23,7 +23,7 @@ def grade_checkout(workspace: Course, checkout: Path) -> None:
     with Judge(workspace, Settings(hidden=False, confined=True)) as judge:
         result = judge.grade(submission, workspace.topics).result
     print(*annotations(result), sep="\n")
-    if result.score is None:
+    if result.exit_status == 3:
         # The format has no blank score, and an error is truer than a zero.
         raise FairmarkError("A check is at fault, so this submission has no score; tell your instructor.")
     write_atomically(checkout / "release-body.md", step_summary(result))

@@ -41,7 +41,7 @@ class ResultsFile:
 
     @property
     def not_graded(self) -> list[str]:
-        return [task.id for task in self._graded.values() if task.score is None]
+        return [task.id for task in self._graded.values() if task.status == "not_graded"]
 
     def fault(self) -> str:
         """Tell the instructor what has no mark, and what the other tasks earned."""
