@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from grader.model.graded import Graded
+from grader.reports.obstacles import by_obstacle
 from grader.reports.pages import render
 
 TEXT_SUFFIXES = (".py", ".txt", ".md", ".toml", ".yml", ".yaml", ".r")
@@ -26,7 +27,12 @@ def detail_page(graded: Graded, files: dict[str, bytes]) -> str:
         for position, name in enumerate(names)
     ]
     return render(
-        "detail.html", result=graded.result, hidden=graded.hidden, attention=graded.attention, files=shown
+        "detail.html",
+        result=graded.result,
+        hidden=graded.hidden,
+        attention=graded.attention,
+        files=shown,
+        hindrances=by_obstacle([(graded.result.student, graded.obstacles)]),
     )
 
 
