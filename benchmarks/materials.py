@@ -11,7 +11,7 @@ import nbformat
 from grader.authoring.build import build
 from grader.authoring.compose import compose
 from grader.authoring.reference import Reference
-from grader.checking.case_run import Step
+from grader.checking.case_run import CallRun
 from grader.checking.values import example_of
 from grader.course.layout import Course
 from grader.execution import wire
@@ -44,19 +44,19 @@ def export_cases(course: Course, topics: list[str], folder: Path, *, hidden: boo
     """Write the calls that the checks make, with their answers. Return each task's count of cases."""
     cases: dict[str, list[Any]] = {}
     with Judge(course, Settings(hidden=True)) as judge:
-        for suite in map(judge.suite, topics):
+        for suite in (judge.topic(name).suite for name in topics):
             for task in suite.topic.tasks:
                 checks = [
                     c for c in suite.functions(task.name) if not c.is_picture and (hidden or not c.hidden)
                 ]
                 scripts = [suite.scripts[case] for check in checks for case in check.cases]
-                cases[f"{suite.topic.name}.{task.name}"] = [_calls(script.steps) for script in scripts]
+                cases[f"{suite.topic.name}.{task.name}"] = [_calls(script.calls) for script in scripts]
     shutil.copytree(HERE / "peer_side", folder)
     (folder / "cases.pickle").write_bytes(pickle.dumps(cases))
     return {task: len(own) for task, own in cases.items()}
 
 
-def _calls(steps: list[Step]) -> list[Any]:
+def _calls(steps: list[CallRun]) -> list[Any]:
     """Where a check asserts properties of an answer, the other tools only make the call."""
     asked = [step for step in steps if step.request.mode != "reference"]
     numbers = {step.request.slot: number for number, step in enumerate(asked)}

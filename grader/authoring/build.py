@@ -114,7 +114,7 @@ def _topic_files(
         advice = "Checks go in solutions/checks/; a leading _ sets a file aside."
         raise CourseError(f"solutions/{topic}.py:1: {topic!r} cannot name a topic. {advice}")
     key = None if mode == "force" else _current_key(course, judge, topic)
-    spec = key.topic if key else judge().topic(topic)
+    spec = key.topic if key else judge().topic(topic).spec
     reference = Reference(course, topic)
     stub = Stub(reference, spec)
     files: dict[Path, str | None] = {
@@ -160,7 +160,7 @@ def _current_key(course: Course, judge: Callable[[], "Judge"], topic: str) -> Ke
     file = course.key_file(topic)
     if recorded := read_ledger(_ledger_file(course, topic)).files.get(course.relative(file)):
         return None if is_edited(file, recorded) else key
-    return key if key.topic == judge().topic(topic) else None
+    return key if key.topic == judge().topic(topic).spec else None
 
 
 def _write(

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from grader.checking.case_run import Answer
+from grader.checking.case_run import CallRun
 from grader.checking.suite import Suite, wrong_solutions
 from grader.course.key_sources import key_sources
 from grader.execution.protocol import Reply
@@ -13,10 +13,10 @@ from grader.model.topic import KEY_FORMAT, Key, TaskSpec
 
 def record_key(judge: Judge, name: str) -> Key:
     """Return a topic's key, or raise CourseError for an author's error."""
-    suite, answers, hidden_checks = judge.suite(name), {}, {}
+    suite, answers, hidden_checks = judge.topic(name).suite, {}, {}
 
     def error(what: str, message: str) -> CourseError:
-        return CourseError(f"solutions/{name}.py:{judge.lines[name][what]}: {message}")
+        return CourseError(f"solutions/{name}.py:{judge.topic(name).lines[what]}: {message}")
 
     for task in suite.topic.tasks:
         functions = suite.functions(task.name)
@@ -34,36 +34,32 @@ def record_key(judge: Judge, name: str) -> Key:
             script = suite.scripts[case]
             if all(request.mode == "answer" for request in script.requests):
                 continue  # the check needs no answer from the reference, so none is given away
-            right = _encoded([step.answer for step in script.steps])
+            right = _encoded(script.calls)
             answers[case.id] = {"": right}
             if any(request.mode == "compare" for request in script.requests):
                 wrong = {
-                    solution: _encoded(suite.wrong_answers(case, solution))
+                    solution: _encoded(suite.wrong_calls(case, solution))
                     for solution in wrong_solutions(task)
                 }
                 answers[case.id] |= {
                     solution: replies for solution, replies in wrong.items() if replies != right
                 }
-    return Key(KEY_FORMAT, suite.topic, key_sources(judge.course, name), hidden_checks, answers)
+    seconds = int(judge.topic(name).measured_seconds())
+    return Key(KEY_FORMAT, suite.topic, key_sources(judge.course, name), hidden_checks, answers, seconds)
 
 
 def _equals_reference(suite: Suite, task: TaskSpec, solution: str) -> bool:
-    for function in suite.functions(task.name):
-        for case in function.cases if not function.is_picture else ():
-            for step, wrong in zip(
-                suite.scripts[case].steps, suite.wrong_answers(case, solution), strict=True
-            ):
-                reply = wrong.reply
-                if reply.fault != step.answer.reply.fault or reply.changed:
-                    return False
-                if not reply.fault and wrong.differs_from(step.answer, step.request.tolerance):
-                    return False
-    return True
+    return not any(
+        wrong.differs or wrong.answer.reply.changed or wrong.answer.reply.fault != right.answer.reply.fault
+        for check in suite.checks_of(task.name)
+        for case in check.cases
+        for right, wrong in zip(suite.scripts[case].calls, suite.wrong_calls(case, solution), strict=True)
+    )
 
 
-def _encoded(answers: list[Answer]) -> bytes:
+def _encoded(calls: list[CallRun]) -> bytes:
     """Leave out messages, traces and prints, which would quote the solutions."""
-    replies = [answer.reply for answer in answers]
+    replies = [call.answer.reply for call in calls]
     return msgspec.msgpack.encode(
         [Reply(r.value, r.accepted, r.fault, exception=r.exception, changed=r.changed) for r in replies]
     )

@@ -37,7 +37,9 @@ class LiveOracle:
         follows_on = self.last == (solution, case, requests[:-1])
         owner, _, form = solution.partition(":")
         for request in requests[-1:] if follows_on else requests:
-            seconds = self.topic.task(request.task).seconds
+            task = self.topic.task(request.task)
+            # How long a value takes the reference decides how long it may take a student.
+            seconds = max(task.seconds, limits.REFERENCE_SECONDS if task.kind == "value" else 0)
             wrong = form if request.task == owner and request.mode != "reference" else ""
             call = Call(request, call_seed(seed, request), seconds, wrong)
             reply = self.program.call(call, Allowance(seconds, limits.IDLE_SECONDS))

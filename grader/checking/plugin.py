@@ -4,10 +4,8 @@ import inspect
 import sys
 import traceback
 import warnings
-import zlib
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -15,7 +13,8 @@ from typing import Any
 import numpy as np
 import pytest
 
-from grader.checking.case_run import Trial
+from grader.checking.case_run import CaseRun
+from grader.checking.cases import Case, CheckFunction, case_of
 from grader.checking.proxies import Proxy
 from grader.course.layout import Course
 from grader.model.errors import CourseError, unknown
@@ -27,35 +26,6 @@ _UNUSED_PLUGINS = (
     "unraisableexception warnings"
 ).split()
 PICTURE_MARKER = "picture: draws feedback for a task that failed, and earns nothing"
-
-
-@dataclass(eq=False)
-class Case:
-    item: pytest.Function
-    id: str  # the same on every machine: "visible/test_name/3"
-    hidden: bool
-    seed: int
-
-    @property
-    def label(self) -> str:
-        return str(getattr(getattr(self.item, "callspec", None), "id", ""))
-
-
-@dataclass(eq=False)
-class CheckFunction:
-    task: str
-    title: str
-    hidden: bool
-    is_picture: bool
-    cases: list[Case]
-
-
-def case_of(item: pytest.Function, counts: Counter[str], secret: str | None) -> Case:
-    """Name a case by its place among its function's cases; pytest's own ids vary with its version."""
-    function = f"{'visible' if secret is None else 'hidden'}/{item.function.__qualname__}"
-    case_id = f"{function}/{counts[function]}"
-    counts[function] += 1
-    return Case(item, case_id, secret is not None, zlib.crc32(f"{secret or ''}/{case_id}".encode()))
 
 
 def task_fixtures(names: list[str], proxy: Callable[[str, pytest.FixtureRequest], Proxy]) -> ModuleType:
@@ -79,7 +49,7 @@ class Checks:
         """`seed` is the course's secret; without it, only the visible checks are collected."""
         self.course, self.topic, self.seed = course, topic, seed
         self.errors: list[BaseException] = []
-        self.running: tuple[Case, Trial] | None = None
+        self.running: CaseRun | None = None
         files = [course.visible_checks(topic.name), *([course.hidden_checks(topic.name)] if seed else [])]
         folders = [str(file.parent) for file in files]
         arguments = ["--noconftest", "--assert=plain", "--import-mode=importlib", f"--rootdir={course.root}"]
@@ -130,8 +100,8 @@ class Checks:
             name = case.id.rpartition("/")[0]
             if name not in functions:
                 parameters = list(inspect.signature(item.function).parameters)
-                task = next((name for name in (*parameters, *item.fixturenames) if name in tasks), None)
-                if task is None:
+                taken = [name for name in dict.fromkeys((*parameters, *item.fixturenames)) if name in tasks]
+                if not taken:
                     given = getattr(getattr(item, "callspec", None), "params", {})
                     meant = next((name for name in parameters if name not in (*given, "rng", "self")), "")
                     problem = (
@@ -141,14 +111,14 @@ class Checks:
                 words = item.originalname.removeprefix("test_").replace("_", " ").capitalize()
                 title = (inspect.getdoc(item.function) or words).partition("\n")[0]
                 functions[name] = CheckFunction(
-                    task, title, hidden, bool(item.get_closest_marker("picture")), []
+                    taken[0], title, hidden, bool(item.get_closest_marker("picture")), taken[1:], []
                 )
             functions[name].cases.append(case)
         return list(functions.values())
 
-    def run(self, case: Case, trial: Trial) -> BaseException | None:
-        """Run a case, and return what it raised."""
-        self.running, self.errors = (case, trial), []
+    def run(self, run: CaseRun) -> BaseException | None:
+        """Run a case through pytest, and return what it raised."""
+        self.running, self.errors, case = run, [], run.case
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
             # With the session as the next item, only session-wide fixtures outlive the case.
             case.item.ihook.pytest_runtest_protocol(item=case.item, nextitem=self.session)
@@ -175,12 +145,12 @@ class Checks:
 
     def proxy(self, name: str, _: pytest.FixtureRequest) -> Proxy:
         assert self.running
-        return Proxy(self.running[1], self.topic.task(name))
+        return Proxy(self.running, self.topic.task(name))
 
     @pytest.fixture
     def rng(self) -> np.random.Generator:
         assert self.running
-        case = self.running[0]
+        case = self.running.case
         if not case.hidden:
             raise CourseError("`rng` is for hidden checks; visible inputs must be the same on every machine.")
         return np.random.default_rng([case.seed, *f"{self.seed}/{self.topic.name}".encode()])

@@ -4,7 +4,7 @@ import sys
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from grader.checking.case_run import CaseFailed, Trial
+from grader.checking.case_run import CaseFailed, CaseRun
 from grader.checking.closeness import Tolerance
 from grader.checking.compare import difference
 from grader.execution import wire
@@ -20,7 +20,7 @@ Mode = Literal["answer", "compare", "reference"]
 class Proxy:
     """A task, or a method of a handle."""
 
-    _trial: Trial
+    _run: CaseRun
     _task: TaskSpec
     _owner: "Handle | None" = None
     _member: str = ""
@@ -56,21 +56,23 @@ class Proxy:
 
     def show(self, *pictures: Picture) -> None:
         """Add charts to the feedback, from a test marked `picture`."""
-        self._trial.pictures.extend(pictures)
+        self._run.pictures.extend(pictures)
 
     def _ask(self, mode: Mode, arguments: tuple[Any, Any] | None) -> Any:
-        trial, owner = self._trial, self._owner
+        run, owner = self._run, self._owner
         if owner and owner._of_reference:
             mode = "reference"
+        if not owner and self._task.kind == "value":
+            arguments = None  # a value is read, not called
         try:
             encoded = None if arguments is None else wire.encode(arguments, _live)
         except wire.WireError as error:
             raise CourseError(f"an argument cannot cross to the runner: {error}.") from None
         target = (owner._live.slot, owner._live.index) if owner else None
         request = Request(
-            self._task.name, len(trial.steps), encoded, target, self._member, mode, self._tolerance
+            self._task.name, len(run.calls), encoded, target, self._member, mode, self._tolerance
         )
-        answer = trial.perform(request)
+        answer = run.perform(request)
         if mode == "compare":
             return None
         # Decoded afresh, so that a check may change its copy.

@@ -1,16 +1,16 @@
 """A topic's checks, rehearsed once on the reference and then run on any number of students."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import pytest
 
-from grader.checking.case_run import Answer, CaseFailed, Step, StudentRaised, Trial
+from grader.checking.case_run import Answer, CallRun, CaseFailed, CaseRun, StudentRaised
+from grader.checking.cases import Case, CheckFunction
 from grader.checking.oracle import Oracle
-from grader.checking.plugin import Case, CheckFunction, Checks
+from grader.checking.plugin import Checks
 from grader.course.layout import Course
 from grader.execution.protocol import Reply, Request
-from grader.feedback import failures
 from grader.model.errors import CourseError
 from grader.model.topic import TaskSpec, TopicSpec
 
@@ -21,22 +21,15 @@ _SKIPS = (pytest.skip.Exception, pytest.xfail.Exception)
 class Script:
     """What a case asked of the reference, and what it answered."""
 
-    steps: list[Step]
+    calls: list[CallRun]
     requests: list[Request]
     replayable: bool
-    mistakes: dict[str, list[Answer]] = field(default_factory=dict)
+    mistakes: dict[str, list[CallRun]] = field(default_factory=dict)  # how each wrong solution answers
 
     def answer_to(self, request: Request) -> Answer | None:
         """Return the reference's answer, if it was asked just this."""
         asked = self.requests[request.slot : request.slot + 1] == [request]
-        return self.steps[request.slot].answer if asked else None
-
-
-@dataclass
-class Outcome:
-    case: Case
-    trial: Trial
-    error: BaseException | None
+        return self.calls[request.slot].answer if asked else None
 
 
 def wrong_solutions(task: TaskSpec) -> dict[str, str]:
@@ -66,58 +59,71 @@ class Suite:
             raise CourseError(str(found))
         return found
 
+    def checks_of(self, task: str) -> list[CheckFunction]:
+        """Return those that earn points."""
+        return [function for function in self.functions(task) if not function.is_picture]
+
     def rehearse(self, case: Case) -> bool:
         """Run a case on the reference. Return False if it asks to be skipped."""
         if not self.oracle.knows(case.id):
             self.scripts[case] = Script([], [], replayable=False)
             return True
-        trial = Trial(None, lambda requests: Answer(self.oracle.reply("", case.id, case.seed, requests)))
-        error = self.checks.run(case, trial)
+        run = CaseRun(
+            case, None, lambda requests: Answer(self.oracle.reply("", case.id, case.seed, requests))
+        )
+        error = run.error = self.checks.run(run)
         if isinstance(error, _SKIPS):
             return False
         if isinstance(error, CaseFailed | StudentRaised | AssertionError):
-            failure = failures.describe(Outcome(case, trial, error), self.topic)
-            where = f" at {failure.trace[-1].place}" if failure.trace else ""
-            fault = CourseError(f"{case.item.name} fails on the reference{where}. {failure.summary}")
+            fault = CourseError(f"{case.item.name} fails on the reference{_cause(run)}")
             error = fault.with_traceback(error.__traceback__)
         if error:
             line = case.item.function.__code__.co_firstlineno
             raise CourseError(self.checks.located(error, case.item.path, line))
-        requests = [step.request for step in trial.steps]
+        requests = [call.request for call in run.calls]
         is_picture = case.item.get_closest_marker("picture")
         if not is_picture and all(request.mode == "reference" for request in requests):
             raise CourseError(f"{self.checks.place(case)}: {case.item.name} never calls its task.")
-        self.scripts[case] = Script(trial.steps, requests, replayable=not is_picture)
+        self.scripts[case] = Script(run.calls, requests, replayable=not is_picture)
         return True
 
-    def reference_seconds(self, cases: Iterable[Case]) -> float:
-        return sum(step.answer.reply.seconds for case in cases for step in self.scripts[case].steps)
-
-    def run(self, case: Case, subject: Callable[[Request], Reply]) -> Outcome:
+    def run(self, case: Case, student: Callable[[Request], Reply]) -> CaseRun:
         script = self.scripts[case]
 
         def reference(requests: list[Request]) -> Answer:
             if requests == script.requests[: len(requests)]:
-                return script.steps[len(requests) - 1].answer
+                return script.calls[len(requests) - 1].answer
             return Answer(self.oracle.reply("", case.id, case.seed, requests))
 
-        trial = Trial(subject, reference)
+        run = CaseRun(case, student, reference)
         try:
             # The check passed on the reference's answers, so pytest is needed only for others.
-            if script.replayable and trial.follows(script.steps):
-                return Outcome(case, trial, None)
+            if not (script.replayable and run.replay(script.calls)):
+                error = self.checks.run(run)
+                run.error = None if not script.requests and isinstance(error, _SKIPS) else error
         except CaseFailed as failed:
-            return Outcome(case, trial, failed.with_traceback(None))
-        error = self.checks.run(case, trial)
-        skipped = not script.requests and isinstance(error, _SKIPS)
-        return Outcome(case, trial, None if skipped else error)
+            run.error = failed.with_traceback(None)
+        return run
 
-    def wrong_answers(self, case: Case, solution: str) -> list[Answer]:
+    def wrong_calls(self, case: Case, solution: str) -> list[CallRun]:
         """Return how a wrong solution answers the requests that the reference was asked."""
         script = self.scripts[case]
         if solution not in script.mistakes:
-            script.mistakes[solution] = [
-                Answer(self.oracle.reply(solution, case.id, case.seed, script.requests[: count + 1]))
-                for count in range(len(script.requests))
-            ]
+            calls = []
+            for count, right in enumerate(script.calls, 1):
+                answer = Answer(self.oracle.reply(solution, case.id, case.seed, script.requests[:count]))
+                differs = not answer.reply.fault and answer.differs_from(
+                    right.answer, right.request.tolerance
+                )
+                calls.append(CallRun(right.request, answer, right.answer, differs))
+            script.mistakes[solution] = calls
         return script.mistakes[solution]
+
+
+def _cause(rehearsal: CaseRun) -> str:
+    """Finish the sentence that says that a check fails on the reference."""
+    last = rehearsal.calls[-1].answer.reply if rehearsal.calls else Reply()
+    if last.fault and not isinstance(rehearsal.error, AssertionError):
+        where = f" at {last.trace[-1].place}" if last.trace else ""
+        return f"{where}. {last.message or f'It went past its limit: {last.fault}.'}"
+    return f". {'It changes its argument.' if last.changed else rehearsal.complaint()}"

@@ -119,15 +119,21 @@ class Course:
         file = Path(path)
         return (file.relative_to(self.root) if file.is_relative_to(self.root) else file).as_posix()
 
-    def key(self, topic: str) -> Key:
-        """Return a topic's answer key, provided that it still fits the files it was recorded from."""
+    def recorded_key(self, topic: str) -> Key | None:
+        """Return a topic's answer key from its last build, current or not."""
         file = self.key_file(topic)
-        mend = "run `grade build`" if self.has_solutions else "get a fresh copy with `grade update`"
         try:
             key = msgspec.json.decode(file.read_text("utf-8-sig"), type=Key)
         except (OSError, ValueError):
-            raise InputError(f"{self.relative(file)} is missing or damaged; {mend}.") from None
+            return None
         refuse_newer(key.format, KEY_FORMAT, self.relative(file))
+        return key
+
+    def key(self, topic: str) -> Key:
+        """Return a topic's answer key, provided that it still fits the files it was recorded from."""
+        mend = "run `grade build`" if self.has_solutions else "get a fresh copy with `grade update`"
+        if (key := self.recorded_key(topic)) is None:
+            raise InputError(f"{self.relative(self.key_file(topic))} is missing or damaged; {mend}.")
         for name, recorded in key.sources.items():
             source = self.root / name
             if name.startswith("solutions/") and not self.has_solutions:

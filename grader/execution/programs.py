@@ -4,28 +4,31 @@ import re
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
+from msgspec.structs import replace
+
 from grader.execution.launch.server import Server
 from grader.execution.launch.session import Allowance, Ended, Session
 from grader.execution.protocol import (
     AskStandIn,
     Call,
     Extracted,
+    FromRunner,
     Loaded,
     LoadedReference,
     LoadReference,
     LoadStudent,
     Reply,
+    Request,
     Running,
 )
 from grader.execution.working_folder import lay_out
-from grader.files.notebooks import Cell
 from grader.model import limits
 from grader.model.errors import CourseError
 from grader.model.results import Note, Place
 from grader.model.submission import Submission
-from grader.model.topic import TaskSpec, TopicSpec
+from grader.model.topic import TaskSpec
 
-AnswerStandIn = Callable[[AskStandIn], Reply]
+AnswerStandIn = Callable[[Request], Reply]
 
 _MOST_STEPS = 100_000
 # Loading these ahead changes nothing that later code can notice, so a runner may ask for it.
@@ -44,11 +47,12 @@ class Program:
     def __init__(self, server: Server, datasets: Path) -> None:
         self.server, self.datasets = server, datasets
         self.session: Session | None = None
+        self.stand_in: AnswerStandIn | None = None
 
     def load(self) -> object:
         raise NotImplementedError
 
-    def call(self, call: Call, allowance: Allowance, stand_in: AnswerStandIn | None = None) -> Reply:
+    def call(self, call: Call, allowance: Allowance) -> Reply:
         """Make one call, and take its time out of `allowance`."""
         if not (self.session and self.session.alive):
             self.load()
@@ -58,8 +62,7 @@ class Program:
         session.cpu, allowance.used = None, 0.0
         session.send(call)
         try:
-            while isinstance(message := session.receive(allowance), AskStandIn) and stand_in:
-                session.send(stand_in(message))
+            message = self.receive(session, allowance)
         except Ended as ended:
             message = ended.reply
         if not isinstance(message, Reply):
@@ -72,6 +75,12 @@ class Program:
         allowance.seconds -= message.seconds
         if message.fault in ("memory", "output"):
             self.close()  # what it hoarded must not weigh on the next task
+        return message
+
+    def receive(self, session: Session, allowance: Allowance) -> FromRunner:
+        """Return the runner's next message that is no question to a stand-in."""
+        while isinstance(message := session.receive(allowance), AskStandIn) and self.stand_in:
+            session.send(self.stand_in(message.request))
         return message
 
     def close(self) -> None:
@@ -94,7 +103,7 @@ class ReferenceProgram(Program):
         self.session = session = Session(self.server, self.datasets)
         session.send(self.order)
         try:
-            message = session.receive(session.allowance(limits.IMPORT_SECONDS))
+            message = session.receive(session.allowance(limits.REFERENCE_SECONDS))
         except Ended as ended:
             cause = _CAUSES.get(ended.reply.fault, ended.reply.message)
             raise CourseError(f"solutions/{self.name}:1: it does not load; {cause}.") from None
@@ -106,26 +115,17 @@ class ReferenceProgram(Program):
 
 
 class StudentProgram(Program):
-    def __init__(
-        self,
-        server: Server,
-        datasets: Path,
-        submission: Submission,
-        file: str,
-        cells: list[Cell],
-        topic: TopicSpec,
-        tasks: list[TaskSpec],
-    ) -> None:
+    def __init__(self, server: Server, datasets: Path, submission: Submission, order: LoadStudent) -> None:
         super().__init__(server, datasets)
-        self.submission, self.file = submission, file
-        names = {task.name for task in tasks}
-        others = [task.name for task in topic.tasks if task.name not in names]
-        bare = [
-            TaskSpec(t.name, "", 0, t.kind, t.parameters, [], [], t.forbid, t.unchanged, t.plot, t.seconds)
-            for t in tasks
-        ]
-        self.order = LoadStudent(topic.name, file, [cell for cell in cells if cell.is_code], bare, others, {})
-        self.order.values = [task.name for task in topic.tasks if task.kind == "value"]
+        self.submission, self.order, self.file = submission, order, order.file
+
+    def again(self, until: str, stand_ins: list[TaskSpec], stand_in: AnswerStandIn) -> "StudentProgram":
+        """Return the same file, to be loaded afresh in another way."""
+        stopped = {} if stand_ins else dict(self.order.stopped)  # a right prerequisite may let a loop end
+        order = replace(self.order, until=until, stand_ins=stand_ins, stopped=stopped, quick=False)
+        program = StudentProgram(self.server, self.datasets, self.submission, order)
+        program.stand_in = stand_in
+        return program
 
     def load(self) -> Loaded:
         """Load in a fresh runner. A statement that ends the runner is left out of the next attempt."""
@@ -168,7 +168,7 @@ class StudentProgram(Program):
         allowance.idle = patience = max(limits.IDLE_SECONDS, self.order.seconds)
         try:
             for _ in range(_MOST_STEPS):
-                message = session.receive(allowance)
+                message = self.receive(session, allowance)
                 if isinstance(message, Loaded):
                     return message, "", "", spent
                 if not isinstance(message, Running):

@@ -14,6 +14,8 @@ from grader.model.topic import TaskSpec, TopicSpec
 
 HEADER = struct.Struct("<I")  # each message is its length, then MessagePack
 
+STAND_IN_OPERATORS = [f"__{name}__" for name in "call len iter contains getitem add sub mul matmul".split()]
+
 Fault = Literal["", "raised", "unsendable", "timeout", "memory", "output", "scratch", "crashed", "forbidden"]
 Readiness = Literal["ready", "stub", "absent", "broken"]
 
@@ -74,7 +76,6 @@ class Call(Message):
     seed: int
     seconds: float
     solution: str = ""  # in a reference runner, "mistake/number" picks a wrong solution
-    stand_ins: list[str] = []
     picture: bool = False
 
 
@@ -100,8 +101,7 @@ class Running(Message):
 
 
 class AskStandIn(Message):
-    task: str
-    arguments: bytes
+    request: Request
 
 
 class UseLibrary(Message):
@@ -133,6 +133,7 @@ class Loaded(Message):
 class LoadedReference(Message):
     topic: TopicSpec
     lines: dict[str, int]  # task, or "task/mistake" -> line in the reference
+    seconds: float  # the CPU time that loading took
 
 
 ToRunner = Setup | LoadStudent | LoadReference | RunTrusted | Call | Reply | UseLibrary

@@ -5,7 +5,6 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Callable
-from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
@@ -17,7 +16,7 @@ from grader.execution.protocol import Call, LoadReference, LoadStudent, Reply, R
 from grader.execution.runner import output, timer
 from grader.execution.runner.executor import Executor
 from grader.execution.runner.reference import AuthorError, ReferenceExecutor
-from grader.execution.runner.stand_ins import standing_in
+from grader.execution.runner.stand_ins import StandIns
 from grader.files.disk import BUNDLED
 
 
@@ -36,9 +35,9 @@ class Link:
         order: protocol.ToRunner = protocol.read_order(self.reader.read(protocol.HEADER.unpack(header)[0]))
         return order
 
-    def ask(self, task: str, arguments: bytes) -> Reply:
+    def ask(self, request: protocol.Request) -> Reply:
         with timer.paused():
-            self.send(protocol.AskStandIn(task, arguments))
+            self.send(protocol.AskStandIn(request))
             reply = self.receive()
         assert isinstance(reply, Reply)
         return reply
@@ -67,8 +66,8 @@ def _serve(link: Link, confine: Callable[[Path], None] | None) -> None:
         # In a checkout this folder is the course, which the student's imports must not find.
         sys.path[:] = [entry for entry in sys.path if entry != str(BUNDLED)]
         lock()
-        program, loaded = load_program(first, link.send)
-        executor = Executor(program.namespace, first.tasks, program.sources, program.guard)
+        program, loaded = load_program(first, link.send, stand_in=StandIns(first.stand_ins, link.ask).install)
+        executor = Executor(program.namespace, first.tasks + first.stand_ins, program.sources, program.guard)
         link.send(loaded)
     elif isinstance(first, LoadReference):
         try:
@@ -87,15 +86,10 @@ def _serve(link: Link, confine: Callable[[Path], None] | None) -> None:
         except Exception as error:
             return link.send(Reply(fault="raised", message=f"{type(error).__name__}: {error}"))
 
-    ask = lru_cache(maxsize=4096)(link.ask)
     while True:
         call = link.receive()
         assert isinstance(call, Call)
-        if call.stand_ins:
-            with standing_in(executor.namespace, call.stand_ins, ask):
-                link.send(executor.run(call))
-        else:
-            link.send(executor.run(call))
+        link.send(executor.run(call))
 
 
 def _move_in(scratch: str, setup: Setup) -> None:

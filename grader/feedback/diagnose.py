@@ -5,11 +5,11 @@ from collections import Counter
 
 import numpy as np
 
-from grader.checking.case_run import Answer, CaseFailed, Step
-from grader.checking.suite import Outcome, wrong_solutions
-from grader.checking.task_run import Attempt
+from grader.checking.case_run import Answer, CallRun, CaseFailed
+from grader.checking.cases import Case
+from grader.checking.suite import wrong_solutions
+from grader.checking.task_run import TaskRun
 from grader.checking.values import canonical, is_sequence, numeric
-from grader.feedback import failures
 from grader.feedback.relations import relation
 from grader.model.results import Mistake
 
@@ -17,27 +17,23 @@ _AGREEMENT = 0.75
 _BREAKS = ("raised", "timeout")
 
 
-def diagnose(attempt: Attempt) -> Mistake | None:
-    compared = [(outcome, step) for outcome, step, _ in attempt.scripted_steps() if step.expected]
-    messages = {mistake.id: mistake.message for mistake in attempt.task.mistakes}
+def diagnose(run: TaskRun) -> Mistake | None:
+    compared = [(case, call) for case, call, _ in run.scripted_calls() if call.expected]
+    messages = {mistake.id: mistake.message for mistake in run.task.mistakes}
     blamed = Counter(
-        o.error.mistake for o in attempt.failed() if isinstance(o.error, CaseFailed) and o.error.mistake
+        o.error.mistake for o in run.failed() if isinstance(o.error, CaseFailed) and o.error.mistake
     )
     fits: dict[str, float] = {}
-    if any(_is_wrong(step) for _, step in compared):
-        for solution, mistake in wrong_solutions(attempt.task).items():
-            fits[mistake] = max(fits.get(mistake, 0.0), _fit(attempt, compared, solution))
+    if any(call.is_wrong for _, call in compared):
+        for solution, mistake in wrong_solutions(run.task).items():
+            fits[mistake] = max(fits.get(mistake, 0.0), _fit(run, compared, solution))
     best = [mistake for mistake, fit in fits.items() if fit and fit == max(fits.values())]
     if len(best) == 1:
         return Mistake(best[0], messages[best[0]])
     for mistake, _ in blamed.most_common(1):
         if mistake in messages:
             return Mistake(mistake, messages[mistake])
-    return None if attempt.task.plot else relation([step for _, step in attempt.steps()])
-
-
-def _is_wrong(step: Step) -> bool:
-    return bool(step.answer.reply.fault or step.differs or step.answer.reply.changed)
+    return None if run.task.plot else relation(run.calls())
 
 
 def _breaks(answer: Answer, expected: Answer) -> bool:
@@ -50,30 +46,26 @@ def _breaks(answer: Answer, expected: Answer) -> bool:
     return bool(np.isfinite(theirs).all() and not np.isfinite(ours).all())
 
 
-def _fit(attempt: Attempt, compared: list[tuple[Outcome, Step]], solution: str) -> float:
+def _fit(run: TaskRun, compared: list[tuple[Case, CallRun]], solution: str) -> float:
     """Return how well a wrong solution accounts for the answers, or 0 if not well enough to name it."""
     by_value = by_breaking = contradicted = unexplained = crashes = 0
-    wrong = sum(_is_wrong(step) for _, step in compared)
-    for outcome, step in compared:
+    wrong = sum(call.is_wrong for _, call in compared)
+    for case, call in compared:
         if contradicted > wrong * (1 - _AGREEMENT) / _AGREEMENT or unexplained > wrong / 2:
             return 0.0  # the remaining cases cannot make up for these
-        assert step.expected
-        tolerance, student = step.request.tolerance, step.answer
-        theirs = attempt.suite.wrong_answers(outcome.case, solution)[step.request.slot]
-        if theirs.is_wrong is None:
-            reply = theirs.reply
-            theirs.is_wrong = bool(
-                reply.fault or reply.changed or theirs.differs_from(step.expected, tolerance)
-            )
-        if not _is_wrong(step):
-            contradicted += theirs.is_wrong
-        elif not theirs.is_wrong:
+        assert call.expected
+        tolerance, student = call.request.tolerance, call.answer
+        mistaken = run.suite.wrong_calls(case, solution)[call.request.slot]
+        theirs = mistaken.answer
+        if not call.is_wrong:
+            contradicted += mistaken.is_wrong
+        elif not mistaken.is_wrong:
             crashes += bool(student.reply.fault)
             unexplained += not student.reply.fault
-        elif _breaks(theirs, step.expected) and (
+        elif _breaks(theirs, call.expected) and (
             theirs.reply.fault or student.reply.fault or not is_sequence(theirs.value)
         ):
-            alike = _breaks(student, step.expected) and _same_kind_of_break(student, theirs)
+            alike = _breaks(student, call.expected) and _same_kind_of_break(student, theirs)
             by_breaking += alike
             contradicted += not alike
         elif student.reply.fault:
@@ -104,16 +96,16 @@ def _same_kind_of_break(student: Answer, theirs: Answer) -> bool:
     return student.reply.exception == theirs.reply.exception or student.reply.exception not in slips
 
 
-def behaviour(attempt: Attempt) -> str:
+def behaviour(run: TaskRun) -> str:
     """Return a digest that is the same for students whose code fails in just the same way."""
     seen = []
-    for outcome in attempt.failed():
-        step, fault = failures.last_step(outcome), failures.fault_of(outcome)
-        if fault:
+    for failed in run.failed():
+        call = failed.own_calls[-1] if failed.own_calls else None
+        if fault := failed.fault:
             what: object = (fault.fault, fault.exception)
-        elif step and step.differs:
-            what = canonical(step.answer.value) if len(step.answer.reply.value) < 100_000 else "large"
+        elif call and call.differs:
+            what = canonical(call.answer.value) if len(call.answer.reply.value) < 100_000 else "large"
         else:
-            what = str(outcome.error).partition("\n")[0]
-        seen.append((outcome.case.id, what))
+            what = str(failed.error).partition("\n")[0]
+        seen.append((failed.case.id, what))
     return hashlib.sha256(ascii(seen).encode()).hexdigest()[:12]

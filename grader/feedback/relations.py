@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.checking.case_run import Step
+from grader.checking.case_run import CallRun
 from grader.checking.closeness import close
 from grader.checking.values import canonical, is_sequence, items_of, numeric
 from grader.model.results import Mistake
@@ -22,25 +22,25 @@ _CHANGES: dict[str, tuple[str, Callable[[Any], Any]]] = {
 }
 
 
-def relation(steps: list[Step]) -> Mistake | None:
+def relation(calls: list[CallRun]) -> Mistake | None:
     """Name the relation that accounts for all the wrong answers among a task's calls."""
-    answered = [step for step in steps if not step.answer.reply.fault and not step.request.target]
-    compared = [step for step in steps if step.expected and not step.answer.reply.fault]
-    wrong = [step for step in compared if step.differs]
-    empty = [step for step in answered if step.answer.value is None]
-    if empty and len(empty) >= len(answered) / 2 and all(step in empty for step in wrong):
-        if any(step.answer.reply.printed for step in empty):
+    answered = [call for call in calls if not call.answer.reply.fault and not call.request.target]
+    compared = [call for call in calls if call.expected and not call.answer.reply.fault]
+    wrong = [call for call in compared if call.differs]
+    empty = [call for call in answered if call.answer.value is None]
+    if empty and len(empty) >= len(answered) / 2 and all(call in empty for call in wrong):
+        if any(call.answer.reply.printed for call in empty):
             return Mistake(
                 "printed", "Your function prints its result, but does not return it. Use `return`."
             )
         return None
     if not wrong:
-        changes = any(step.answer.reply.changed for step in answered)
+        changes = any(call.answer.reply.changed for call in answered)
         message = "Your function changes its argument. Copy it first, and return the copy."
         return Mistake("changed_argument", message) if changes else None
 
-    pairs = [_arrays(step) for step in wrong]
-    right = [pair for step in compared if not step.differs and (pair := _arrays(step))]
+    pairs = [_arrays(call) for call in wrong]
+    right = [pair for call in compared if not call.differs and (pair := _arrays(call))]
     # Where the numbers are right, the difference lies elsewhere, as in a table's labels.
     if all(pair and not _close(*pair) for pair in pairs):
         with np.errstate(all="ignore"):
@@ -85,18 +85,18 @@ def _close(got: Any, expected: Any) -> bool:
     return got.shape == np.shape(expected) and bool(close(got, expected).all())
 
 
-def _arrays(step: Step) -> Pair | None:
-    assert step.expected
-    got, expected = step.answer.value, step.expected.value
+def _arrays(call: CallRun) -> Pair | None:
+    assert call.expected
+    got, expected = call.answer.value, call.expected.value
     if isinstance(got, Mapping) and isinstance(expected, Mapping) and got.keys() == expected.keys():
         got, expected = [got[key] for key in expected], list(expected.values())
     ours, theirs = numeric(got), numeric(expected)
     return None if ours is None or theirs is None else (ours.astype(float), theirs.astype(float))
 
 
-def _is_reordered(step: Step) -> bool:
-    assert step.expected
-    got, expected = step.answer.value, step.expected.value
+def _is_reordered(call: CallRun) -> bool:
+    assert call.expected
+    got, expected = call.answer.value, call.expected.value
     if not (is_sequence(got) and is_sequence(expected)) or len(got) != len(expected):
         return False
     ours, theirs = ([repr(canonical(item)) for item in items_of(value)] for value in (got, expected))

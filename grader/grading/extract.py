@@ -1,129 +1,115 @@
-"""Finds a student's answer to each task among the files that they handed in."""
+"""Extract: loads the files that hold work on a topic, and finds their answers to its tasks."""
 
-import re
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Protocol
 
-from grader.checking.task_run import Attempt
-from grader.execution.launch.server import Server
 from grader.execution.launch.session import Allowance
 from grader.execution.programs import StudentProgram
-from grader.execution.protocol import Call, Extracted, Loaded, Reply
-from grader.grading.stand_in import StandIn
+from grader.execution.protocol import Call, Extracted, Loaded, LoadStudent, Reply
+from grader.grading.topic import Topic
 from grader.intake.matching import Source, Sources
-from grader.model.graded import Graded
-from grader.model.results import Note, Place
 from grader.model.submission import Submission
-from grader.model.topic import TaskSpec, TopicSpec
+from grader.model.topic import TaskSpec
 
-# The scratch rule is guarded from inside the runner, so code that reaches for the runner needs a human's eye.
-_TAMPERING = re.compile(
-    r"\b(grader\.execution|settrace|_getframe|currentframe|f_back|get_objects|get_referrers)\b"
-)
 _MOST_FILES = 8  # tried for one topic
 
 
 class Answering(Protocol):
-    def call(self, call: Call, allowance: Allowance, stand_in: StandIn | None = None) -> Reply: ...
+    def call(self, call: Call, allowance: Allowance) -> Reply: ...
 
     def close(self) -> None: ...
 
 
-@dataclass
-class Work:
-    """A student's answer to one task."""
+@dataclass(eq=False)
+class Candidate:
+    """One file's answer to one task."""
 
     task: TaskSpec
     program: Answering
-    definition: Extracted
-    source: Source | None = None
-    attempt: Attempt | None = None
-    retried: Attempt | None = None  # with stand-ins, if the visible cases already called for them
-    followed: list[str] = field(default_factory=list)
+    extracted: Extracted
+    file: str = ""
+    is_stray: bool = False  # in a file named after another topic, where it may be only a helper
 
 
-class Finder(Protocol):
-    def find(self, topic: TopicSpec, tasks: list[TaskSpec]) -> dict[str, Work]:
-        """Return the work on those of `tasks` that are started."""
+@dataclass
+class Extraction:
+    candidates: list[Candidate] = field(default_factory=list)  # those of the preferred file first
+    absences: dict[str, Extracted] = field(default_factory=dict)  # task -> why a file has no answer to it
+    loads: list[tuple[Source, Loaded]] = field(default_factory=list)
+    programs: list[Answering] = field(default_factory=list)
 
-    def absence(self, topic: TopicSpec, task: TaskSpec) -> Extracted:
-        """Say what is known of why a task has no work."""
-
-    def close(self) -> None:
-        """End the runners of the topic at hand."""
-
-
-class FileFinder:
-    """Takes each task from the first file that holds work on it, and notes its choices in `graded`."""
-
-    def __init__(
-        self, server: Server, datasets: Path, submission: Submission, sources: Sources, graded: Graded
-    ) -> None:
-        self.server, self.datasets, self.submission = server, datasets, submission
-        self.sources, self.graded, self.notes = sources, graded, graded.result.notes
-        self.programs: list[StudentProgram] = []
-        self.work: dict[str, Work] = {}
-        self.absences: dict[str, Extracted] = {}
-
-    def find(self, topic: TopicSpec, tasks: list[TaskSpec]) -> dict[str, Work]:
-        self.work, self.absences = {}, {}
-        for source, touched in self.sources.with_work(topic)[:_MOST_FILES]:
-            self.note_rivals(source, touched)
-            open_tasks = [task for task in tasks if task.name not in self.work]
-            if touched.isdisjoint(task.name for task in open_tasks):
-                continue
-            program = StudentProgram(
-                self.server, self.datasets, self.submission, source.file, source.cells, topic, open_tasks
-            )
-            self.programs.append(program)
-            loaded = program.load()
-            for task in open_tasks:
-                definition = loaded.tasks.get(task.name, Extracted("absent"))
-                definition.reason = definition.reason[:900]
-                if definition.state in ("ready", "broken"):
-                    self.work[task.name] = Work(task, program, definition, source)
-                elif definition.reason:
-                    self.absences.setdefault(task.name, definition)
-            if any(work.source is source for work in self.work.values()):
-                self.note_choice(topic, source, loaded)
-        return self.work
-
-    def note_rivals(self, source: Source, touched: set[str]) -> None:
-        rivals = [name for name in self.work if name in touched & source.defined]
-        if rivals and (used := self.work[rivals[0]].source):
-            names = ", ".join(f"`{name}`" for name in rivals)
-            message = f"This also holds work on {names}. The work in {used.file} is graded."
-            self.notes.append(Note(message, Place(source.file), serious=True))
-            if used.is_notebook == source.is_notebook:
-                self.graded.attention.append(
-                    f"{used.file} was graded, but {source.file} answers the same tasks."
-                )
-
-    def note_choice(self, topic: TopicSpec, source: Source, loaded: Loaded) -> None:
-        self.graded.files += [
-            source.file,
-            *(file for file in loaded.helpers[:100] if file in self.submission.files),
-        ]
-        self.notes += [Note(note.message[:600], note.place, note.serious) for note in loaded.notes[:50]]
-        if found := _TAMPERING.search(source.code):
-            self.graded.attention.append(f"{source.file} uses `{found[0]}`, which can reach into the grader.")
-        named = [
-            other for other in self.sources.readable if topic.name in self.sources.topics_named(other.file)
-        ]
-        if source.stem() != topic.name or source.is_notebook and len(named) > 1:
-            self.notes.append(Note(f"This is the file graded for {topic.name}.", Place(source.file)))
-
-    def absence(self, topic: TopicSpec, task: TaskSpec) -> Extracted:
-        known = self.absences.get(task.name, Extracted("absent"))
-        damaged = [
-            f"{note.place}: {note.message}"
-            for note in (*self.sources.unreadable, *self.submission.notes)
-            if note.place and self.sources.concerns(note.place.file, topic.name) and not self.work
-        ]
-        reason = self.sources.misplaced(topic, task.name) or known.reason or "".join(damaged[:1])
-        return Extracted("absent", reason, known.code)
+    @property
+    def is_partial(self) -> bool:
+        return any(loaded.partial for _, loaded in self.loads)
 
     def close(self) -> None:
         while self.programs:
             self.programs.pop().close()
+
+
+def extract(
+    topic: Topic, tasks: list[TaskSpec], submission: Submission, sources: Sources, quick: bool
+) -> Extraction:
+    """A `quick` load may leave out top-level code that no task seems to need."""
+    extraction, seen = Extraction(), set()
+    own = sources.with_work(topic.spec)
+    try:
+        for position, (source, touched) in enumerate([*own, *sources.strays(topic.spec)][:_MOST_FILES]):
+            imported = any(source.file in loaded.helpers for _, loaded in extraction.loads)
+            found = {c.task.name for c in extraction.candidates if imported and c.extracted.state == "ready"}
+            is_stray = position >= len(own)
+            open_tasks = [t for t in tasks if t.name not in found and (t.name in touched or not is_stray)]
+            if source.code not in seen and not touched.isdisjoint(task.name for task in open_tasks):
+                for group in _by_rule(open_tasks, _untouched(source, touched, open_tasks)):
+                    order = _order(topic, source, group, quick)
+                    program = StudentProgram(topic.server, topic.course.datasets, submission, order)
+                    _load(extraction, program, source, group, is_stray)
+            seen.add(source.code)
+    except BaseException:
+        extraction.close()
+        raise
+    return extraction
+
+
+def _untouched(source: Source, touched: set[str], tasks: list[TaskSpec]) -> set[str]:
+    names = {task.name for task in tasks} - touched
+    return {name for name in names if name in source.top_level or name not in source.code}
+
+
+def _by_rule(tasks: list[TaskSpec], stubs: set[str]) -> list[list[TaskSpec]]:
+    """Tasks share a runner only if they may use the same libraries. Stubs alone need none."""
+    groups: dict[tuple[str, ...], list[TaskSpec]] = {}
+    for task in tasks:
+        groups.setdefault(tuple(task.forbid), []).append(task)
+    return [group for group in groups.values() if any(task.name not in stubs for task in group)]
+
+
+def _order(topic: Topic, source: Source, tasks: list[TaskSpec], quick: bool) -> LoadStudent:
+    others = [task.name for task in topic.spec.tasks if task not in tasks]
+    cells = [cell for cell in source.cells if cell.is_code]
+    bare = [task.bare() for task in tasks]
+    return LoadStudent(
+        topic.name,
+        source.file,
+        cells,
+        bare,
+        others,
+        quick=quick,
+        values=[task.name for task in topic.spec.tasks if task.kind == "value"],
+        reference_seconds=topic.top_level_seconds,
+    )
+
+
+def _load(
+    extraction: Extraction, program: StudentProgram, source: Source, tasks: list[TaskSpec], is_stray: bool
+) -> None:
+    extraction.programs.append(program)
+    loaded = program.load()
+    extraction.loads.append((source, loaded))
+    for task in tasks:
+        extracted = loaded.tasks.get(task.name, Extracted("absent"))
+        extracted.reason = extracted.reason[:900]
+        if extracted.state in ("ready", "broken"):
+            extraction.candidates.append(Candidate(task, program, extracted, source.file, is_stray))
+        elif extracted.reason:
+            extraction.absences.setdefault(task.name, extracted)

@@ -1,93 +1,117 @@
-"""Turns an attempt into marks, and into the two records: the student's and the instructor's."""
+"""Score: turns an attempt into the student's record of a task, and the instructor's."""
 
-from grader.checking.plugin import CheckFunction
-from grader.checking.task_run import Attempt
-from grader.checking.values import canonical
-from grader.execution.protocol import Extracted
+from msgspec.structs import asdict, replace
+
+from grader.checking.cases import CheckFunction
+from grader.checking.task_run import TaskRun
 from grader.feedback import failures
-from grader.model.results import Check, HiddenCheck, Status, TaskResult
-from grader.model.topic import TaskSpec, TopicSpec
+from grader.feedback.diagnose import behaviour, diagnose
+from grader.feedback.obstacles import obstacle_note
+from grader.files.disk import digest
+from grader.grading.evaluate import Attempt, Attempts, failing
+from grader.grading.points import is_constant, points, weights
+from grader.grading.topic import Topic
+from grader.model.graded import Graded
+from grader.model.marks import Response
+from grader.model.results import Check, HiddenCheck, Note, Result, Status, TaskResult, rounded
+from grader.model.topic import TaskSpec
+
+_FAULTY = "A check of this task is faulty, so it was not graded. This is no fault of yours."
 
 
-def ungraded(
-    topic: TopicSpec, task: TaskSpec, status: Status, reason: str, definition: Extracted | None = None
-) -> TaskResult:
+def unrun(topic: str, task: TaskSpec, status: Status, reason: str) -> TaskResult:
     """Return the result of a task whose checks were not run."""
     score = None if status == "not_graded" else 0.0
-    code = definition.code if definition else None
-    task_id = f"{topic.name}.{task.name}"
+    id = f"{topic}.{task.name}"
     return TaskResult(
-        task_id, task.summary, status, score, task.points, None, reason, hints=task.hints, code=code
+        id, task.summary, status, score, rounded(task.points), None, reason, hints=task.hints, kind=task.kind
     )
 
 
-def weights(attempt: Attempt) -> dict[CheckFunction, float]:
-    hidden = sum(check.hidden for check in attempt.checks)
-    visible = len(attempt.checks) - hidden
-    share = attempt.task.visible_share if hidden and visible else float(not hidden)
-    points = attempt.task.points
-    return {c: points * ((1 - share) / hidden if c.hidden else share / visible) for c in attempt.checks}
+def faulty(topic: Topic, task: TaskSpec) -> Graded:
+    """The cause is for the instructor alone where it may quote a hidden check."""
+    fault = topic.fault(task.name)
+    result = unrun(topic.name, task, "not_graded", _FAULTY if topic.settings.hidden else f"{_FAULTY} {fault}")
+    return Graded(Result.of("", [result], []), attention=[fault])
 
 
-def forfeit(attempt: Attempt) -> str:
-    """Return why the task earns nothing whatever its checks say, or ""."""
-    if attempt.stopped and attempt.stopped.fault == "forbidden":
-        return attempt.stop_reason()
-    if not attempt.failed() or attempt.quick or attempt.task.plot:
-        return ""
-    calls = [
-        (step.answer, right)
-        for _, step, right in attempt.scripted_steps()
-        if not step.answer.reply.fault and not step.request.target
-    ]
-    if len(calls) < 2 or len({len(ours.reply.value) // 64 for ours, _ in calls}) > 2:
-        return ""
-    first = canonical(calls[0][0].value)
-    if first == "None" and not any(map(attempt.passed, attempt.checks)):
-        return ""  # a missing `return` has a better explanation
-    if all(canonical(ours.value) == first for ours, _ in calls[1:]):
-        # It is no fault where the reference, too, gives one answer.
-        varies = len({canonical(theirs.value) for _, theirs in calls}) > 1
-        return (
-            f"`{attempt.task.name}` gives the same answer to every case, so it earns nothing."
-            if varies
-            else ""
+def score(topic: Topic, attempt: Attempt, attempts: Attempts) -> Graded:
+    """Return the record of this one task."""
+    own, extracted, task = attempt.run, attempt.candidate.extracted, attempt.candidate.task
+    gained = attempt.followed and (points(attempt.followed) > points(own) or not own.cases)
+    counted = attempt.followed if attempt.followed and gained else own
+    result = replace(unrun(topic.name, task, "error", extracted.reason), code=extracted.code)
+    graded = Graded(Result.of("", [], []), seconds={result.id: counted.seconds - counted.allowance.seconds})
+    if code := extracted.code:
+        graded.responses = [Response(result.id, task.kind, code.text, code.place, digest(code.text))]
+
+    if extracted.state == "broken" and not points(counted):
+        graded.attention.append(f"{topic.name}: {extracted.reason}")
+    elif not counted.cases:
+        result.status, result.reason = "timeout", "It calls a function that does not finish."
+    else:
+        result, hidden = _checked(result, counted, own, topic.settings.memory_bytes)
+        result.followed_through = attempt.stand_ins if points(counted) > points(own) else []
+        graded.hidden = {result.id: hidden} if hidden else {}
+
+    notes: list[Note] = []
+    if result.status != "passed" and not own.quick:
+        # At marking, follow-through has already taken the prerequisites' mistakes out.
+        result.fix_first = [] if topic.settings.hidden else failing(topic, attempt.candidate, attempts)
+        telling = attempt.followed or own
+        if not result.fix_first and telling.stopped_by != "forbidden":
+            result.mistake = diagnose(telling)
+        if counted.stopped:
+            graded.attention.append(f"{topic.name}: {_stop_reason(counted, topic.settings.memory_bytes)}")
+        graded.behaviours = {result.id: behaviour(telling)} if telling.cases else {}
+        met = [
+            (run.case.hidden, run.fault.obstacle) for run in own.failed() if run.fault and run.fault.obstacle
+        ]
+        met += [(False, obstacle) for obstacle in extracted.obstacles]
+        graded.obstacles = list(dict.fromkeys(obstacle for _, obstacle in met))[:10]
+        notes = [obstacle_note(obstacle) for is_hidden, obstacle in met[:10] if not is_hidden]
+    graded.result = Result.of("", [result], notes)
+    return graded
+
+
+def _checked(
+    blank: TaskResult, counted: TaskRun, own: TaskRun, memory: int
+) -> tuple[TaskResult, list[Check]]:
+    """Take the verdicts from `counted`, and every detail from `own`: a stand-in's answers are secret."""
+    lost = _stop_reason(counted, memory) if counted.stopped_by == "forbidden" else ""
+    if is_constant(counted):
+        lost = f"`{own.task.name}` gives the same answer to every case, so it earns nothing."
+    stopped: Status = "timeout" if counted.stopped_by == "timeout" else "error"
+
+    def record(check: CheckFunction, weight: float) -> Check:
+        failed = next((run for run in counted.cases.get(check, ()) if run.error), None)
+        status = (
+            failed.status if failed else "failed" if lost else "passed" if counted.passed(check) else stopped
         )
-    return ""
+        shown = next((run for run in own.cases.get(check, ()) if run.error), None)
+        failure = (
+            failures.describe(shown, own.suite.topic, memory) if shown and failed and not own.quick else None
+        )
+        return Check(check.title, status, 0.0, weight, len(check.cases), failure)
 
-
-def points(attempt: Attempt) -> float:
-    return (
-        0.0 if forfeit(attempt) else sum(w for check, w in weights(attempt).items() if attempt.passed(check))
+    records = {check: record(check, weight) for check, weight in weights(counted).items()}
+    hidden = [each for check, each in records.items() if check.hidden]
+    result = replace(
+        blank,
+        status="passed",
+        reason="",
+        checks=[each for check, each in records.items() if not check.hidden],
+        hidden_checks=[HiddenCheck(c.title, c.status, c.score, c.max_score) for c in hidden],
+        pictures=own.pictures,
     )
+    if statuses := [check.status for check in result.checks + hidden if check.status != "passed"]:
+        result.status = "failed" if lost else stopped if counted.stopped else statuses[0]
+        lacking = blank.reason if "error" in statuses else ""
+        result.reason = lacking or lost or _stop_reason(counted, memory) or blank.reason
+    result = result.out_of(own.task.points)
+    shares = zip(hidden, result.hidden_checks, strict=True)
+    return result, [replace(check, **asdict(share)) for check, share in shares]
 
 
-def marked(attempt: Attempt, definition: Extracted) -> tuple[TaskResult, list[Check]]:
-    """Return the student's record of a task, and its hidden checks in full."""
-    topic, lost = attempt.suite.topic, forfeit(attempt)
-    stopped: Status = "timeout" if attempt.stopped and attempt.stopped.fault == "timeout" else "error"
-    visible: list[Check] = []
-    hidden: list[Check] = []
-    for check, weight in weights(attempt).items():
-        failed = next((outcome for outcome in attempt.outcomes.get(check, ()) if outcome.error), None)
-        status: Status = (
-            "passed" if attempt.passed(check) else failures.status_of(failed) if failed else stopped
-        )
-        status = "failed" if lost and not failed else status
-        failure = failures.describe(failed, topic) if failed and not attempt.quick else None
-        record = Check(check.title, status, 0.0, round(weight, 4), len(check.cases), failure)
-        record.score = record.max_score if status == "passed" else 0.0
-        (hidden if check.hidden else visible).append(record)
-
-    statuses = [check.status for check in visible + hidden if check.status != "passed"]
-    overall: Status = "failed" if lost else stopped if attempt.stopped else next(iter(statuses), "passed")
-    result = ungraded(topic, attempt.task, overall, "", definition)
-    result.score = round(points(attempt), 4) if statuses else attempt.task.points
-    result.checks, result.pictures = visible, attempt.pictures
-    result.hidden_checks = [HiddenCheck(c.title, c.status, c.score, c.max_score) for c in hidden]
-    if statuses:
-        raised = "error" in statuses
-        result.reason = (
-            (definition.reason if raised else "") or lost or attempt.stop_reason() or definition.reason
-        )
-    return result, hidden
+def _stop_reason(run: TaskRun, memory: int) -> str:
+    return failures.stop_reason(run.stopped, run.task, memory) if run.stopped else ""

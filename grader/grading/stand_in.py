@@ -1,45 +1,62 @@
-"""Answers a student's calls to a prerequisite with the reference, from a limited runner of its own."""
+"""Answers a runner's calls to another task, from the reference or from another file of the student's."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from grader.checking.values import is_sequence, items_of, numeric
 from grader.execution import wire
 from grader.execution.launch.session import Allowance
-from grader.execution.programs import ReferenceProgram
-from grader.execution.protocol import AskStandIn, Call, Reply, Request
+from grader.execution.programs import Program
+from grader.execution.protocol import STAND_IN_OPERATORS, Call, Reply, Request
 from grader.model import limits
+from grader.model.topic import TopicSpec
 
 _MOST_CALLS = 200_000
+_DECORATORS = ("mistake", "expects", "variant")
 
 
 class StandIn:
-    def __init__(self, program: ReferenceProgram, allowed: dict[str, int], seconds: float) -> None:
-        """`allowed` gives each prerequisite's number of parameters."""
-        self.program, self.allowed = program, allowed
+    def __init__(self, topic: TopicSpec, programs: Mapping[str, Program], seconds: float) -> None:
+        """`programs` says who answers each task. No other task can be asked."""
+        self.topic, self.programs = topic, programs
         self.allowance = Allowance(seconds, limits.IDLE_SECONDS)
         self.calls = 0
+        self.left_objects = False  # they could be changed, so their runner must serve no one else
 
-    def __call__(self, question: AskStandIn) -> Reply:
+    def __call__(self, request: Request) -> Reply:
         self.calls += 1
-        if question.task in self.allowed and self.calls < _MOST_CALLS:
-            for arguments in _readings(question.arguments, self.allowed[question.task]):
-                if self.allowance.seconds <= 0.001:
-                    break
-                call = Call(Request(question.task, 0, arguments), 0, self.allowance.seconds)
-                reply = self.program.call(call, self.allowance)
-                if not reply.fault:
-                    return Reply(reply.value)
-        return Reply(fault="raised")  # and no more: the rest of a reply would quote the reference
+        if request.task not in self.programs or self.calls > _MOST_CALLS or not _is_public(request):
+            return Reply(fault="raised", exception="AttributeError")
+        reply = Reply(fault="raised")
+        for arguments in _readings(request, len(self.topic.task(request.task).parameters)):
+            if self.allowance.seconds <= 0.001:
+                break
+            asked = replace(request, slot=self.calls, arguments=arguments, mode="answer")
+            reply = self.programs[request.task].call(Call(asked, 0, self.allowance.seconds), self.allowance)
+            if not reply.fault:
+                self.left_objects |= b"live" in reply.value
+                return Reply(reply.value)
+        return Reply(fault="raised", exception=reply.exception)  # the rest would quote the reference
 
 
-def _readings(arguments: bytes, count: int) -> Iterator[bytes]:
+def _is_public(request: Request) -> bool:
+    """Private attributes lead from an object to all the code around it."""
+    if not request.member:
+        return True
+    is_plain = not request.member.startswith("_") and request.member not in _DECORATORS
+    return bool(request.target) and (is_plain or request.member in STAND_IN_OPERATORS)
+
+
+def _readings(request: Request, count: int) -> Iterator[bytes | None]:
     """The student's own version may have taken other containers, or more parameters, than the reference."""
-    yield arguments
+    yield request.arguments
+    if request.target or request.arguments is None:
+        return
     try:
-        args = wire.decode(arguments)[0][:count]
+        args = wire.decode(request.arguments)[0][:count]
         yield wire.encode(([_as_array(value) for value in args], {}))
         yield wire.encode(([_as_list(value) for value in args], {}))
     except Exception:  # the student chose these bytes

@@ -26,12 +26,13 @@ _IMPORT = re.compile(r"^[ \t]*+from [\w.]++ import (\([^()]*+\)|[^\n]*+)", re.MU
 _COURSE_FILES = re.compile(r"(^|/)(exercises/(checks|keys)/|test_[^/]*$|conftest\.py$)")
 _WORKSPACE = re.compile(r"(.*/|)exercises/(?:keys/|release\.json$)")
 _FURNITURE = re.compile(r"datasets/|README|updates/|(exercises/)?(course\.toml|release\.json|requirements)")
+_OLD = re.compile(r"(?<![a-z])(backups?|bak|old|drafts?|archive)(?![a-z])", re.IGNORECASE)
 _LONGEST_STUB = 20_000  # characters
 _MOST_STUBS = 500
 _EXPORTS = (".pdf", ".html", ".htm", ".docx", ".doc", ".rtf", ".txt", ".rar", ".7z", ".gz", ".tar")
 
 
-@dataclass
+@dataclass(eq=False)
 class Source:
     """One module or notebook of a submission."""
 
@@ -68,6 +69,11 @@ class Source:
         return PurePosixPath(self.file).name.removesuffix(code_suffix(self.file))
 
 
+@lru_cache(maxsize=32)  # a submission is asked about once for each topic
+def _source(file: str, content: bytes) -> Source:
+    return Source(file, read_cells(file, content))
+
+
 def _is_stub(definition: re.Match[str]) -> bool:
     text, position = definition.string, definition.start()
     if text.endswith(("#", "# "), 0, position):
@@ -89,12 +95,8 @@ def _plain(name: str) -> str:
 class Sources:
     """The readable code of a submission, and notes on the files that are not."""
 
-    def __init__(
-        self, submission: Submission, all_topics: list[str], earlier: "Sources | None" = None
-    ) -> None:
-        """Files that `earlier` has read, and that are unchanged, are not read again."""
-        self.all_topics, self.files = all_topics, dict(submission.files)
-        known = {(s.file, earlier.files[s.file]): s for s in earlier.readable} if earlier else {}
+    def __init__(self, submission: Submission, all_topics: list[str]) -> None:
+        self.all_topics, self.files = all_topics, submission.files
         self.readable: list[Source] = []
         self.unreadable: list[Note] = []
         exports, furniture = [], _furniture(submission)
@@ -103,9 +105,7 @@ class Sources:
                 continue
             if code_suffix(file):
                 try:
-                    self.readable.append(
-                        known.get((file, content)) or Source(file, read_cells(file, content))
-                    )
+                    self.readable.append(_source(file, content))
                 except Unreadable as cause:
                     if not file.endswith("__init__.py"):
                         self.unreadable.append(Note(str(cause), Place(file), serious=True))
@@ -141,9 +141,24 @@ class Sources:
             if tasks:
                 exact = _plain(source.stem()) == _plain(topic.name)
                 copy = int(re.sub(r"\D", "", source.stem())[-6:] or 0)
-                rank = (not named, source.is_notebook, not exact, -len(tasks), -copy, source.file.count("/"))
+                age = bool(_OLD.search(source.file)) - ("final" in source.file.lower())
+                rank = (
+                    not named,
+                    age,
+                    source.is_notebook,
+                    not exact,
+                    -len(tasks),
+                    -copy,
+                    source.file.count("/"),
+                )
                 found.append((rank, source, tasks))
         return [(source, tasks) for _, source, tasks in sorted(found, key=lambda entry: entry[0])]
+
+    def strays(self, topic: TopicSpec) -> list[tuple[Source, set[str]]]:
+        """Return the other sources that define a task of `topic`: they are named after another topic."""
+        names, known = {task.name for task in topic.tasks}, [source for source, _ in self.with_work(topic)]
+        found = [(s, names & s.defined & s.top_level) for s in self.readable if s not in known]
+        return [(source, tasks) for source, tasks in found if tasks]
 
     def misplaced(self, topic: TopicSpec, name: str) -> str:
         """Say where an answer to the task `name` seems to be, though Python would not find it."""

@@ -1,5 +1,6 @@
 """All that grading found out about one submission. Only its `result` may reach the student."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -24,3 +25,22 @@ class Graded(Struct):
     responses: list[Response] = []
     obstacles: list[Obstacle] = []  # those that may have cost points
     seconds: dict[str, float] = {}  # task id -> the CPU time that its cases took
+
+    @classmethod
+    def joined(cls, parts: Sequence["Graded"], student: str = "", course: str = "") -> "Graded":
+        """Put together the records of several tasks or topics. What several of them say is kept once."""
+        tasks = [task for part in parts for task in part.result.tasks]
+        notes = [note for part in parts for note in part.result.notes]
+        result = Result.of(student, tasks, notes, course)
+        result.practice = any(part.result.practice for part in parts)
+        result.hidden_checks_left_out = sum(part.result.hidden_checks_left_out for part in parts)
+        return cls(
+            result,
+            {task: checks for part in parts for task, checks in part.hidden.items()},
+            {task: digest for part in parts for task, digest in part.behaviours.items()},
+            list(dict.fromkeys(reason for part in parts for reason in part.attention)),
+            list(dict.fromkeys(file for part in parts for file in part.files)),
+            [response for part in parts for response in part.responses],
+            list(dict.fromkeys(obstacle for part in parts for obstacle in part.obstacles)),
+            {task: seconds for part in parts for task, seconds in part.seconds.items()},
+        )

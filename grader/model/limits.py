@@ -16,6 +16,7 @@ REFERENCE_FACTOR = 5  # a student's file may be this many times slower than the 
 LOAD_OVERRUN = 2  # after this many times its time, a file gets only its definitions and imports
 LOAD_RESTARTS = 6
 IMPORT_SECONDS = 30.0
+REFERENCE_SECONDS = 600.0  # to load a reference, or to compute one of its values
 IDLE_SECONDS = 5.0
 
 MEMORY_BYTES = 1024 * MB

@@ -4,6 +4,7 @@ from collections.abc import Container
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.model import limits
 
@@ -33,6 +34,10 @@ class TaskSpec(Struct, omit_defaults=True):
     mistakes: list[MistakeSpec] = []
     libraries: list[str] = []  # modules that its reference imports for itself
 
+    def bare(self) -> "TaskSpec":
+        """Return only what a student's runner needs to know."""
+        return replace(self, summary="", hints=[], mistakes=[], libraries=[])
+
 
 class TopicSpec(Struct, omit_defaults=True):
     name: str
@@ -54,7 +59,7 @@ class TopicSpec(Struct, omit_defaults=True):
         return list(dict.fromkeys([*(p for used in direct for p in self.prerequisites(used)), *direct]))
 
 
-class Key(Struct):
+class Key(Struct, omit_defaults=True):
     """The reference's and each mistake's replies on the visible cases."""
 
     format: int
@@ -62,3 +67,4 @@ class Key(Struct):
     sources: dict[str, str]  # path in the course -> digest of what the key was recorded from
     hidden_checks: dict[str, int]  # task -> how many it has
     answers: dict[str, dict[str, bytes]]  # case -> solution ("" for the reference) -> its encoded replies
+    top_level_seconds: int = 0  # the CPU time that the reference took to load and to compute its values

@@ -22,9 +22,10 @@ from grader.execution.runner import timer
 from grader.execution.runner.executor import Executor
 from grader.execution.runner.forbidden import Guard
 from grader.execution.runner.output import Capture
-from grader.grading.extract import Work
+from grader.grading.extract import Candidate, Extraction
+from grader.grading.topic import Topic
 from grader.model.results import Code, Place
-from grader.model.topic import TaskSpec, TopicSpec
+from grader.model.topic import TaskSpec
 
 _PLACE = Place("your code")
 _guard = Guard({})  # one for the process, since a library's module can be watched only once
@@ -41,7 +42,7 @@ class LiveProgram:
             file = function.__code__.co_filename
             _guard.sources[file] = (_PLACE, linecache.getlines(file))
 
-    def call(self, call: Call, allowance: Allowance, stand_in: object = None) -> Reply:
+    def call(self, call: Call, allowance: Allowance) -> Reply:
         out, err = self.executor.captures
         with self.undisturbed(), timer.borrowed(), redirect_stdout(out), redirect_stderr(err):
             reply = self.executor.run(call)
@@ -114,17 +115,9 @@ def _source(function: FunctionType) -> tuple[ast.stmt, Code] | None:
         return None
 
 
-class LiveFinder:
-    def __init__(self, namespace: dict[str, Any], answers: dict[str, Any]) -> None:
-        self.namespace, self.answers = namespace, answers
-
-    def find(self, topic: TopicSpec, tasks: list[TaskSpec]) -> dict[str, Work]:
-        program = LiveProgram(self.namespace, self.answers, topic.tasks)
-        found = (Work(task, program, program.definition(task)) for task in tasks)
-        return {work.task.name: work for work in found if work.definition.state != "stub"}
-
-    def absence(self, topic: TopicSpec, task: TaskSpec) -> Extracted:
-        return Extracted("stub")
-
-    def close(self) -> None:
-        pass
+def extract_live(
+    namespace: dict[str, Any], answers: dict[str, Any], topic: Topic, tasks: list[TaskSpec], *_: object
+) -> Extraction:
+    program = LiveProgram(namespace, answers, topic.spec.tasks)
+    found = (Candidate(task, program, program.definition(task)) for task in tasks)
+    return Extraction([candidate for candidate in found if candidate.extracted.state != "stub"])

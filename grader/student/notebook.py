@@ -1,6 +1,7 @@
 """Checks a function from inside a notebook."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from grader.model.errors import FairmarkError, InputError, unknown
 from grader.model.results import Result
 from grader.model.settings import Settings
 from grader.model.submission import Submission
-from grader.student.live import LiveFinder
+from grader.student.live import extract_live
 
 _judges: dict[tuple[Path, str], tuple[float, Judge]] = {}
 
@@ -45,10 +46,10 @@ def _result(answer: Any, topic: str | None, namespace: dict[str, Any]) -> Result
         answers[name] = answer
         own = getattr(answer, "__globals__", namespace)
         namespace = own if not own.get("__package__") else namespace
-    finder = LiveFinder(namespace, answers)
+    extract = partial(extract_live, namespace, answers)
     only = {f"{homes[name]}.{name}"}
     result = (
-        _judge(course, homes[name]).grade(Submission("you", {}), [homes[name]], only, finder=finder).result
+        _judge(course, homes[name]).grade(Submission("you", {}), [homes[name]], only, extract=extract).result
     )
     result.notes = []  # they concern files
     return result

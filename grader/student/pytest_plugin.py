@@ -13,11 +13,11 @@ from typing import Any
 
 import pytest
 
-from grader.checking.case_run import Answer, CaseFailed, StudentRaised, Trial
+from grader.checking.case_run import Answer, CaseFailed, CaseRun, StudentRaised
+from grader.checking.cases import Case, case_of
 from grader.checking.oracle import RecordedOracle, call_seed
-from grader.checking.plugin import PICTURE_MARKER, Case, case_of, task_fixtures
+from grader.checking.plugin import PICTURE_MARKER, task_fixtures
 from grader.checking.proxies import Proxy
-from grader.checking.suite import Outcome
 from grader.course.layout import Course
 from grader.execution.loader.program import load_program
 from grader.execution.protocol import Call, LoadStudent, Reply, Request
@@ -35,7 +35,7 @@ __all__ = [
 ]
 
 _CASE = pytest.StashKey[Case]()
-_TRIAL = pytest.StashKey[Trial]()
+_RUN = pytest.StashKey[CaseRun]()
 
 
 class _Topic:
@@ -118,8 +118,7 @@ def _proxy(name: str, request: pytest.FixtureRequest) -> Proxy:
     def reference(requests: list[Request]) -> Answer:
         return Answer(RecordedOracle(topic.key).reply("", case.id, case.seed, requests))
 
-    trial = item.stash.setdefault(_TRIAL, Trial(ask, reference))
-    return Proxy(trial, topic.key.topic.task(name))
+    return Proxy(item.stash.setdefault(_RUN, CaseRun(case, ask, reference)), topic.key.topic.task(name))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -127,11 +126,12 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, Any, Any]
     try:
         return (yield)
     except (CaseFailed, StudentRaised) as error:
-        outcome = Outcome(pyfuncitem.stash[_CASE], pyfuncitem.stash[_TRIAL], error)
-    topic, step = _topic(pyfuncitem.path), failures.last_step(outcome)
-    if step and failures.fault_of(outcome) and (raised := topic.executor(step.request.task).last_error):
+        run = pyfuncitem.stash[_RUN]
+        run.error = error
+    topic = _topic(pyfuncitem.path)
+    if run.fault and (raised := topic.executor(run.own_calls[-1].request.task).last_error):
         raise raised  # with its own frames, for the debugger
-    failure = failures.describe(outcome, topic.key.topic)
+    failure = failures.describe(run, topic.key.topic)
     shown = [
         f"{label}: {value.text}"
         for label, value in (("got", failure.got), ("expected", failure.expected))

@@ -10,7 +10,7 @@ from grader.course.layout import Course
 from grader.execution.launch.server import Server
 from grader.files.disk import write_atomically
 from grader.intake.matching import Sources
-from grader.model.errors import CourseError
+from grader.model.graded import Graded
 from grader.model.results import Result
 from grader.model.settings import Settings
 from grader.student.targets import Target, submissions
@@ -28,9 +28,8 @@ class _Started(NamedTuple):
 class Practice:
     def __init__(self, course: Course, targets: list[Target]) -> None:
         self.course, self.targets = course, targets
-        self.results: dict[str, Result] = {}
+        self.results: dict[str, Graded] = {}
         self.server = Server.of(course)
-        self.sources: Sources | None = None
         started = self._started()
         # The server imports the student's libraries on one core while the judge gets ready on another.
         self.server.preload((name for work in started for name in work.libraries), exercise=False)
@@ -39,22 +38,18 @@ class Practice:
         self.judge = self.new_judge()
         for work in started:
             for task in work.tasks:
-                with suppress(CourseError):  # reported with the task
-                    self.judge.suite(work.topic).functions(task)
+                self.judge.topic(work.topic).fault(task)  # rehearses its checks while the server loads
 
     def new_judge(self) -> "Judge":
         from grader.grading.judge import Judge
 
-        judge = Judge(self.course, Settings(hidden=False), server=self.server)
-        judge.sources = self.sources
-        return judge
+        return Judge(self.course, Settings(hidden=False), self.server)
 
     def _started(self) -> list[_Started]:
         started = []
         for target, submission in zip(self.targets, submissions(self.course, self.targets), strict=True):
             topic = self.course.key(target.topic).topic
-            self.sources = Sources(submission, self.course.topics, self.sources)
-            for source, touched in self.sources.with_work(topic)[:1]:
+            for source, touched in Sources(submission, self.course.topics).with_work(topic)[:1]:
                 asked = {name for name in touched if not target.only or f"{topic.name}.{name}" in target.only}
                 # Whatever the reference needs, the student's answer may do without; but no plot can.
                 known = f"matplotlib {source.code}"
@@ -66,17 +61,13 @@ class Practice:
         """Check the targets again, or only those in `topics`, and return the result of these."""
         targets = [target for target in self.targets if topics is None or target.topic in topics]
         for target, submission in zip(targets, submissions(self.course, targets), strict=True):
-            self.results[target.topic] = self.judge.grade(submission, [target.topic], target.only).result
+            self.results[target.topic] = self.judge.grade(submission, [target.topic], target.only)
         return self.merged([target.topic for target in targets])
 
     def merged(self, topics: list[str]) -> Result:
-        parts = [self.results[topic] for topic in topics]
-        notes = [note for part in parts for note in part.notes]
-        tasks = [task for part in parts for task in part.tasks]
-        result = Result.of(parts[0].student, tasks, notes, parts[0].course)
-        result.practice = True
-        result.hidden_checks_left_out = sum(part.hidden_checks_left_out for part in parts)
-        return result
+        return Graded.joined(
+            [self.results[topic] for topic in topics], "you", self.course.settings.title
+        ).result
 
     def __enter__(self) -> Self:
         return self

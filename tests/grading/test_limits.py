@@ -90,9 +90,8 @@ def test_other_limits_are_named(mark, monkeypatch, body, words):
 
 def test_memory_is_limited_on_the_portable_path(small_course, monkeypatch):
     monkeypatch.setenv("FAIRMARK_PORTABLE", "1")
-    monkeypatch.setattr(limits, "MEMORY_BYTES", 50 * limits.MB)
     hog = RIGHT + "def sigmoid(z):\n    kept = np.ones(10**8)\n    while True: pass"
-    with Judge(small_course, Settings(hidden=True)) as judge:
+    with Judge(small_course, Settings(hidden=True, memory_bytes=50 * limits.MB)) as judge:
         graded = judge.grade(Submission("ada", {"trees.py": hog.encode()}), ["trees"])
     assert scores(graded) == [4, 4, 0]
     assert "memory limit" in task(graded, "sigmoid").reason

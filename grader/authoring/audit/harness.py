@@ -30,7 +30,7 @@ class Harness:
     def __init__(self, judge: Judge, reference: Reference) -> None:
         self.judge, self.reference, self.course = judge, reference, judge.course
         self.topic = reference.topic
-        self.spec = judge.topic(self.topic)
+        self.spec = judge.topic(self.topic).spec
         judge.server.preload(self.spec.libraries_of([task.name for task in self.spec.tasks]))
 
     def place(self, task: str) -> str:
@@ -48,7 +48,11 @@ class Harness:
         content = source.encode() if isinstance(source, str) else source
         submission = Submission("audit", {f"{self.topic}{suffix}": content} | self.reference.helper_files)
         graded = self.judge.grade(
-            submission, [self.topic], {f"{self.topic}.{task}" for task in tasks}, quick, time_scale=time_scale
+            submission,
+            [self.topic],
+            {f"{self.topic}.{task}" for task in tasks},
+            quick=quick,
+            time_scale=time_scale,
         )
         if any(task.status == "not_graded" for task in graded.result.tasks):
             raise CourseError("\n".join(graded.attention))

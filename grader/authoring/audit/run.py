@@ -96,7 +96,7 @@ def _under_seed(root: Path, topic: str, seed: str) -> Report:
         return right_answers.prove_right_answers(_harness(root, topic, seed=seed), seed)
     except CourseError as error:
         # This raises if the fault shows under the course's own seed too.
-        _harness(root, topic).judge.rehearse(topic)
+        _harness(root, topic).judge.topic(topic).rehearse()
         return Report(topic, [Finding(str(error), f"Under the seed {seed!r}.", right_answers.FOR_EVERY_DRAW)])
 
 

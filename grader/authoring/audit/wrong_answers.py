@@ -80,10 +80,12 @@ def prove_mistakes(harness: Harness, task: TaskSpec) -> Report:
 
 
 def _always_raises(harness: Harness, task: TaskSpec, mistake: str) -> bool:
-    suite = harness.judge.suite(harness.topic)
+    suite = harness.judge.topic(harness.topic).suite
     cases = [case for check in suite.functions(task.name) for case in check.cases]
     return any(
-        all(any(a.reply.fault == "raised" for a in suite.wrong_answers(case, solution)) for case in cases)
+        all(
+            any(c.answer.reply.fault == "raised" for c in suite.wrong_calls(case, solution)) for case in cases
+        )
         for solution, known in wrong_solutions(task).items()
         if known == mistake
     )
@@ -105,7 +107,7 @@ def _constants(harness: Harness, task: TaskSpec, seen: Path) -> Iterator[Finding
 
 def _look_up_table(harness: Harness, task: TaskSpec, seen: Path) -> Iterator[Finding]:
     result = harness.grade_one(impostors.look_up_table(harness.reference, task.name, seen), task.name).result
-    if result.score and result.score > task.points * task.visible_share + 1e-3:
+    if result.score and result.score > task.points * task.visible_share + 0.011:
         claim = f"{harness.place(task.name)}: a table of the visible answers {_earns(result.score, task)}."
         if passed := [check.title for check in result.hidden_checks if check.score]:
             yield Finding(claim, f"It passes: {'; '.join(passed)}", "Give these checks inputs of their own.")
@@ -117,7 +119,7 @@ def _look_up_table(harness: Harness, task: TaskSpec, seen: Path) -> Iterator[Fin
 
 def _shown_value(harness: Harness, task: TaskSpec) -> Iterator[Finding]:
     """A value has no inputs to hide, so a visible comparison shows students the answer to the hidden one."""
-    suite = harness.judge.suite(harness.topic)
+    suite = harness.judge.topic(harness.topic).suite
     for check in suite.functions(task.name) if task.visible_share < 1 else []:
         requests = (request for case in check.cases for request in suite.scripts[case].requests)
         if not check.hidden and any(request.mode != "answer" for request in requests):

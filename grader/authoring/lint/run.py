@@ -19,12 +19,12 @@ def lint(judge: Judge, reference: Reference) -> None:
     writes = Writes(source, list(reference.tasks))
     found = [*lost_verdicts(source), *writes.problems]
     if not found:
-        suite, watcher = judge.suite(reference.topic), Watcher(judge.course, source, writes.caches)
+        suite, watcher = judge.topic(reference.topic).suite, Watcher(judge.course, source, writes.caches)
         for case in (case for function in suite.checks.functions for case in function.cases):
             watcher.check_marks(case.item)
         if not watcher.problems:
             suite.checks.config.pluginmanager.register(watcher)
-            judge.rehearse(reference.topic)
+            judge.topic(reference.topic).rehearse()
             suite.checks.config.pluginmanager.unregister(watcher)
         found = watcher.problems or list(_unusable_tasks(reference, suite))
     if found:
@@ -55,7 +55,7 @@ def _returns_nothing(suite: Suite, task: TaskSpec) -> bool:
         step.answer
         for check in suite.functions(task.name)
         for case in check.cases
-        for step in suite.scripts[case].steps
+        for step in suite.scripts[case].calls
         if step.request.task == task.name
     ]
     # A task that only validates returns None too, but raises in some case.

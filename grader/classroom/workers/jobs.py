@@ -37,7 +37,7 @@ class Worker:
             return {spec.name: self._grade(work, spec.name) for work, specs in job.work for spec in specs}
         if isinstance(job, Describe):
             try:
-                return self._started_judge().topic(job.topic)
+                return self._started_judge().topic(job.topic).spec
             except CourseError as error:
                 return str(error)
         return _survey(job) if isinstance(job, Inspect) else render(job)

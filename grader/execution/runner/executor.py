@@ -65,8 +65,7 @@ class Executor:
     def solution(self, call: Call) -> Any:
         if call.request.task not in self.namespace:
             raise NameError(f"`{call.request.task}` is no longer defined")
-        found = self.namespace[call.request.task]
-        return (lambda: found) if self.tasks[call.request.task].kind == "value" else found
+        return self.namespace[call.request.task]
 
     def answer(self, call: Call, task: TaskSpec, reply: Reply) -> Any:
         request = call.request

@@ -4,6 +4,7 @@ import ast
 import inspect
 import os
 import sys
+import time
 from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -38,6 +39,7 @@ class ReferenceExecutor(Executor):
         module = sys.modules[f"solutions.{file.stem}"] = ModuleType(f"solutions.{file.stem}")
         module.__file__ = str(file)
         sys.path.append(str(file.parent))
+        started = time.process_time()
         try:
             tree = ast.parse(text, str(file))
             exec(compile(tree, str(file), "exec"), vars(module))
@@ -58,8 +60,11 @@ class ReferenceExecutor(Executor):
         title = (module.__doc__ or "").strip().partition("\n")[0].rstrip(".")
         title = title or file.stem.replace("_", " ").capitalize()
         self.described = LoadedReference(
-            TopicSpec(file.stem, title, tasks, _libraries(tree.body)), self.lines
+            TopicSpec(file.stem, title, tasks, _libraries(tree.body)),
+            self.lines,
+            time.process_time() - started,
         )
+        self.values: dict[Any, Any] = {}  # each is computed once, as a student's is
         super().__init__(vars(module), tasks, sources, None)
 
     def fail(self, name: str, message: str) -> AuthorError:
@@ -128,17 +133,23 @@ class ReferenceExecutor(Executor):
         declaration = self.declared[call.request.task]
         mistake, _, form = call.solution.rpartition("/")
         known = next((known for known in declaration.mistakes if known.id == mistake), None)
-        return known.forms[int(form)] if known else declaration.reference
+        solution = known.forms[int(form)] if known else declaration.reference
+        if not declaration.is_value:
+            return solution
+        if solution not in self.values:
+            seed_generators(0)
+            self.values[solution] = solution()
+        return self.values[solution]
 
     def answer(self, call: Call, task: TaskSpec, reply: Reply) -> None:
         value = super().answer(call, task, reply)
         declaration, request = self.declared[task.name], call.request
         if request.mode != "compare":
             return
-        accepted, is_task = value, not request.target and request.arguments is not None
+        accepted, is_task = value, not request.target
         if is_task and declaration.right_answers and not call.solution:
             seed_generators(call.seed)
-            args, kwargs = self.arguments(request)
+            args, kwargs = self.arguments(request) if request.arguments else ((), {})
             accepted = declaration.right_answers(*args, **kwargs)
         elif is_task and declaration.compare:
             accepted = declaration.compare(value)

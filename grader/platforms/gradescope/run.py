@@ -98,7 +98,7 @@ def grade(root: Path, course: Course, settings: GradescopeOptions) -> None:
 def rehearse(course: Course, settings: GradescopeOptions) -> None:
     with Judge(course, Settings(hidden=True, confined=False)) as judge:
         for topic in settings.topics:
-            judge.rehearse(topic)
+            judge.topic(topic).rehearse()
             print(f"{topic}: the reference passes every check.")
 
 

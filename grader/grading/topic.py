@@ -1,0 +1,100 @@
+"""One topic as a judge holds it: its tasks, its checks and its reference."""
+
+from functools import cached_property
+
+from grader.checking.oracle import LiveOracle, Oracle, RecordedOracle
+from grader.checking.suite import Suite
+from grader.course.layout import Course
+from grader.execution.launch.server import Server
+from grader.execution.programs import ReferenceProgram
+from grader.model.errors import CourseError
+from grader.model.settings import Settings
+
+
+class Topic:
+    def __init__(self, course: Course, name: str, settings: Settings, server: Server) -> None:
+        self.course, self.name, self.settings, self.server = course, name, settings, server
+        self._suite: Suite | CourseError | None = None
+        self._programs: list[ReferenceProgram] = []
+        self._oracle: Oracle
+        if settings.hidden:
+            program = self._reference(confine=False)
+            loaded = program.load()
+            program.close()  # the next one is forked with the topic's libraries loaded
+            self.spec, self.lines, self._load_seconds = loaded.topic, loaded.lines, loaded.seconds
+            self._oracle, self.key = LiveOracle(program, self.spec), course.recorded_key(name)
+        else:
+            self.key = key = course.key(name)
+            self.spec, self.lines, self._load_seconds = key.topic, {}, 0.0
+            self._oracle = RecordedOracle(key)
+
+    @property
+    def suite(self) -> Suite:
+        if self._suite is None:
+            seed = (self.settings.seed or self.course.seed) if self.settings.hidden else None
+            try:
+                self._suite = Suite(self.course, self.spec, self._oracle, seed)
+            except CourseError as error:
+                self._suite = error
+        if isinstance(self._suite, CourseError):
+            raise CourseError(str(self._suite))
+        return self._suite
+
+    @cached_property
+    def stand_in(self) -> ReferenceProgram:
+        """The reference that answers students' calls: confined, as they choose its arguments."""
+        return self._reference(confine=True)
+
+    def hidden_checks(self, task: str) -> int:
+        """Return how many hidden checks the task had at the last build."""
+        return self.key.hidden_checks.get(task, 0) if self.key else 0
+
+    def fault(self, task: str) -> str:
+        """Return why a task cannot be graded, or ""."""
+        try:
+            checks = self.suite.checks_of(task)
+        except CourseError as error:
+            return str(error)
+        found, built = sum(check.hidden for check in checks), self.hidden_checks(task)
+        if self.settings.hidden and found < built:
+            return (
+                f"{self.course.relative(self.course.hidden_checks(self.name))}: `{task}` had {built} hidden "
+                f"checks at the last build, and now has {found}. Restore them, or run `grade build`."
+            )
+        return "" if checks else f"{self.name}.{task} has no checks."
+
+    def rehearse(self) -> None:
+        """Run every check on the reference, and raise CourseError for the first fault."""
+        for task in self.spec.tasks:
+            self.suite.functions(task.name)
+
+    def prerequisites(self, task: str) -> list[str]:
+        """Return the tasks that it may call, and those that its checks call beside it."""
+        return list(dict.fromkeys([*self.spec.prerequisites(task), *self.checked_with(task)]))
+
+    def checked_with(self, task: str) -> list[str]:
+        return [] if self.fault(task) else [name for c in self.suite.checks_of(task) for name in c.others]
+
+    def measured_seconds(self) -> float:
+        """Return the CPU time that the reference took here for what students do at top level."""
+        values = [t.name for t in self.spec.tasks if t.kind == "value" and not self.fault(t.name)]
+        cases = (case for task in values for check in self.suite.checks_of(task) for case in check.cases)
+        calls = (call for case in cases for call in self.suite.scripts[case].calls)
+        return self._load_seconds + sum(call.answer.reply.seconds for call in calls)
+
+    @cached_property
+    def top_level_seconds(self) -> float:
+        """The same, but no less than at the build, which is the figure that students have at home."""
+        return max(self.measured_seconds(), self.key.top_level_seconds if self.key else 0)
+
+    def forget_answers(self) -> None:
+        self._suite = None
+
+    def close(self) -> None:
+        for program in self._programs:
+            program.close()
+
+    def _reference(self, *, confine: bool) -> ReferenceProgram:
+        file = self.course.reference(self.name)
+        self._programs.append(ReferenceProgram(self.server, self.course.datasets, file, confine=confine))
+        return self._programs[-1]
