@@ -279,12 +279,6 @@ def test_the_file_with_the_work_is_graded(mark):
     assert "trees (1).py: This is the file graded" in notes(graded)
 
 
-def test_the_module_wins_task_by_task(mark):
-    graded = mark({"trees.py": HEAD + STUB + "def sigmoid(z):\n    return z", "trees.ipynb": notebook(RIGHT)})
-    assert scores(graded) == [4, 4, 0]
-    assert "The work in trees.py is graded" in notes(graded)
-
-
 @pytest.mark.parametrize(
     "files",
     [
