@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
@@ -19,7 +18,7 @@ from grader.model.submission import Submission
 _LMS_INDEXES = {"Brightspace": "index.html", "Gradescope": "submission_metadata.yml"}
 
 
-@dataclass
+@dataclass(frozen=True)
 class Download:
     source: Container
     layout: Layout
@@ -28,7 +27,7 @@ class Download:
     superseded: list[str]  # the paths of earlier attempts
     warnings: list[str] = field(default_factory=list)
 
-    @cached_property
+    @property
     def unmatched(self) -> list[str]:
         """Each file that is not graded, and why."""
         earlier = [f"{plain_text(path)}: an earlier attempt, so not graded" for path in self.superseded]
