@@ -5,6 +5,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain
 
+from msgspec.structs import replace
+
 from grader.classroom.inputs import Inputs, Options, read_inputs, read_rules, refuse_early_reveal
 from grader.classroom.output.dependencies import Dependencies
 from grader.classroom.output.folder import Output
@@ -44,26 +46,31 @@ def run(options: Options, output: Output, progress: OnProgress) -> BatchRun:
         store.put(inputs.remembered)  # at once, in case this run is killed
         try:
             dependencies = Dependencies(inputs.course, options.sandbox)
-            assignment, enrolment = _take_in(inputs, last, dependencies, store, pool, progress)
+            assignment, works, enrolment = _take_in(inputs, last, dependencies, store, pool, progress)
         except InputError:
             store.put(last if store.get(Publication) else inputs.remembered)
             raise
         outdated = find_outdated(enrolment, assignment.topics, dependencies, store, options.regrade)
         if outdated:
             output.begin()
+        with store.transaction():
+            store.put(replace(assignment, evaluated=not outdated))
+            store.replace_all(Work, works)
         # Each student's pages are written as soon as their evaluations are in the store.
         others = [id for id in enrolment.owners if id not in outdated]
         ready = chain(evaluate(outdated, assignment.counted, store, pool, progress), others)
         writer = PageWriter(assignment, enrolment, inputs.rules, store, output, options.reveal)
-        return BatchRun(assignment.layout, len(outdated), *publish_class(writer, ready, pool))
+        moves, notes = publish_class(writer, ready, pool)
+        store.put(replace(assignment, evaluated=True))
+    return BatchRun(assignment.layout, len(outdated), moves, notes)
 
 
 def republish(output: Output, reveal: bool) -> BatchRun:
     """Run the last stage alone."""
     with open_store(output) as store:
         assignment, options = store.get(Assignment), store.get(RememberedOptions)
-    if not (assignment and options):
-        raise InputError(f"{output.root} holds no submissions yet; run `grade batch` with it as --out.")
+    if not (assignment and assignment.evaluated and options):
+        raise InputError(f"{output.root} is not ready; run `grade batch` with it as --out, to the end.")
     rules = read_rules(output, options)
     if reveal:
         refuse_early_reveal(rules)
@@ -85,8 +92,8 @@ def _take_in(
     store: Store,
     pool: Pool,
     progress: OnProgress,
-) -> tuple[Assignment, Enrolment]:
-    """Store the class and its assignment, unless something about them is unusable or in doubt."""
+) -> tuple[Assignment, dict[str, Work], Enrolment]:
+    """Find the class and its assignment. Raise InputError if either is unusable or in doubt."""
     course, topics, notes = inputs.course, inputs.remembered.topics, list[str]()
     specs = describe_topics(course, topics, dependencies, store, pool)
     download, works = receive(inputs.download, specs, dependencies, store, pool, progress)
@@ -112,10 +119,7 @@ def _take_in(
         notes + download.warnings,
     )
     enrolment.refuse_empty(assignment.counted)
-    with store.transaction():
-        store.put(assignment)
-        store.replace_all(Work, works)
-    return assignment, enrolment
+    return assignment, works, enrolment
 
 
 def _pool(options: Options, inputs: Inputs, output: Output) -> Pool:

@@ -1,5 +1,6 @@
 """What an output folder keeps from run to run: work, marks, options and edits."""
 
+import os
 import random
 import shutil
 import sqlite3
@@ -134,6 +135,25 @@ def test_late_work_alone_replaces_no_mark(course):
     assert scores(again("late"))["ada"] == 11
 
 
+def test_late_work_in_a_plain_folder_joins_a_canvas_class(course):
+    sheet = 'Student,ID,SIS Login ID,Section,HW (7)\n"King, Ada",11,ak,A,\n"Poe, Cy",13,cp,A,\n'
+    write(course, {"canvas.csv": sheet, "lms/kingada_11_901_sums.py": RIGHT, "late/cp/sums.py": SQUARES})
+    again("lms", "week", roster="canvas.csv", policy="policy.toml")
+    batch = again("late", "week")
+    assert scores(batch) == {"cp": 2, "11": 6}
+    assert [file.name for file in batch.uploads] == ["canvas-grades.csv", "canvas-feedback.zip"]
+
+
+def test_a_missing_library_heads_the_summary_and_installing_it_mends_the_mark(course, tmp_path):
+    write(course, {"in/ada/words.py": "from capitals import shout as loud\n\ndef shout(text):\n    return loud(text)\n"})
+    printed = run("in", "--out", "out", "--no-sandbox").stdout
+    assert "capitals" in printed.splitlines()[0] and "Ada Łukas" in printed.splitlines()[1]
+    assert "imports" in (course / "out/index.html").read_text("utf-8")
+    site = write(tmp_path / "site-packages", {"capitals.py": SHOUT})
+    printed = run("in", "--out", "out", "--no-sandbox", env=os.environ | {"PYTHONPATH": str(site)}).stdout
+    assert "ada Ada Łukas: 6 -> 10 (libraries changed): words.shout 0 -> 4" in printed
+
+
 def test_handing_in_one_file_again_costs_no_other_topic(course):
     shutil.rmtree("in/bo")
     for number, answer in enumerate((RIGHT, RIGHT + "# again\n")):
@@ -162,6 +182,8 @@ def test_options_are_remembered_from_the_first_moment(course):
     write(course, {"half.toml": "[points]\nsums = 3\n"})
     with pytest.raises(KeyboardInterrupt):
         again(out="new", policy="half.toml", topics="sums", progress=stop)
+    with pytest.raises(InputError, match="to the end"):
+        publish("new")
     assert scores(again(out="new")) == {"ada": 3, "bo": 1}
 
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -60,6 +61,8 @@ class Output:
 
         if self.root.exists() and not self.root.is_dir():
             raise InputError(f"{self.root} is a file; --out needs a folder.")
+        if self.root.is_dir() and self.root.stat().st_mode & stat.S_ISVTX:  # such as /tmp
+            raise InputError(f"{self.root} is shared by all users; give --out a folder inside it.")
         foreign = [name for name in OWN_NAMES[:-1] if (self.root / name).exists()]
         if foreign and not (self.store.exists() or self.store.with_name("marks").is_dir()):
             raise InputError(f"{self.root / foreign[0]} would be overwritten; choose a new folder for --out.")

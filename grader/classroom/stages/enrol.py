@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from grader.classroom.gradebook.directory import Directory
 from grader.classroom.gradebook.groups import share_work
@@ -27,6 +28,11 @@ class Enrolment:
     def owners(self) -> list[str]:
         """Everyone but those who are graded on the work of another member of their group."""
         return [student.id for student in self.students if not student.uploader]
+
+    @cached_property
+    def lms(self) -> Layout:
+        """The LMS that takes feedback back, also where late work came in a plain folder."""
+        return next((work.layout for work in self.works.values() if work.layout != "plain"), "plain")
 
     def work_of(self, student: Student) -> Work | None:
         return self.works.get(student.uploader or student.id)

@@ -82,7 +82,7 @@ class PageWriter:
     @cached_property
     def unlisted_groups(self) -> list[str]:
         roster = self.rules.roster
-        from_canvas = roster and self.assignment.layout == roster.kind == "Canvas"
+        from_canvas = roster and self.enrolment.lms == roster.kind == "Canvas"
         return unlisted_groups(self.enrolment.students) if from_canvas else []
 
     def has_files(self, student: Student) -> bool:
@@ -92,7 +92,7 @@ class PageWriter:
 
     def _group(self, student: Student) -> str:
         """Name the group that the LMS will send this student's page to, if any."""
-        if student.uploader or not student.handin or self.assignment.layout != "Canvas":
+        if student.uploader or not student.handin or self.enrolment.lms != "Canvas":
             return ""
         return student.group or (student.handin.name if student.id in self.unlisted_groups else "")
 

@@ -48,9 +48,11 @@ def publish_class(writer: PageWriter, ready: Iterable[str], pool: Pool) -> tuple
         everyone = [(student, grades[student.id]) for student in students]
         sheet = output.upload / f"{roster.kind.lower()}-grades{roster.sheet.path.suffix.lower()}"
         files[sheet] = fill_sheet(roster, column, everyone, zeros, warnings, awaited)
-    paths = feedback_paths(students, assignment.layout, roster, warnings)
+    lms = writer.enrolment.lms
+    from_lms = [s for s in students if not (work := writer.enrolment.work_of(s)) or work.layout == lms]
+    paths = feedback_paths(from_lms, lms, roster, warnings)
     pages = {name: grades[id].folder for id in paths for name in paths[id] if grades[id].score is not None}
-    archive = output.upload / f"{assignment.layout.lower()}-feedback.zip"
+    archive = output.upload / f"{lms.lower()}-feedback.zip"
     uploads = [file.name for file in (*files, *[archive] * bool(pages)) if file.parent == output.upload]
 
     last = store.get(Publication) or Publication()

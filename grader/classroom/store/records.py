@@ -59,6 +59,7 @@ class Assignment(Struct):
     unmatched: list[str] = []
     stray_code: list[str] = []  # code in the download that matches no student
     warnings: list[str] = []
+    evaluated: bool = False  # no evaluation is out of date
 
     @property
     def counted(self) -> list[TopicSpec]:
