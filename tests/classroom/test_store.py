@@ -145,7 +145,10 @@ def test_late_work_in_a_plain_folder_joins_a_canvas_class(course):
 
 
 def test_a_missing_library_heads_the_summary_and_installing_it_mends_the_mark(course, tmp_path):
-    write(course, {"in/ada/words.py": "from capitals import shout as loud\n\ndef shout(text):\n    return loud(text)\n"})
+    write(
+        course,
+        {"in/ada/words.py": "import capitals\ndef shout(text):\n    return capitals.shout(text)\n"},
+    )
     printed = run("in", "--out", "out", "--no-sandbox").stdout
     assert "capitals" in printed.splitlines()[0] and "Ada Łukas" in printed.splitlines()[1]
     assert "imports" in (course / "out/index.html").read_text("utf-8")

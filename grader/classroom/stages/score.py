@@ -25,7 +25,7 @@ def marked_work(
 ) -> tuple[Graded, list[str]]:
     """Return all topics as one record, before any policy, and why any of them could not be graded."""
     if work is None:
-        return _merged([Graded(unrun(spec, "missing", "Nothing was handed in.")) for spec in specs]), []
+        return Graded.joined([Graded(unrun(spec, "missing", "Nothing was handed in.")) for spec in specs]), []
     student, parts, faults = work.handin.student, [], []
     for spec in specs:
         part, failed = (store.graded(student, spec.name, complete=complete) for complete in (True, False))
@@ -37,7 +37,7 @@ def marked_work(
             if part:
                 part.attention.append(f"These marks are from an earlier run. This run failed on {faults[-1]}")
         parts.append(part or failed or Graded(unrun(spec, "not_graded")))
-    graded = _merged(parts)
+    graded = Graded.joined(parts)
     if not graded.attention and {task.status for task in graded.result.tasks} == {"missing"}:
         empty = not store.manifest(work.submission).files
         graded.attention.append(
@@ -50,19 +50,6 @@ def marked_work(
     elif work.lost_files:
         graded.attention.insert(0, f"The submission before this one also had {', '.join(work.lost_files)}.")
     return apply_marks(graded, store.marks(student)), faults
-
-
-def _merged(parts: list[Graded]) -> Graded:
-    notes = [note for part in parts for note in part.result.notes]
-    return Graded(
-        Result.of("", [task for part in parts for task in part.result.tasks], notes),
-        hidden={task: checks for part in parts for task, checks in part.hidden.items()},
-        behaviours={task: digest for part in parts for task, digest in part.behaviours.items()},
-        attention=list(dict.fromkeys(reason for part in parts for reason in part.attention)),
-        files=list(dict.fromkeys(file for part in parts for file in part.files)),
-        responses=[response for part in parts for response in part.responses],
-        obstacles=list(dict.fromkeys(obstacle for part in parts for obstacle in part.obstacles)),
-    )
 
 
 def apply_marks(graded: Graded, marks: list[Mark]) -> Graded:

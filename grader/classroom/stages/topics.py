@@ -3,8 +3,6 @@
 from collections import Counter
 from contextlib import suppress
 
-import msgspec
-
 from grader.classroom.output.dependencies import Dependencies
 from grader.classroom.output.fingerprints import fingerprint
 from grader.classroom.store.database import Store
@@ -13,10 +11,6 @@ from grader.classroom.workers.pool import Pool, run_jobs
 from grader.course.layout import Course
 from grader.model.errors import CourseError, FairmarkError, InputError
 from grader.model.topic import TopicSpec
-
-
-class _RecordedTopic(msgspec.Struct):
-    topic: TopicSpec
 
 
 def describe_topics(
@@ -35,9 +29,8 @@ def describe_topics(
             specs[topic] = described
             continue
         try:  # its last build still says which tasks go ungraded
-            key = course.key_file(topic).read_bytes()
-            outdated[topic] = msgspec.json.decode(key, type=_RecordedTopic).topic
-        except (OSError, msgspec.DecodeError):
+            outdated[topic] = course.recorded_key(topic).topic
+        except FairmarkError:
             if not wanted or topic in wanted:
                 raise CourseError(described) from None
     store.replace_all(TopicSpec, {key: specs[topic] for topic, key in keys.items() if topic in specs})
