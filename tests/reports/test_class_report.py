@@ -207,7 +207,7 @@ def test_the_report_names_its_assignment_date_and_moved_marks(open_page):
     page = open_page(class_page("ML", mixed_class(), [], [], assignment="Week 3", date=date, moves=moves))
     text = " ".join(page.inner_text("main").split())
     assert "Week 3 Graded on 5 October 2026 at 09:30 UTC" in text
-    assert "Jan Łukasiewicz 2.5 → 4 the checks changed trees.gini 0.5 → 2" in text
+    assert "Jan Łukasiewicz 2.5 → 4 the checks changed 1 task trees.gini 0.5 → 2" in text
     assert "Kim <u> 3 → no mark" in text
     assert text.index("imports polars") < text.index("Handed in 11 / 12 and 1 excused")
 
