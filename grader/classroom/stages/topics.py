@@ -27,12 +27,10 @@ def describe_topics(
     for topic, described in run_jobs(pool, jobs, TopicSpec):
         if isinstance(described, TopicSpec):
             specs[topic] = described
-            continue
-        try:  # its last build still says which tasks go ungraded
-            outdated[topic] = course.recorded_key(topic).topic
-        except FairmarkError:
-            if not wanted or topic in wanted:
-                raise CourseError(described) from None
+        elif recorded := course.recorded_key(topic):  # its last build still says which tasks go ungraded
+            outdated[topic] = recorded.topic
+        elif not wanted or topic in wanted:
+            raise CourseError(described)
     store.replace_all(TopicSpec, {key: specs[topic] for topic, key in keys.items() if topic in specs})
     specs |= outdated
     return [specs[topic] for topic in keys if topic in specs]
