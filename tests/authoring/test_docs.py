@@ -46,6 +46,5 @@ def test_the_api_reference(starter, grade_in):
 
 
 def test_every_public_name_is_documented():
-    text = (DOCS / "api.md").read_text("utf-8")
-    missing = {name for name in grader.__all__ if not re.search(rf"`@?{name}\(", text)}
-    assert missing == {"grade_batch", "read_batch", "InputError"}  # these are in python-api.md
+    text = "".join((DOCS / page).read_text("utf-8") for page in ("api.md", "python-api.md"))
+    assert [name for name in grader.__all__ if not re.search(rf"\b{name}\b", text)] == []
