@@ -14,9 +14,11 @@ _SINGLE, _DOUBLE = float(np.finfo(np.float32).eps), float(np.finfo(float).eps)
 
 def is_close(got: float, expected: float, tolerance: Tolerance | None = None) -> bool:
     """`close` for two lone numbers, which seldom need the cost of arrays."""
-    if tolerance is None and 0.01 < abs(expected) < np.inf:
-        return abs(got - expected) <= _FOUR_DECIMALS * (1 + abs(expected))
-    return abs(got - expected) <= 1e-15 * (tolerance is None) or bool(close(got, expected, tolerance))
+    relative, absolute = tolerance or (_FOUR_DECIMALS, _FOUR_DECIMALS)
+    error, size = abs(got - expected), abs(expected)
+    if not (error <= absolute + relative * size and size < np.inf):
+        return got == expected
+    return bool(tolerance or error <= _SMALL_SHARE * size or size <= _NOISE or close(got, expected))
 
 
 def close(got: Any, expected: Any, tolerance: Tolerance | None = None) -> Any:

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader import any_of, ignore_index, in_order, partition, unordered, up_to_sign, within
+from grader.checking.closeness import close, is_close
 from grader.checking.compare import difference
 from grader.checking.show import side_by_side
 from grader.model.matchers import speaks_of_order
@@ -145,6 +146,14 @@ def test_noise_around_zero_passes_on_either_side(hold, noise):
 def test_the_small_entries_of_a_rounded_array_pass(small, decimals, dtype):
     expected = np.array([0.0123456789, *small])
     assert difference(expected.round(decimals).astype(dtype), expected) is None
+
+
+@given(st.floats(-1, 1), st.floats(-2, 2), st.integers(0, 12), st.sampled_from([None, (0.1, 0.0)]))
+def test_a_lone_number_is_judged_like_an_array_of_one(digits, factor, zeros, tolerance):
+    expected = digits / 10**zeros
+    assert is_close(factor * expected, expected, tolerance) == close(
+        [factor * expected], [expected], tolerance
+    )
 
 
 def test_four_decimals_pass_for_an_ordinary_value_only():
