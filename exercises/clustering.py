@@ -107,8 +107,8 @@ def single_linkage(X: np.ndarray, k: int) -> np.ndarray:
     """Return a cluster label for each row of `X`, once single linkage has left `k` clusters.
 
     Every row starts as its own cluster, and the two closest clusters merge again and again. The distance
-    between two clusters is the Euclidean distance between their closest two rows. Distances do not tie.
-    `k` is from 1 to the number of rows. The clusters may be numbered in any way.
+    between two clusters is the Euclidean distance between their closest two rows. Two rows may be equal,
+    but no tie decides the answer. `k` is from 1 to the number of rows. Number the clusters in any way.
 
     Example: X = [[0], [10], [1], [3]] and k = 2 give [0, 1, 0, 0], or [1, 0, 1, 1].
 

@@ -370,6 +370,28 @@ def minimum_rounded_to_nearest(transactions, min_support):
     return apriori(transactions, max(round(min_support * len(transactions)), 1) / len(transactions))
 
 
+@apriori.mistake("Supports are rounded before they are compared with `min_support`. Compare them unrounded.")
+def supports_rounded(transactions, min_support):
+    return _kept_when_rounded(transactions, min_support, 2)
+
+
+@supports_rounded.variant
+def supports_to_three_places(transactions, min_support):
+    return _kept_when_rounded(transactions, min_support, 3)
+
+
+@supports_rounded.variant
+def supports_to_four_places(transactions, min_support):
+    return _kept_when_rounded(transactions, min_support, 4)
+
+
+def _kept_when_rounded(transactions, min_support, places):
+    shares = {
+        itemset: round(share, places) for itemset, share in apriori(transactions, min_support / 2).items()
+    }
+    return {itemset: share for itemset, share in shares.items() if share >= min_support}
+
+
 @apriori.mistake("An item that is repeated in a basket is counted twice. Each basket counts once at most.")
 def repeated_item(transactions, min_support):
     counts = Counter(frozenset([item]) for basket in transactions for item in basket)
@@ -513,6 +535,13 @@ def confidence_strictly_above(transactions, min_support, min_confidence):
     return [
         rule for rule in find_rules(transactions, min_support, min_confidence) if rule[2] > min_confidence
     ]
+
+
+@find_rules.mistake(
+    "Confidences are rounded before they are compared with the limit. Compare them unrounded."
+)
+def confidences_rounded(transactions, min_support, min_confidence):
+    return [rule for rule in find_rules(transactions, min_support, 0) if round(rule[2], 4) >= min_confidence]
 
 
 @find_rules.mistake("Rules below `min_confidence` are kept. Test each rule's confidence against it.")

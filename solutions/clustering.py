@@ -351,12 +351,32 @@ def fifty_rounds(X, centroids):
     return _rounds(X, centroids, 50)
 
 
+@fixed_rounds.variant
+def hundred_rounds(X, centroids):
+    return _at_most(X, centroids, 100)
+
+
+@fixed_rounds.variant
+def three_hundred_rounds(X, centroids):
+    return _at_most(X, centroids, 300)
+
+
+def _at_most(X, centroids, count, update=update_centroids):
+    labels = None
+    for _ in range(count):
+        labels, previous = assign_clusters(X, centroids), labels
+        if np.array_equal(labels, previous):
+            break
+        centroids = update(X, labels, len(centroids))
+    return labels, centroids
+
+
 @kmeans.mistake(
     "The centroids lose their fractions when they start as integers. A copy of an integer array "
     "cuts off every mean that is stored in it."
 )
 def integer_start(X, centroids):
-    return _rounds(X, centroids, 70, update=lambda *step: update_centroids(*step).astype(centroids.dtype))
+    return _at_most(X, centroids, 400, update=lambda *step: update_centroids(*step).astype(centroids.dtype))
 
 
 @kmeans.mistake("The run starts from the first rows of `X`. Start from the centroids that you are given.")
@@ -497,8 +517,8 @@ def single_linkage(X: np.ndarray, k: int) -> np.ndarray:
     """Return a cluster label for each row of `X`, once single linkage has left `k` clusters.
 
     Every row starts as its own cluster, and the two closest clusters merge again and again. The distance
-    between two clusters is the Euclidean distance between their closest two rows. Distances do not tie.
-    `k` is from 1 to the number of rows. The clusters may be numbered in any way.
+    between two clusters is the Euclidean distance between their closest two rows. Two rows may be equal,
+    but no tie decides the answer. `k` is from 1 to the number of rows. Number the clusters in any way.
 
     Example: X = [[0], [10], [1], [3]] and k = 2 give [0, 1, 0, 0], or [1, 0, 1, 1].
     """
@@ -577,6 +597,15 @@ def companions_left_behind(X, k):
         if len(set(labels)) > k:
             labels[second] = labels[first]
     return labels
+
+
+@single_linkage.mistake(
+    "Equal rows are not merged first. To keep a row from pairing with itself, leave out the diagonal "
+    "of the distance table, and not every 0 in it."
+)
+def zero_distances_masked(X, k):
+    distances = _distances(X, X)
+    return _link(np.where(distances == 0, distances.max() + 1, distances), k)
 
 
 @single_linkage.mistake("These are the clusters under Manhattan distance. Use the Euclidean distance.")

@@ -88,7 +88,7 @@ def thresholded_strictly(z):
 def log_loss(y: np.ndarray, p: np.ndarray) -> float:
     """Return the mean binary cross-entropy of predicted probabilities.
 
-    `y` is a vector of 0 and 1, and `p` gives each row's probability of class 1, from 0 to 1 inclusive.
+    `y` is a vector of 0 and 1, and `p` holds floats from 0 to 1 inclusive: each row's chance of class 1.
     Clip `p` to [1e-15, 1 - 1e-15], then return the mean of -(y * ln(p) + (1 - y) * ln(1 - p)). At a
     confident miss, such as p = 0 where y = 1, the clip decides the loss, and an answer within 1% passes.
 

@@ -1,7 +1,5 @@
 """Data for the model tasks, and the judging of a model by its predictions on held-out rows."""
 
-import re
-
 import numpy as np
 
 from grader import load_dataset
@@ -50,11 +48,31 @@ def _is_model(answer):
     return hasattr(answer, "attribute")
 
 
-def _describe(model):
-    describe = model.attribute("__repr__")
-    description = describe()
-    # scikit-learn cuts the middle out of a long description, unless it is given a higher limit.
-    return describe(100_000) if "..." in description else description
+def _steps(model):
+    """Return the models that a row passes through, out of any pipelines and searches. The last predicts."""
+    if model.is_a("sklearn.pipeline.Pipeline"):
+        steps = [step for _, step in model.attribute("steps") if _is_model(step)]
+        return [inner for step in steps for inner in _steps(step)]
+    if model.is_a("sklearn.model_selection._search.BaseSearchCV"):
+        return _steps(model.attribute("best_estimator_"))
+    if model.is_a("sklearn.compose.TransformedTargetRegressor"):
+        return _steps(model.attribute("regressor_"))
+    return [model]
+
+
+def _uses_logistic(part):
+    """Search a model, and the models among its parameters."""
+    if isinstance(part, list | tuple | dict):
+        return any(map(_uses_logistic, part.values() if isinstance(part, dict) else part))
+    if not _is_model(part) or not part.is_a("sklearn.base.BaseEstimator"):
+        return False
+    settings = part.get_params(deep=False)
+    return (
+        part.is_a("sklearn.linear_model.LogisticRegression", "sklearn.linear_model.LogisticRegressionCV")
+        or (part.is_a("sklearn.linear_model.SGDClassifier") and part.attribute("loss") == "log_loss")
+        or (part.is_a("sklearn.ensemble.StackingClassifier") and part.attribute("final_estimator") is None)
+        or _uses_logistic(settings)
+    )
 
 
 def _train(train, X, y):
@@ -77,19 +95,21 @@ def check_support_vectors(train, kind, X, y, stretch):
     for scale in (1, stretch):
         X_train, y_train, X_test, y_test = split(X * scale, y)
         model = _train(train, X_train, y_train)
-        description = _describe(model)
-        assert f"{kind}(" in description, (
+        *before, last = _steps(model)
+        if last.is_a("sklearn.svm.LinearSVC", "sklearn.svm.LinearSVR") and len(before) < 2:
+            train.fails_as("linear_kernel")
+        assert last.is_a(f"sklearn.svm.{kind}"), (
             f"The model should be an {kind}, alone or inside a pipeline or a search."
         )
         reached = hits(y_test, _predict(model, X_test))
-        if reached < needed and re.search(r"LinearSV|kernel='linear'", description):
+        if reached < needed and last.attribute("kernel") == "linear":
             train.fails_as("linear_kernel")
-        if reached < needed and description.startswith(f"{kind}("):
-            first_vector = np.asarray(model.attribute("support_vectors_"))[0]
+        if reached < needed and not before:
+            first_vector = np.asarray(last.attribute("support_vectors_"))[0]
             if not np.isclose(X_train, first_vector).all(axis=1).any():
                 train.fails_as("scaled_outside")
-        if reached < needed and scale is stretch and "Scaler" not in description:
-            train.fails_as("unscaled")
+            if scale is stretch:
+                train.fails_as("unscaled")
         assert reached >= needed, (
             f"The model hits {reached:.0%} of the held-out rows, and needs {needed:.0%}."
         )
@@ -98,14 +118,16 @@ def check_support_vectors(train, kind, X, y, stretch):
 def check_forest(train, X, y):
     X_train, y_train, X_test, y_test = split(X, y)
     model = _train(train, X_train, y_train)
-    description = _describe(model)
-    if "RandomForestRegressor(" in description:
+    last = _steps(model)[-1]
+    if last.is_a("sklearn.ensemble.RandomForestRegressor"):
         train.fails_as("regression_forest")
-    trees = re.search(r"n_estimators=(\d+)", description)
-    few = trees and int(trees[1]) < FOREST_TREES and "Search" not in description
-    if description.startswith("DecisionTreeClassifier(") or ("RandomForest" in description and few):
+    if last.is_a("sklearn.tree.DecisionTreeClassifier"):
         train.fails_as("too_few_trees")
-    assert "RandomForestClassifier(" in description, "The model should be a RandomForestClassifier."
+    assert last.is_a("sklearn.ensemble.RandomForestClassifier"), (
+        "The model should be a RandomForestClassifier."
+    )
+    if last.attribute("n_estimators") < FOREST_TREES:
+        train.fails_as("too_few_trees")
     reached = hits(y_test, _predict(model, X_test))
     assert reached >= FOREST_ACCURACY, f"The held-out accuracy is {reached:.2f}, and needs {FOREST_ACCURACY}."
 
@@ -146,11 +168,12 @@ def check_choice(choose, rearrange=lambda X, y: (X, y)):
     name, model = answer
     assert isinstance(name, str) and name in DATA_SETS, f"The name should be one of {', '.join(DATA_SETS)}."
     assert _is_model(model), "The second item should be a model with `fit` and `predict`."
-    if repr(model) in ("<type>", "<ABCMeta>"):
+    if model.is_a("builtins.type"):
         choose.fails_as("class_not_instance")
-    description = _describe(model)
-    default_stack = "StackingClassifier(" in description and "final_estimator=" not in description
-    if default_stack or re.search(r"LogisticRegression|SGDClassifier\([^)]*log_loss", description):
+    assert model.is_a("sklearn.base.BaseEstimator"), (
+        "The model should be a scikit-learn classifier or pipeline."
+    )
+    if _uses_logistic(model):
         choose.fails_as("logistic")
     X_train, y_train, X_test, y_test = split(*sample_by_class(*rearrange(*real_data(name))))
     mixed = np.random.default_rng(0).permutation(len(y_train))

@@ -134,7 +134,16 @@ def test_interpret_clear(interpret_lift, value, tolerance):
 
 @pytest.mark.parametrize(
     "value, tolerance",
-    [(1.5, 0.5), (0.5, 0.5), (1.3, 0.5), (1.625, 0.5), (1.0, 0.0), (1.002, 0.0), (0.998, 0.0)],
+    [
+        (1.5, 0.5),
+        (0.5, 0.5),
+        (1.3, 0.5),
+        (1.625, 0.5),
+        (1.0, 0.0),
+        (1.002, 0.0),
+        (0.998, 0.0),
+        (1.25004, 0.25),
+    ],
 )
 def test_interpret_close(interpret_lift, value, tolerance):
     """Lifts on and near the edge of the tolerance, which may be 0"""
@@ -155,10 +164,12 @@ def test_apriori_ordinary(apriori, rng, patterns, min_support):
 
 
 @pytest.mark.parametrize(
-    "patterns, min_support", [(SIXTEEN, 0.125), (EIGHT, 0.375), (["ab", "abc", "abd"], 1.0)]
+    "patterns, min_support",
+    # Rounding lifts 3/17 = 0.176471 over the fourth limit, and drops 5/17 = 0.294118 under the fifth.
+    [(SIXTEEN, 0.125), (EIGHT, 0.375), (["ab", "abc", "abd"], 1.0), (PLAIN, 0.17649), (PLAIN, 0.29411)],
 )
 def test_apriori_boundary(apriori, rng, patterns, min_support):
-    """A support equal to the minimum is frequent"""
+    """A support equal to the minimum is frequent, and one just below it is not"""
     apriori.matches_reference(Shop(rng).baskets(patterns), min_support)
 
 
@@ -184,10 +195,18 @@ def test_rules_ordinary(find_rules, rng, patterns, limits):
 
 
 @pytest.mark.parametrize(
-    "patterns, limits", [(EIGHT, (0.375, 0.75)), (EIGHT, (0.25, 1.0)), (SIXTEEN, (0.25, 0.5))]
+    "patterns, limits",
+    [
+        (EIGHT, (0.375, 0.75)),
+        (EIGHT, (0.25, 1.0)),
+        (SIXTEEN, (0.25, 0.5)),
+        (PLAIN, (0.17649, 0.3)),
+        (EIGHT, (0.1, 0.33332)),
+        (["ab", "ab", "a", "c"], (0.25, 0.66669)),
+    ],
 )
 def test_rules_boundary(find_rules, rng, patterns, limits):
-    """A rule that meets a limit exactly is strong"""
+    """A rule that meets a limit exactly is strong, and one just below it is not"""
     find_rules.matches_reference(Shop(rng).baskets(patterns), *limits)
 
 

@@ -163,12 +163,24 @@ def test_kmeans_integers(kmeans, rng, kinds):
     kmeans.matches_reference(*start(rng, 20, 3, 3, *kinds))
 
 
-@pytest.mark.parametrize(("rows", "k"), [(120, 8), (70, 7)])
+def creeping(rows):
+    """Return places on a line at which two centroids, from the first two, trade one row in each round."""
+    places, sizes = np.linspace(-40, 40, rows), np.arange(1, rows)
+    for _ in range(500):
+        left = np.cumsum(places)[:-1]
+        borders = (left / sizes + (places.sum() - left) / sizes[::-1]) / 2
+        places[2:-1] = (borders[:-2] + borders[1:-1]) / 2
+        places[1] = (places[0] + places[2]) / 2
+    return places
+
+
+@pytest.mark.parametrize(("rows", "k"), [(120, 8), (70, 7), (322, 2)])
 def test_kmeans_slow(kmeans, rng, rows, k):
     """Starts from which convergence is slow"""
-    # All centroids start at one end of a line and creep along it: 52 rounds for the longer one.
+    # All centroids start at one end of a line and creep along it: 52 rounds for 120 rows, and 321 for 322.
     angle = rng.uniform(0, 2 * np.pi)
-    X = np.outer(np.arange(1, rows + 1) ** 1.01, [np.cos(angle), np.sin(angle)]) + points(rng, 1, 2)
+    places = creeping(rows) if k == 2 else np.arange(1, rows + 1) ** 1.01
+    X = np.outer(places, [np.cos(angle), np.sin(angle)]) + points(rng, 1, 2)
     kmeans.matches_reference(rng.permutation(X), rng.permutation(X[:k]))
 
 
@@ -238,6 +250,16 @@ def test_linkage_close_calls(single_linkage, rng):
     # The pairs are 5.83, 5.10 and 5.39 apart: the closest is neither the first nor the last.
     X = np.array([[0, 0], [5, 3], [40, 7], [41, 12], [11, 70], [13, 75]])
     single_linkage.matches_reference(X + rng.integers(-20, 20, 2), 5)
+    # Rounded distances would tie.
+    X = np.array([[0], [1.00004], [5], [6.00001], [11], [12.00003]])
+    single_linkage.matches_reference(X + rng.integers(-3, 3), 5)
+
+
+@pytest.mark.parametrize("k", [8, 6])
+def test_linkage_equal_rows(single_linkage, rng, k):
+    """Two equal rows are the closest pair"""
+    X = np.vstack([untied(rng, 7, 2), [[2000, 2000]] * 2])
+    single_linkage.matches_reference(rng.permutation(X), k)
 
 
 def test_dendrogram_new_points(plot_dendrogram, rng):

@@ -235,6 +235,13 @@ def test_best_threshold_edges(best_threshold, values, labels):
     best_threshold.matches_reference(values, labels)
 
 
+@pytest.mark.parametrize("direction", [1, -1])
+def test_best_threshold_close_call(best_threshold, rng, direction):
+    """Two thresholds whose Gini differs only in the fifth decimal do not tie"""
+    values = direction * np.arange(30) + rng.integers(-20, 20)
+    best_threshold.matches_reference(values.tolist(), list(map(int, "001001100001000000011110010000")))
+
+
 def survey(rng):
     """Return a table of both kinds of column, whose row labels are not 0, 1, 2, ..."""
     rows = 16
@@ -479,6 +486,7 @@ def check_pruning(pruned_tree, rng, validation, validation_rows, alphas):
 
     model = pruned_tree(*rows(TRAINING, TRAINING_ROWS), *rows(validation, validation_rows), alphas)
     model.predict.matches_reference(cells + 0.25)
+    assert model.is_a("sklearn.tree.DecisionTreeClassifier"), "Return the DecisionTreeClassifier itself."
 
 
 @pytest.mark.parametrize(

@@ -87,6 +87,13 @@ def test_predict_seen_rows(knn_predict, rng, k):
     knn_predict.matches_reference(X_train, y_train, X_train[::-1], k)
 
 
+@pytest.mark.parametrize("labels", [[0, 1, 0], [1, 0, 1]])
+def test_predict_close_calls(knn_predict, rng, labels):
+    """Distances that differ only slightly do not tie"""
+    X_train, shift = np.array([[1.00004, 0], [0, 1.00001], [-1.00003, 0]]), rng.integers(-2, 3, 2)
+    knn_predict.matches_reference(X_train + shift, np.array(labels), np.zeros((1, 2)) + shift, 1)
+
+
 def study(rng, rows, *held_out, columns=2):
     """Draw training rows and further parts, as X, y, X, y, ..., whose class is a noisy function of X."""
     X_train = rng.uniform(-100, 100, (rows, columns)) * np.linspace(1, 2, columns)
@@ -106,6 +113,12 @@ def test_scores_every_k(scores_by_k, rng, rows, columns):
 def test_scores_few_rows(scores_by_k, rng):
     """Handles a k so large that one class wins every vote"""
     scores_by_k.matches_reference(*study(rng, 19, 11))
+
+
+def test_scores_seen_rows(scores_by_k, rng):
+    """A validation row may equal a training row"""
+    X_train, y_train = study(rng, 20)
+    scores_by_k.matches_reference(X_train, y_train, X_train[::-1], y_train[::-1])
 
 
 def accuracies(X_train, y_train, X, y):

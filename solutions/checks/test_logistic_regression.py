@@ -46,7 +46,7 @@ def test_loss_mean(log_loss, rng, rows, kind):
 )
 def test_loss_extremes(log_loss, y, p):
     """Handles one row, one class, sure hits and tiny probabilities"""
-    log_loss.matches_reference(np.array(y), np.array(p))
+    log_loss.matches_reference(np.array(y), np.array(p, float))
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_loss_extremes(log_loss, y, p):
 )
 def test_loss_clip(log_loss, y, p):
     """The clip sets the price of a confident miss, at both ends"""
-    log_loss.within(rel=0.01).matches_reference(np.array(y), np.array(p))
+    log_loss.within(rel=0.01).matches_reference(np.array(y), np.array(p, float))
 
 
 def problem(rng, rows, columns):

@@ -138,6 +138,7 @@ def test_open_task_margin(name):
 
 MODELS = """
 from sklearn.ensemble import *
+from sklearn.feature_selection import SelectFromModel
 from sklearn.linear_model import *
 from sklearn.model_selection import GridSearchCV
 from sklearn.multioutput import MultiOutputClassifier
@@ -149,6 +150,13 @@ from sklearn.tree import DecisionTreeClassifier
 
 def scaled(model):
     return make_pipeline(StandardScaler(), model)
+
+class Forest(RandomForestClassifier): pass
+class Machine(SVC): pass
+class Plain(LogisticRegression): pass
+
+def disguised(kind, name):
+    return type(name, (kind,), dict(__repr__=lambda *_: name + "()", __module__="sklearn.ensemble"))()
 
 def {}(X=None, y=None, X_test=None):
     return {}
@@ -178,6 +186,19 @@ def judge():
         ("train_random_forest", "scaled(RandomForestClassifier()).fit(X, y)", "passed"),
         ("train_random_forest", "DecisionTreeClassifier().fit(X, y)", "too_few_trees"),
         ("train_random_forest", "RandomForestClassifier(49).fit(X, y)", "too_few_trees"),
+        ("train_random_forest", "Forest(60).fit(X, y)", "passed"),
+        ("train_random_forest", "GridSearchCV(scaled(Forest(50)), {}, cv=2).fit(X, y)", "passed"),
+        ("train_random_forest", "GridSearchCV(Forest(30), {}, cv=2).fit(X, y)", "too_few_trees"),
+        ("train_random_forest", "disguised(LinearSVC, 'RandomForestClassifier').fit(X, y)", "failed"),
+        (
+            "train_random_forest",
+            "make_pipeline(SelectFromModel(Forest(50)), LinearSVC()).fit(X, y)",
+            "failed",
+        ),
+        ("train_kernel_svm", "scaled(Machine()).fit(X, y)", "passed"),
+        ("train_kernel_svm", "scaled(disguised(KNeighborsClassifier, 'SVC')).fit(X, y)", "failed"),
+        ("choose_classifier", "'iris', scaled(BaggingClassifier(Plain()))", "logistic"),
+        ("choose_classifier", "'iris', disguised(KNeighborsClassifier, 'LogisticRegression')", "passed"),
         ("train_random_forest", "SVC().fit(X, y)", "failed"),
         ("predict_multilabel", "MultiOutputClassifier(SVC()).fit(X, y).predict(X_test) > 0", "passed"),
         ("choose_classifier", "'digits', KNeighborsClassifier()", "passed"),
