@@ -48,12 +48,16 @@ class Watcher:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Function) -> Generator[None, Any, Any]:
-        self._before = self._snapshot(self._shared(item))
+        # What the last case left is what this one finds, so only new names need a look.
+        shared = self._shared(item)
+        self._before |= self._snapshot({n: v for n, v in shared.items() if n not in self._before})
         result = yield
-        for name, contents in self._snapshot(self._shared(item)).items():
+        after = self._snapshot(self._shared(item))
+        for name, contents in after.items():
             if self._before.get(name, contents) != contents:
                 name = name.partition(" ")[0]
                 self._report(item, f"changes `{name}`, {SHARED}", rf"\b{name}\b", in_body=True)
+        self._before = {name: contents for name, contents in after.items() if " parameter" not in name}
         return result
 
     @pytest.hookimpl(wrapper=True)
@@ -154,12 +158,13 @@ class Watcher:
         parts = [
             (name, part)
             for name, part in getattr(value, "__dict__", {}).items()
-            if not name.startswith("__")
+            if not name.startswith(("__", "pytestmark"))
             and name not in self.caches
             and not isinstance(getattr(type(value), name, None), cached_property)
         ]
         if isinstance(value, FunctionType):
-            named = inspect.signature(value).parameters.items()
+            has_defaults = value.__defaults__ or value.__kwdefaults__
+            named = inspect.signature(value).parameters.items() if has_defaults else ()
             parts += [(name, parameter.default) for name, parameter in named if name not in self.caches]
             parts += zip(
                 value.__code__.co_freevars, map(gc.get_referents, value.__closure__ or ()), strict=True
