@@ -1,0 +1,165 @@
+"""A file earns what it would earn if Python, or Jupyter, ran it from top to bottom."""
+
+import json
+import pickle
+
+import pytest
+from answers import GINI, HEAD, SIGMOID, WEIGHTED, as_module, notebook, notes, scores, task
+
+from grader.model import limits
+
+FULL = [4, 4, 4]
+NEEDS_E = GINI.replace("** 2", "** E")
+FRAME = "import pandas as pd\nframe = pd.DataFrame({'a': [2, 7, 0]})\n"
+
+
+def total(mark, *cells, files=None, saved="ipynb"):
+    """Return the mark, out of 4, for the value `total`, which should be 7."""
+    text = notebook(*cells) if saved == "ipynb" else "\n\n".join(cells)
+    return task(mark({f"models.{saved}": text, **(files or {})}, "models"), "total").score
+
+
+@pytest.mark.parametrize(
+    ("set_up", "helpers"),
+    [
+        ("np.random.seed(3)\nE = np.random.randint(1000) - 872", {}),
+        ("import h\nfrom h import setup\nsetup(2)\nE = h.e", {"h": "def setup(n):\n    global e\n    e = n"}),
+        ("from h import C, e\nC['e'] = 2\nE = e()", {"h": "C = {}\ndef e():\n    return C['e']"}),
+        ("from h import E", {"h": "from g import table\nE = table[1]", "g": "b = 2\ntable = [1, b]"}),
+        (FRAME + "pd.Series.two = 2\nE = frame['a'].two", {}),
+        (FRAME + "LIM = 1 - 2 + 2\nE = len(frame.query('a > @LIM'))", {}),
+        ("import builtins\nbuiltins.E = 2", {}),
+        (
+            "from dataclasses import KW_ONLY, dataclass, fields\nfrom typing import ClassVar\n"
+            "@dataclass\nclass S:\n    n: ClassVar[list] = []\n    a: int\n    _: KW_ONLY\n    b: int\n"
+            "E = len(fields(S))",
+            {},
+        ),
+        ("def f(x: int): pass\nE = f.__annotations__['x']('2')", {}),
+        ("import pickle\nclass M:\n    e = 2\nE = pickle.loads(pickle.dumps(M())).e", {}),
+        ("import inspect\ndef f():\n    pass\nE = inspect.getsource(f).count('\\n')", {}),
+        ("try:\n    from h import E\nexcept ImportError:\n    E = 2", {"h": "import not_installed\nE = 3"}),
+        ("def two(x: NotImported):\n    return 2\nE = two(0)", {}),
+        ("E = later()\ndef later():\n    return TWO\nTWO = 1 + 1", {}),
+        ("rows = [] + first\nrows.append(1)\nE = len(rows)\nfirst = [0]", {}),
+    ],
+)
+@pytest.mark.parametrize("saved", ["py", "ipynb"])
+def test_set_up_runs_as_written(mark, set_up, helpers, saved):
+    cells = [HEAD, set_up, NEEDS_E, WEIGHTED, SIGMOID]
+    files = {f"{name}.py": text for name, text in helpers.items()}
+    files[f"trees.{saved}"] = notebook(*cells) if saved == "ipynb" else "\n".join(cells)
+    assert scores(mark(files)) == FULL
+
+
+def test_future_annotations_hold_for_the_whole_file(mark):
+    postponed = "from __future__ import annotations\ndef f(x: int): pass\nE = len(f.__annotations__['x']) - 1"
+    assert scores(mark(as_module(postponed, HEAD, NEEDS_E, WEIGHTED, SIGMOID))) == FULL
+
+
+def test_a_definition_may_build_on_the_one_that_it_replaces(mark):
+    wrapper = "def gini(labels, old=gini):\n    return old(labels)"
+    assert scores(mark(as_module(HEAD, GINI, wrapper, WEIGHTED, SIGMOID))) == FULL
+
+
+def test_a_declared_encoding(mark):
+    text = "# -*- coding: cp1252 -*-\ntotal = ord('€') - 8357"
+    assert task(mark({"models.py": text.encode("cp1252")}, "models"), "total").score == 4
+
+
+def test_a_model_that_was_pickled_at_home(mark):
+    saved = b"c__main__\nModel\n" + pickle.EMPTY_TUPLE + pickle.REDUCE + pickle.STOP
+    code = "import pickle\nclass Model:\n    n = 7\ntotal = pickle.load(open('model.pkl', 'rb')).n"
+    assert total(mark, code, files={"model.pkl": saved}) == 4
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["np.random.seed(3)\ntotal = np.random.randint(1000) - 867", HEAD],
+        ["total = %time 7"],
+        ["%time total = sum(\n    [3, 4])"],
+        ["for n in [7]:\n    %time total = n\n    !echo it's done"],
+        ["%%time\nfiles = !ls\ntotal = 7 + len(files)"],
+        ["%%capture out\n%matplotlib inline\ntotal = 7"],
+        ["%matplotlib inline\ntotal = len('''\n!a\n%b\n''')"],
+        ["!pip install a \\\n    b c\ntotal = (17\n% 10)"],
+        ["import asyncio\nlater = asyncio.sleep(0.01, 7)", "total, = await asyncio.gather(later)"],
+        ["3 + 4", "total = _"],
+        ["3", "print(1)", "4", "total = _ + __"],
+        ["x = 1", "7", "8", "total = Out[2]"],
+        ["for _ in [7]: pass", "1", "total = _"],
+        ["%cd data", "total = int(open('n.txt').read())"],
+        ["cd data", "total = int(open('n.txt').read())"],
+        ["%env N=7\nimport os\ntotal = int(os.environ['N'])"],
+        [">>> total = 0\n>>> for n in [3, 4]:\n...     total += n\n...\n>>> total\n7"],
+        ["In [1]: def seven():\n   ...:     return 7\n\nIn [2]: total = seven()"],
+        ["  n = 7\n  total = n"],
+        ["len?\ntotal = 7"],
+        ["total = get_ipython().run_line_magic('time', '7')"],
+        ["total = 7\ntotal = ..."],
+        ["total = 7", "total = ...  # your answer"],
+        ["total = ...", "total = a + b", "b = a + 1", "a = 3"],
+        ["import matplotlib.pyplot as plt\nplt.plot([1])", "total = 7 + len(plt.gca().lines)"],
+    ],
+)
+def test_notebooks_as_they_are_used(mark, cells):
+    assert total(mark, *cells, files={"data/n.txt": "7"}) == 4
+
+
+def test_out_follows_the_saved_counts(mark):
+    saved = json.loads(notebook("7", "total = Out[12]"))
+    saved["cells"][0]["execution_count"] = 12
+    assert task(mark({"models.ipynb": json.dumps(saved)}, "models"), "total").score == 4
+
+
+@pytest.mark.parametrize("saved", ["py", "ipynb"])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["from grader import check", "total = 1", "total = 7", "check('total')", "total = 0"],
+        ["total = 7", "for total in range(3):\n    print(total)"],
+        ["total = 3", "total += 4", "total = 0\nfor n in range(3):\n    total += n"],
+        ["total = None", "for n in [7]:\n    total = n", "total = 'done'"],
+        [HEAD, "total = np.array(7)", "print(total)", "total[...] = 0"],
+        [HEAD, "total = np.array(7)", "other = total\nother += 1"],
+        ["total = 7", "del total"],
+    ],
+)
+def test_a_value_is_judged_as_it_stood_at_its_own_cells(mark, cells, saved):
+    assert total(mark, *cells, saved=saved) == 4
+
+
+@pytest.mark.parametrize("saved", ["py", "ipynb"])
+def test_a_value_that_its_own_cell_spoils_is_wrong(mark, saved):
+    assert total(mark, "total = 7\ntotal += 1", "print(total)", saved=saved) < 4
+
+
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        (["E = 2"], ["E = 3"]),
+        ([], ["E = 2", "E = 3"]),
+        ([HEAD, "E = np.array(2)"], ["E.fill(3)"]),
+        (["E = 2\ndef tune():\n    global E\n    E = 3"], ["tune()"]),
+    ],
+)
+def test_a_function_is_judged_as_it_stood_at_its_own_cells(mark, above, below):
+    assert scores(mark({"trees.ipynb": notebook(HEAD, *above, NEEDS_E, WEIGHTED, SIGMOID, *below)})) == FULL
+
+
+def work(seconds):
+    return f"import time\nend = time.process_time() + {seconds}\nwhile time.process_time() < end: pass"
+
+
+def test_a_statement_may_take_all_the_time_that_the_file_has(mark, monkeypatch):
+    monkeypatch.setattr(limits, "STATEMENT_SECONDS", 0.1)
+    assert scores(mark(as_module(HEAD, work(0.5) + "\nelse: E = 2", NEEDS_E, WEIGHTED, SIGMOID))) == FULL
+
+
+def test_an_endless_loop_does_not_starve_a_later_line(mark, monkeypatch):
+    monkeypatch.setattr(limits, "LOAD_SECONDS", 1)
+    endless = "E = 0\nwhile True: E = 1"
+    graded = mark(as_module(HEAD, endless, work(0.4) + "\nelse: E = 2", NEEDS_E, WEIGHTED, SIGMOID))
+    assert scores(graded) == FULL
+    assert "time limit" in notes(graded)
