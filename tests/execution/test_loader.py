@@ -77,8 +77,8 @@ LINES = [
     "for a in range(a % 5):\n    b.append(a)",
     "try:\n    a = 9 // (a % 2)\nexcept ZeroDivisionError:\n    b.clear()",
     "a += pickle.loads(pickle.dumps(Box())).size",
-    "sum = len",
-    "a += sum(b)",
+    "max = len",
+    "a += max([*b, 0])",
     "from math import floor as len\nfrom builtins import len",
 ]
 OPENING = """

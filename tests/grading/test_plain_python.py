@@ -159,6 +159,7 @@ def test_a_statement_may_take_all_the_time_that_the_file_has(mark, monkeypatch):
 
 def test_an_endless_loop_does_not_starve_a_later_line(mark, monkeypatch):
     monkeypatch.setattr(limits, "LOAD_SECONDS", 1)
+    monkeypatch.setattr(limits, "STATEMENT_SECONDS", 1)
     endless = "E = 0\nwhile True: E = 1"
     graded = mark(as_module(HEAD, endless, work(0.4) + "\nelse: E = 2", NEEDS_E, WEIGHTED, SIGMOID))
     assert scores(graded) == FULL
