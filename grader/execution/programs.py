@@ -141,11 +141,17 @@ class StudentProgram(Program):
             self.order.definitions_only |= last
             loaded, step, cause, seconds = self.attempt(max(seconds_left, limits.IMPORT_SECONDS))
             if loaded:
-                self.order.stopped.update(loaded.stopped)
+                was_cut = bool(loaded.stopped.keys() - order.stopped.keys())
+                order.stopped.update(loaded.stopped)
                 self.server.preload(
                     name for name in loaded.libraries[:5000] if _SAFE_TO_PRELOAD.fullmatch(name)
                 )
-                return loaded
+                # What a statement had done or hoarded when it was cut depends on the machine, so start afresh.
+                if not was_cut or attempt >= limits.LOAD_RESTARTS - 1 or seconds_left < 2 * seconds:
+                    return loaded
+                self.close()
+                seconds_left -= seconds
+                continue
             self.close()
             seconds_left -= seconds
             if last or not step:

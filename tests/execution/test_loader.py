@@ -108,5 +108,7 @@ def test_a_program_reaches_the_state_that_python_reaches(small_judge, lines, sav
         state = subprocess.check_output([sys.executable, "-ESc", script], cwd=folder, text=True).strip()
     answer = GINI.replace("    n =", f"    assert str(state()) == {state!r}\n    n =")
     files = {**saved(OPENING, *lines, answer), "helper.py": HELPER}
-    graded = small_judge.grade(Submission("ada", {name: text.encode() for name, text in files.items()}), ["trees"])
+    graded = small_judge.grade(
+        Submission("ada", {name: text.encode() for name, text in files.items()}), ["trees"]
+    )
     assert task(graded, "gini").score == 4

@@ -33,6 +33,8 @@ class Extraction:
             return Extracted("broken", unreachable_reason(name), _code(answer))
         if found is ... and name in main.namespace:
             return Extracted("stub")
+        if found is ... and answer and state == "real":
+            return Extracted("broken", f"`{name}` is deleted further down in your file.", _code(answer))
         if state == "stub" or found is ... or task.kind != "value" and not callable(found):
             return self.absent(name)
         stubs = [s for s in written if s.is_stub]

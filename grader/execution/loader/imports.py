@@ -52,7 +52,9 @@ class Imports:
             Out={},
         )
         # A lesson's `check(gini)` would start the grader inside the grader.
-        vars(own_grader).update(check=_Nothing(), __getattr__=partial(getattr, sys.modules["grader"]))
+        vars(own_grader).update(
+            check=lambda *_, **__: None, __getattr__=partial(getattr, sys.modules["grader"])
+        )
 
     def install(self) -> None:
         imports = self
@@ -87,7 +89,7 @@ class Imports:
                 vars(package).update({each: self.import_(each) for each in names})
                 return package
             level = 0
-        if not level and (own := self.shadow(name) if name in self.local else self.replaced.get(name)):
+        if not level and (own := self.replaced.get(name) or name in self.local and self.shadow(name)):
             return own
         module = builtins.__import__(name, scope, None, names, level)
         self.seen(module)

@@ -47,7 +47,7 @@ def rewrite(lines: list[str], row: int) -> bool:
         lines[row] = f"{asked[1]}pass"
     elif command := _COMMAND.match(lines[row]):
         indent, target, mark, name, rest = command.groups("")
-        python = "" if mark == "!" else _line_as_python(name, rest)
+        python = "" if mark == "!" and name != "mkdir" else _line_as_python(name, rest)
         for below in range(row + 1, len(lines)):
             if python or not rest.endswith("\\"):
                 break
@@ -70,6 +70,8 @@ def _line_as_python(name: str, rest: str) -> str:
             return f"__import__('os').environ[{words[0]!r}] = {words[1]!r}"
         case "run" if script := re.fullmatch(r"(?:-i )?['\"]?(?:\./)?([\w/]+?)(?:\.py)?['\"]?\s*", rest):
             return f"from {script[1].replace('/', '.')} import *"
+        case "mkdir" if folders := [word.strip("'\"") for word in words if word != "-p"]:
+            return "; ".join(f"__import__('os').makedirs({folder!r}, exist_ok=True)" for folder in folders)
         case "pylab":
             return "import numpy as np; from pylab import *"
     return ""

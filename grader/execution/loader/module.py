@@ -85,7 +85,7 @@ class Module:
                 continue
             if not cell.number and above and _starts_paragraph(piece, above.node):
                 cell = Cell("")
-            shows_value = bool(cell.number) and piece is pieces[-1] and isinstance(piece.node, ast.Expr)
+            shows_value = bool(cell.number) and piece is pieces[-1] and not cell.text.rstrip().endswith(";")
             statement = Statement(piece, place, cell, len(self.statements), shows_value)
             self.statements.append(statement)
             analyse(statement, filename, above)
@@ -144,7 +144,7 @@ class Module:
         failure = self.attempt(statement, code)
         if failure and failure.kind and statement.kind == "definition":  # an annotation may be all that fails
             unevaluated = statement.compiled(code.co_filename, __future__.annotations.compiler_flag)
-            failure = self.attempt(statement, unevaluated) if unevaluated != code else failure
+            failure = self.attempt(statement, unevaluated)
         context.running = outer
         self.ran.add(statement)
         self.failures.pop(statement, None)

@@ -45,7 +45,11 @@ def _after_value(name: str, first: Statement, later: list[Statement], others: se
         filled = next((s for s in later if name in s.binds | s.updates), None)
         reuses = [s for s in reuses if filled and s.cell is not filled.cell]
     ends = [s for s in later if s in reuses or s.binds & others]
-    changes = [s for s in later if name in s.binds | s.updates and not s.shows_value]
+    changes = [
+        s
+        for s in later
+        if name in s.binds | s.updates and not (s.shows_value and isinstance(s.node, ast.Expr))
+    ]
     return (ends or changes[-1:] or later)[0]
 
 

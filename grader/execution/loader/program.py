@@ -46,7 +46,7 @@ class LoadedFile:
 
         path = folder / PurePosixPath(order.file).name
         # A notebook runs as a script, and so must a module whose results are its top-level values.
-        self.is_script = bool(values & self.wanted) or any(cell.number for cell in order.cells)
+        self.is_script = bool(values) or any(cell.number for cell in order.cells)
         module = ModuleType("__main__" if self.is_script else path.stem)
         module.__file__ = str(path)
         sys.modules["__main__"] = module  # where pickle looks for the student's classes
@@ -83,6 +83,7 @@ class LoadedFile:
         """Return the statements to run, and those that may only supply a missing name."""
         main, order = self.main, self.order
         chosen = [s for s in main.statements if self.is_script or not s.piece.in_main_guard]
+        chosen = [s for s in chosen if not s.cell.text.startswith("%%timeit")]  # Jupyter keeps nothing of it
         if end:
             # The load of the whole file has tried the student's own function in place of such an import.
             is_from_scratch = any(task.forbid for task in order.tasks if task.name == order.until)

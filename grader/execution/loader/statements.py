@@ -28,7 +28,7 @@ class Statement:
     place: Place
     cell: Cell  # in a module, the paragraph
     position: int
-    shows_value: bool  # it is the expression that ends a notebook's cell
+    shows_value: bool  # it ends a notebook's cell
     kind: Literal["definition", "import", "constant", "other", "broken"] = "broken"
     code: CodeType | None = None
     binds: set[str] = field(default_factory=set)  # "*" for a star import

@@ -69,6 +69,8 @@ class Steps:
                 self.stopped[key] = "it did not finish within its time limit"
             except output.OutputFlood:
                 self.stopped[key] = "it printed more than the limit"
+            except MemoryError:
+                self.stopped[key] = "it used more than the memory limit"
             except SystemExit:
                 failure = Failure("it tried to end the program")
             except BaseException as error:
