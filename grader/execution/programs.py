@@ -146,7 +146,7 @@ class StudentProgram(Program):
                 self.server.preload(
                     name for name in loaded.libraries[:5000] if _SAFE_TO_PRELOAD.fullmatch(name)
                 )
-                # What a statement had done or hoarded when it was cut depends on the machine, so start afresh.
+                # What a statement had done or hoarded when it was cut depends on the machine: start afresh.
                 if not was_cut or attempt >= limits.LOAD_RESTARTS - 1 or seconds_left < 2 * seconds:
                     return loaded
                 self.close()

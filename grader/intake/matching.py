@@ -11,23 +11,22 @@ from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 
 from grader.files.notebooks import Cell, Unreadable, code_suffix, read_cells
+from grader.files.stubs import is_stub
 from grader.model.results import Note, Place
 from grader.model.submission import Submission
 from grader.model.topic import TopicSpec
 
-_GAP = r"(?:\s|#[^\n]*+)*+"
-_DOCSTRING = rf'(?:[rR]?"""(?:[^"]++|"(?!""))*+"""{_GAP})?'
-_NOTHING = rf"(?:(?:raise NotImplementedError(?:\([^()\n]*+\))?|pass\b|\.\.\.){_GAP})*+"
-_HEAD = rf"(?:def|class) \w++(?:\((?:[^()]++|\([^()]*+\))*+\))?[^:\n]{{0,200}}+:{_GAP}"
-_STUB = re.compile(rf"(?:(?:(?<=[ \t])@\w++{_GAP})*+{_HEAD}{_DOCSTRING}{_NOTHING})")
 _DEFINITION = re.compile(r"(?:def|class(?<![\w-]class)(?<!\w class))[ \t\xa0]++(\w++)")  # not "per-class F1"
-_ASSIGNMENT = re.compile(r"^[ \t]*+\(?([\w, ]++)\)?(?::[^=\n]*+)?=(?!=)[ \t]*+([^\n#]*+)", re.MULTILINE)
+_ASSIGNMENT = re.compile(
+    r"(?:^|[;:>=]|%time)[ \t]*+[(\[]?([\w, *]++)[)\]]? ?(?::[^=\n]{0,200}+)?(?==(?!=)[ \t]*+([^\n#]{0,20}+))",
+    re.MULTILINE,
+)
+_TARGET = re.compile(r"^[ \t]*+(?:for|with [^\n]{0,200} as) ([\w, ]+?)(?: in |:)", re.MULTILINE)
 _IMPORT = re.compile(r"^[ \t]*+from [\w.]++ import (\([^()]*+\)|[^\n]*+)", re.MULTILINE)
 _COURSE_FILES = re.compile(r"(^|/)(exercises/(checks|keys)/|test_[^/]*$|conftest\.py$)")
 _WORKSPACE = re.compile(r"(.*/|)exercises/(?:keys/|release\.json$)")
 _FURNITURE = re.compile(r"datasets/|README|updates/|(exercises/)?(course\.toml|release\.json|requirements)")
 _OLD = re.compile(r"(?<![a-z])(backups?|bak|old|drafts?|archive)(?![a-z])", re.IGNORECASE)
-_LONGEST_STUB = 20_000  # characters
 _MOST_STUBS = 500
 _EXPORTS = (".pdf", ".html", ".htm", ".docx", ".doc", ".rtf", ".txt", ".rar", ".7z", ".gz", ".tar")
 
@@ -63,7 +62,9 @@ class Source:
     def bound(self) -> set[str]:
         """Names that an assignment or an import may give a value."""
         targets = [names for names, value in _ASSIGNMENT.findall(self.code) if value.strip() != "..."]
-        return set(re.findall(r"\w+", " ".join(targets + _IMPORT.findall(self.code))))
+        return set(
+            re.findall(r"\w+", " ".join(targets + _IMPORT.findall(self.code) + _TARGET.findall(self.code)))
+        )
 
     def stem(self) -> str:
         return PurePosixPath(self.file).name.removesuffix(code_suffix(self.file))
@@ -75,16 +76,9 @@ def _source(file: str, content: bytes) -> Source:
 
 
 def _is_stub(definition: re.Match[str]) -> bool:
-    text, position = definition.string, definition.start()
-    if text.endswith(("#", "# "), 0, position):
-        return False  # its body is in comments too
-    while stub := _STUB.match(text, position, definition.start() + _LONGEST_STUB):
-        position = stub.end()
-        if position == len(text) or text[position - 1] == "\n":
-            return True
-        if not definition[0].startswith("class"):
-            break
-    return False
+    text, start = definition.string, definition.start()
+    is_commented_out = text.endswith(("#", "# "), 0, start)  # and so is its body
+    return not is_commented_out and is_stub(text, start)
 
 
 @lru_cache(maxsize=1024)

@@ -168,7 +168,7 @@ def test_an_answer_out_of_reach_beside_the_stub_is_named(mark, answer, words):
 def test_a_file_with_another_topic_in_its_name(mark, small_judge):
     assert scores(mark({"models_hw2.py": GINI})) == [4, 0, 0]
     borrowed = GINI + "class Mean:\n    def fit(self, values):\n        return self"
-    specs = [small_judge.topic(name) for name in ("trees", "models")]
+    specs = [small_judge.topic(name).spec for name in ("trees", "models")]
     assert started_topics(Submission("ada", {"models.py": borrowed.encode()}), specs) == {"models"}
 
 
@@ -177,7 +177,7 @@ def test_a_workspace_s_own_files_are_not_reported(mark, small_judge):
     files = {f"w/{name}": b"x" for name in [*own, "README.md"]}
     assert notes(mark({**files, "w/exercises/trees.py": STUB})) == ""
     files |= {"w/exercises/trees.py": RIGHT.encode(), "w/essay.pdf": b"%PDF"}
-    assert unmatched_files(Submission("ada", files), [small_judge.topic("trees")]) == ["w/essay.pdf"]
+    assert unmatched_files(Submission("ada", files), [small_judge.topic("trees").spec]) == ["w/essay.pdf"]
 
 
 def test_a_write_up_is_no_reason_for_a_missing_task(mark):

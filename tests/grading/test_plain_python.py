@@ -99,6 +99,8 @@ def test_a_model_that_was_pickled_at_home(mark):
         ["7", "8;", "from grader import check\ncheck('other')", "total = _"],
         ["!mkdir -p out/a\nopen('out/a/n', 'w').write('7')", "total = int(open('out/a/n').read())"],
         ["kept = []\nwhile True:\n    kept.append(bytes(10**7))", "total = len(bytes(10**8)) // 10**8 + 6"],
+        ["n = 1; other = total = 7"],
+        ["for total in [7]: pass"],
         ["len?\ntotal = 7"],
         ["total = get_ipython().run_line_magic('time', '7')"],
         ["total = 7\ntotal = ..."],

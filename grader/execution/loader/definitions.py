@@ -3,6 +3,8 @@
 import ast
 from typing import Literal
 
+from grader.files.stubs import is_stub
+
 DefinitionNode = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 Completion = Literal["stub", "unreachable", "real"]
 
@@ -12,14 +14,16 @@ def progress(node: ast.stmt) -> Completion:
     if isinstance(node, ast.Assign | ast.AnnAssign):
         values = node.value.elts if isinstance(node.value, ast.Tuple) else [node.value]
         return "stub" if values and all(getattr(each, "value", None) is ... for each in values) else "real"
-    if not isinstance(node, DefinitionNode):
+    if not isinstance(node, ast.FunctionDef | ast.ClassDef):
         return "real"
-    body = [line for line in node.body if not _does_nothing(line)]
-    if isinstance(node, ast.ClassDef):
-        return "stub" if not node.bases and all(progress(line) == "stub" for line in body) else "real"
-    if all(map(_is_placeholder, body)):
+    body = node.body[ast.get_docstring(node, clean=False) is not None :]
+    first = body[0] if body else ast.Pass()
+    if not isinstance(first, ast.Raise | ast.Pass | ast.Expr | ast.FunctionDef):
+        return "real"
+    text = ast.unparse(node)
+    if is_stub(text, text.index(f"{'class' if isinstance(node, ast.ClassDef) else 'def'} {node.name}")):
         return "stub"
-    return "unreachable" if _is_placeholder(body[0]) else "real"
+    return "unreachable" if ast.unparse(first).startswith("raise NotImplementedError") else "real"
 
 
 def unreachable_reason(name: str) -> str:
@@ -27,12 +31,3 @@ def unreachable_reason(name: str) -> str:
         f"The stub's `raise NotImplementedError` is still above your answer to `{name}`, "
         "so your code never runs. Delete that line."
     )
-
-
-def _does_nothing(line: ast.stmt) -> bool:
-    return isinstance(line, ast.Pass) or isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant)
-
-
-def _is_placeholder(line: ast.stmt) -> bool:
-    raised = line.exc if isinstance(line, ast.Raise) else None
-    return getattr(raised.func if isinstance(raised, ast.Call) else raised, "id", "") == "NotImplementedError"

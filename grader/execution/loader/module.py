@@ -16,12 +16,11 @@ from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from grader.execution.loader import parsing
-from grader.execution.loader.definitions import DefinitionNode, progress
+from grader.execution.loader.definitions import DefinitionNode
 from grader.execution.loader.dependencies import Dependencies
 from grader.execution.loader.imports import Imports
-from grader.execution.loader.own_cells import is_tool
 from grader.execution.loader.statements import Statement, analyse
-from grader.execution.loader.steps import Failure, Steps
+from grader.execution.loader.steps import StepFailure, Steps
 from grader.execution.runner import errors
 from grader.files.notebooks import Cell
 from grader.model.results import Note, Place
@@ -57,7 +56,7 @@ class Module:
         self.context, self.file, self.namespace = context, file, vars(module)
         self.namespace["__builtins__"] = context.imports.builtins
         self.statements: list[Statement] = []
-        self.failures: dict[Statement, Failure] = {}
+        self.failures: dict[Statement, StepFailure] = {}
         self.ran: set[Statement] = set()
         self.latest: dict[str, Binding] = {}
         self.tools: dict[str, list[Binding]] = defaultdict(list)  # each function or module that a name held
@@ -93,7 +92,7 @@ class Module:
             if piece.error:
                 statement.place = Place(self.file, piece.error_line, cell.number)
                 shown = "".join(lines[piece.error_line - 1 : piece.error_line]).strip()[:120]
-                self.failures[statement] = Failure(f"{piece.error}, in `{shown}`")
+                self.failures[statement] = StepFailure(f"{piece.error}, in `{shown}`")
 
     def imports_library(self, statement: Statement) -> bool:
         imported = statement.imports if statement.kind != "definition" else []
@@ -127,11 +126,11 @@ class Module:
         """Tell whether this is a task's stub, left below an answer."""
         if not statement.binds or not statement.binds <= self.context.functions | self.context.values:
             return False
-        return progress(statement.node) != "real" and any(map(self.is_answered, statement.binds))
+        return statement.progress != "real" and any(map(self.is_answered, statement.binds))
 
     def is_answered(self, name: str) -> bool:
         if name in self.context.functions:
-            return any(progress(tool.statement.node) == "real" for tool in self.tools.get(name, ()))
+            return any(tool.statement.progress == "real" for tool in self.tools.get(name, ()))
         return self.namespace.get(name, ...) is not ...
 
     def execute(self, statement: Statement) -> None:
@@ -156,7 +155,7 @@ class Module:
         if has_fallback and failure and failure.kind and issubclass(failure.kind, ImportError):
             raise failure.kind(failure.cause)
 
-    def attempt(self, statement: Statement, code: CodeType) -> Failure | None:
+    def attempt(self, statement: Statement, code: CodeType) -> StepFailure | None:
         def action() -> None:
             value = eval(code, self.namespace)
             if code.co_flags & CO_COROUTINE:
@@ -186,6 +185,10 @@ class Module:
                 self.latest[name] = Binding(statement, value)
                 if is_tool(value):
                     self.tools[name].append(self.latest[name])
+
+
+def is_tool(value: Any) -> bool:
+    return callable(value) or isinstance(value, ModuleType)
 
 
 def _starts_paragraph(piece: parsing.Piece, above: ast.stmt) -> bool:

@@ -1,16 +1,8 @@
-"""Finds where a task's own cells end, and notices when code below them changes its answers.
-
-In a module, a paragraph counts as a cell.
-"""
+"""Finds where a task's own cells end. In a module, a paragraph counts as a cell."""
 
 import ast
-import pickle
 import re
-import zlib
-from types import ModuleType
-from typing import Any
 
-from grader.execution.loader.definitions import progress
 from grader.execution.loader.statements import Statement
 from grader.model.topic import TaskSpec
 
@@ -19,7 +11,7 @@ _EMPTY = re.compile(r"None|-?[01](\.0)?|\[\]|\{\}|''|\w+\(\)|-?(\w+\.inf|float\(
 
 def last_statement(task: TaskSpec, statements: list[Statement], others: set[str]) -> Statement | None:
     """Return the statement that ends a task's own cells. `others` names the topic's other tasks."""
-    answers = [s for s in statements if task.name in s.binds and s.code and progress(s.node) == "real"]
+    answers = [s for s in statements if task.name in s.binds and s.code and s.progress == "real"]
     if not answers:
         return None
     definitions = [s for s in answers if s.kind == "definition"]
@@ -51,26 +43,3 @@ def _after_value(name: str, first: Statement, later: list[Statement], others: se
         if name in s.binds | s.updates and not (s.shows_value and isinstance(s.node, ast.Expr))
     ]
     return (ends or changes[-1:] or later)[0]
-
-
-def is_tool(value: Any) -> bool:
-    return callable(value) or isinstance(value, ModuleType)
-
-
-def fingerprint(value: Any) -> object:
-    """Return something that stays equal while `value` stays as it is."""
-    if is_tool(value):
-        return id(value)
-    checksum = _Checksum()
-    try:
-        pickle.dump(value, checksum, protocol=5)
-    except Exception:
-        return object()  # it cannot be looked into, so it may have changed
-    return checksum.value
-
-
-class _Checksum:
-    value = 0
-
-    def write(self, data: Any) -> None:
-        self.value = zlib.crc32(data.raw() if isinstance(data, pickle.PickleBuffer) else data, self.value)

@@ -9,7 +9,8 @@ from types import ModuleType
 from typing import Any
 
 from grader.execution.loader import own_cells, shortcuts
-from grader.execution.loader.extraction import Extraction
+from grader.execution.loader.answers import Answers
+from grader.execution.loader.changes import Snapshot
 from grader.execution.loader.imports import Imports
 from grader.execution.loader.module import Context, Module
 from grader.execution.loader.parsing import parse
@@ -65,18 +66,15 @@ class LoadedFile:
             for task in order.tasks
         }
         chosen, unused = self.choose(ends.get(order.until))
-        states = {}
-        for statement in main.run(chosen):
-            for name in (name for name, end in ends.items() if end is statement and not order.until):
-                states[name] = self.state(name)
+        snapshots = [
+            Snapshot(main, name, statement)
+            for statement in main.run(chosen)
+            for name, end in ends.items()
+            if end is statement and not order.until
+        ]
         wanted = {order.until} if order.until else self.wanted
         restored = repair(main, wanted, self.context.functions & (wanted if order.until else tasks), unused)
-        for name, state in states.items():
-            end, now = ends[name], self.state(name)
-            if end and (
-                self.is_changed_unseen(name, end, restored) or any(now.get(n) != state[n] for n in state)
-            ):
-                self.changed_below.add(name)
+        self.changed_below = {snapshot.task for snapshot in snapshots if snapshot.is_outdated(restored)}
         self.import_for_functions()
 
     def choose(self, end: Statement | None) -> tuple[list[Statement], list[Statement]]:
@@ -101,36 +99,6 @@ class LoadedFile:
                 self.is_partial = chosen != whole
         return chosen, unused
 
-    def inputs(self, task: str) -> set[str]:
-        """Return the globals that decide a task's answers."""
-        functions = self.main.dependencies.functions.get(task, []) if task in self.context.functions else []
-        return {task}.union(*map(self.main.dependencies.used_by, functions))
-
-    def state(self, task: str) -> dict[str, object]:
-        state: dict[str, object] = {}
-        present = {name: self.namespace[name] for name in self.inputs(task) if name in self.namespace}
-        self.context.steps.run(
-            f"looking at {task}",
-            self.order.statement_seconds,
-            lambda: state.update({name: own_cells.fingerprint(value) for name, value in present.items()}),
-        )
-        return state
-
-    def is_changed_unseen(self, task: str, end: Statement, restored: set[str]) -> bool:
-        """Look for the changes that a fingerprint misses."""
-        main, inputs = self.main, self.inputs(task)
-        below = [s for s in main.statements[end.position + 1 :] if s in main.ran and not s.is_stub]
-        acting = [s for s in below if s.kind == "other"]
-        uses_helper = any(
-            self.imports.is_local(name) for s in main.dependencies.behind([task])[0] for name in s.imports
-        )
-        return (
-            bool(inputs & restored - {task})  # plain Python would have used the later value
-            or any(sum(name in s.binds for s in below) > 1 for name in inputs - {task})
-            or any(callable(self.namespace.get(name)) for s in acting for name in s.updates & inputs)
-            or bool(acting and uses_helper and task in self.context.functions)
-        )
-
     def run_helper(self, module: ModuleType, path: Path) -> None:
         """Run another of the student's files, as forgivingly as the main one."""
         try:
@@ -142,13 +110,9 @@ class LoadedFile:
         helper = Module(self.context, module, str(PurePosixPath(self.order.file).parent / relative), cells)
         self.helpers.append(helper)
         self.guard.words.update(*(s.words for s in helper.statements))
+        guarded = [s for s in helper.statements if s.piece.in_main_guard]
         list(helper.run([s for s in helper.statements if not s.piece.in_main_guard]))
-        wanted = {
-            name for name in helper.dependencies.writers if name in helper.namespace or name in self.wanted
-        }
-        repair(
-            helper, wanted, self.context.functions, [s for s in helper.statements if s.piece.in_main_guard]
-        )
+        repair(helper, helper.namespace.keys() | self.wanted, self.context.functions, guarded)
 
     def import_for_functions(self) -> None:
         """Import what the answers import when they are called, now that it costs no task its time."""
@@ -180,16 +144,14 @@ def load_program(
     preloaded = len(sys.modules)
     program = LoadedFile(order, announce, folder or Path.cwd(), stand_in)
     program.run()
-    extraction = Extraction(
-        program.main, program.helpers, "\n".join(c.text for c in order.cells if c.is_code)
-    )
-    tasks = {task.name: extraction.of(task) for task in order.tasks}
+    answers = Answers(program.main, program.helpers, "\n".join(c.text for c in order.cells if c.is_code))
+    tasks = {task.name: answers.of(task) for task in order.tasks}
     for name in program.changed_below:
         tasks[name].changed_below = True
     added = islice(reversed(sys.modules), max(len(sys.modules) - preloaded, 0))
     return program, Loaded(
         tasks=tasks,
-        notes=(extraction.failure_notes() + extraction.notes + program.context.notes)[:50],
+        notes=(answers.failure_notes() + answers.notes + program.context.notes)[:50],
         stopped=program.context.steps.stopped,
         helpers=[helper.file for helper in program.helpers],
         libraries=[name for name in added if name.isascii() and "._" not in name],

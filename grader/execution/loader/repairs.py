@@ -4,7 +4,6 @@ import ast
 import builtins
 from typing import Any
 
-from grader.execution.loader.definitions import progress
 from grader.execution.loader.module import Binding, Module
 from grader.execution.loader.statements import Statement
 from grader.model.results import Note
@@ -82,7 +81,7 @@ def _own_answer(module: Module, name: str) -> Binding | None:
     own = [
         tool
         for tool in module.tools.get(name, ())
-        if progress(tool.statement.node) != "stub" and not module.imports_library(tool.statement)
+        if not tool.statement.is_stub and not module.imports_library(tool.statement)
     ]
     is_in_place = callable(module.namespace.get(name)) and not module.imports_library(
         module.latest[name].statement

@@ -12,7 +12,7 @@ from inspect import CO_COROUTINE
 from types import CodeType
 from typing import Literal
 
-from grader.execution.loader.definitions import DefinitionNode, progress
+from grader.execution.loader.definitions import Completion, DefinitionNode, progress
 from grader.execution.loader.parsing import Piece, syntax_message
 from grader.files.notebooks import Cell
 from grader.model.results import Place
@@ -50,8 +50,12 @@ class Statement:
         return found[1] if (found := _CHECK.match(self.piece.text)) else ""
 
     @cached_property
+    def progress(self) -> Completion:
+        return progress(self.node)
+
+    @property
     def is_stub(self) -> bool:
-        return progress(self.node) == "stub"
+        return self.progress == "stub"
 
     @cached_property
     def words(self) -> set[str]:

@@ -13,7 +13,7 @@ from grader.model import limits
 from grader.model.graded import Obstacle
 
 
-class Failure(NamedTuple):
+class StepFailure(NamedTuple):
     cause: str
     kind: type[BaseException] | None = None  # of the error, if the code itself raised one
     name: str = ""  # what was not defined
@@ -26,14 +26,15 @@ class Steps:
         self.order, self.announce = order, announce
         self.stopped = dict(order.stopped)
         self.seconds_used = 0.0
+        self.is_memory_full = False
         self.current: Running | None = None
 
-    def run_code(self, key: str, action: Callable[[], None], *, is_definition: bool) -> Failure | None:
+    def run_code(self, key: str, action: Callable[[], None], *, is_definition: bool) -> StepFailure | None:
         """Run a statement in the time that the file has left. Earlier ones cannot take all of it."""
         order, used = self.order, self.seconds_used
         most = limits.LOAD_OVERRUN * order.seconds
         if not is_definition and (order.definitions_only or used > most):
-            return Failure("the code above it took too long, or ended the program too often")
+            return StepFailure("the code above it took too long, or ended the program too often")
         started = time.process_time()
         failure = self.run(key, max(order.seconds - used, order.statement_seconds), action)
         self.seconds_used = used + time.process_time() - started
@@ -52,9 +53,9 @@ class Steps:
 
         self.run(name, limits.IMPORT_SECONDS, load)
 
-    def run(self, key: str, seconds: float, action: Callable[[], None]) -> Failure | None:
+    def run(self, key: str, seconds: float, action: Callable[[], None]) -> StepFailure | None:
         if key in self.stopped:
-            return Failure(self.stopped[key])
+            return StepFailure(self.stopped[key])
         outer, failure = self.current, None
         self.current = Running(key, seconds)
         self.announce(self.current)
@@ -70,18 +71,20 @@ class Steps:
             except output.OutputFlood:
                 self.stopped[key] = "it printed more than the limit"
             except MemoryError:
-                self.stopped[key] = "it used more than the memory limit"
+                failure = StepFailure("it used more than the memory limit")
+                if not self.is_memory_full:  # the statements after it may only suffer from it
+                    self.stopped[key], self.is_memory_full = failure.cause, True
             except SystemExit:
-                failure = Failure("it tried to end the program")
+                failure = StepFailure("it tried to end the program")
             except BaseException as error:
                 name = str(error.name) if isinstance(error, NameError) else ""
                 excused = errors.is_excused(error)
                 obstacle = None if excused else errors.obstacle(error)
-                failure = Failure(errors.describe(error), type(error), name, obstacle, excused)
+                failure = StepFailure(errors.describe(error), type(error), name, obstacle, excused)
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, output.Capture):
                 stream.count = 0
         self.current = outer
         if outer:
             self.announce(outer)
-        return Failure(self.stopped[key]) if key in self.stopped else failure
+        return StepFailure(self.stopped[key]) if key in self.stopped else failure

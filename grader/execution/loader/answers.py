@@ -3,17 +3,16 @@
 import re
 from functools import cached_property
 
-from grader.execution.loader.definitions import progress, unreachable_reason
+from grader.execution.loader.definitions import unreachable_reason
 from grader.execution.loader.dependencies import Dependencies
-from grader.execution.loader.module import Module
-from grader.execution.loader.own_cells import is_tool
+from grader.execution.loader.module import Module, is_tool
 from grader.execution.loader.statements import Statement
 from grader.execution.protocol import Extracted, Readiness
 from grader.model.results import Code, Note, Place
 from grader.model.topic import TaskSpec
 
 
-class Extraction:
+class Answers:
     def __init__(self, main: Module, helpers: list[Module], text: str) -> None:
         self.main, self.modules, self.text = main, [*helpers, main], text
         self.failures = {s: failure for module in self.modules for s, failure in module.failures.items()}
@@ -23,8 +22,8 @@ class Extraction:
     def of(self, task: TaskSpec) -> Extracted:
         name, main = task.name, self.main
         found = main.namespace.get(name, ...)
-        answer = self.answer(task)
-        state = progress(answer.node) if answer else "real"
+        answer = self.answer(name)
+        state = answer.progress if answer else "real"
         written = [s for s in main.statements if name in s.binds]
         failed = [s for s in written if s in self.failures]
         if failed and (found is ... or state == "stub"):
@@ -56,15 +55,15 @@ class Extraction:
         extracted.code = _code(*parts) if task.kind == "value" and parts else _code(answer)
         return extracted
 
-    def answer(self, task: TaskSpec) -> Statement | None:
+    def answer(self, name: str) -> Statement | None:
         """Return the statement that made what a task's name now holds, in whichever file it is."""
-        latest = self.main.latest.get(task.name)
+        latest = self.main.latest.get(name)
         if not latest:
             return None
         if is_tool(latest.value):
             bindings = [tool for module in self.modules for tools in module.tools.values() for tool in tools]
         else:
-            bindings = [module.latest[task.name] for module in self.modules if task.name in module.latest]
+            bindings = [module.latest[name] for module in self.modules if name in module.latest]
         makers = (s for s, value in bindings if value is latest.value and s.kind != "import")
         return next(makers, latest.statement)
 
@@ -85,7 +84,11 @@ class Extraction:
         ]
         obstacles = [obstacle for s in causes + own if (obstacle := self.failures[s].obstacle)]
         tasks = self.main.context.functions | self.main.context.values
-        calls = sorted(self.possible_needs.behind([name])[1] & tasks - {name})
+        statements, words = self.possible_needs.behind([name])
+        # A function may be called under another name than its task's.
+        calls = sorted(
+            other for other in tasks - {name} if other in words or self.answer(other) in statements
+        )
         reason = " ".join([opening, *sentences]) if sentences else ""
         return Extracted(state, reason, calls=calls, obstacles=obstacles[:10])
 
