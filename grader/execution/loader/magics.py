@@ -16,8 +16,9 @@ _COMMAND = re.compile(
     rf"(\s*+)([\w.,()\[\]'\" ]++= *+)?(!|%++(?=[A-Za-z])|(?={_WITHOUT_PERCENT}))(\w*+) *+(.*)"
 )
 _HELP = re.compile(r"(\s*+)(?:\?++[\w.%*]++|[\w.%*]++\?++)\s*+$")
-_PROMPT = re.compile(r"\s*+(?:>>>|In \[[\d ]*+\]:)(?: |$)")
-_CONTINUATION = re.compile(r"\s*+\.\.\.++:?(?: |$)")
+_PROMPT = re.compile(r"\s*+>>>(?: |$)")
+_CONTINUATION = re.compile(r"\s*+\.\.\.(?: |$)")
+_IPYTHON_PROMPT = re.compile(r"^ *+(?:In \[[\d ]*+\]|\.\.\.++): ?", re.MULTILINE)
 _COLAB_TIMED_CELL = re.compile(
     r"^# Commented out IPython magic.*\n# %%(?:time|capture).*\n((?:#.*\n?)*+)", re.MULTILINE
 )
@@ -90,6 +91,8 @@ def from_export(node: ast.stmt) -> str:
     return ""
 
 
-def uncomment_timed_cells(text: str) -> str:
-    """Colab's "Download .py" turns a whole `%%time` cell into comments."""
+def as_typed(text: str) -> str:
+    """Undo what Python would accept and misread: IPython's prompts, and Colab's export of `%%time` cells."""
+    if text.lstrip().startswith("In ["):
+        return _IPYTHON_PROMPT.sub("", text)
     return _COLAB_TIMED_CELL.sub(lambda found: "\n\n" + re.sub(r"(?m)^# ?", "", found[1]), text)

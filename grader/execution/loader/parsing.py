@@ -41,7 +41,7 @@ class Piece:
 
 
 def parse(text: str, *, is_cell: bool = True) -> list[Piece]:
-    text = magics.uncomment_timed_cells(text)
+    text = magics.as_typed(text)
     if magic := magics.CELL_MAGIC.match(text):
         line = text.count("\n", 0, magic.start(1)) + 1
         python = magics.cell_as_python(magic, is_cell)
