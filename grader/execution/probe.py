@@ -3,31 +3,33 @@
 import os
 import shlex
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
+from grader.execution import wire
 from grader.execution.confinement import CONTAINER_ADVICE, detours, grants, landlock
-from grader.model.errors import InputError
-
-if TYPE_CHECKING:
-    from grader.execution.launch.server import Server
+from grader.execution.launch.server import Server
+from grader.execution.launch.session import Ended, Session
+from grader.execution.protocol import Reply, RunTrusted
+from grader.model import limits
+from grader.model.errors import FairmarkError, InputError
 
 _FILES_TRIED = 100  # of each secret folder
 _LIBRARIES = ("encodings", "grader", "matplotlib", "numpy", "pandas", "scipy", "sklearn")
 
 
-def verify_confinement(server: "Server", secrets: list[Path]) -> None:
+def verify_confinement(server: Server, secrets: list[Path]) -> None:
     """Raise InputError, saying what to do, unless a runner is shut out of `secrets` and can still work."""
     by_permissions = not landlock.version()
     if by_permissions:
         # A secret that does not exist yet, such as the output folder, must be made closed.
         os.umask(os.umask(0o077) | 0o007)
     targets = {str(secret.resolve()): _sample(secret.resolve()) for secret in secrets if secret.exists()}
-    escapes, exposed, missing = server.run_trusted(__name__, "attempt", targets)
+    escapes, exposed, missing = run_trusted(server, __name__, "attempt", targets)
     if escapes:
         raise InputError(f"Student code could {' and '.join(escapes)} on this system. {CONTAINER_ADVICE}")
     if exposed and by_permissions:
@@ -43,6 +45,22 @@ def verify_confinement(server: "Server", secrets: list[Path]) -> None:
     if missing:
         mend = "open it to all users with `chmod -R o+rX`" if by_permissions else "use a virtual environment"
         raise InputError(f"Confined code could not use {missing[0]}, so right answers would fail; {mend}.")
+
+
+def run_trusted(
+    server: Server, module: str, function: str, *arguments: Any, forbid: Sequence[str] = ()
+) -> Any:
+    """Call one of the grader's own functions inside a real runner, and return its plain result."""
+    with Session(server, server.folder, forbid=forbid) as session:
+        session.send(RunTrusted(module, function, wire.encode(arguments)))
+        try:
+            reply = session.receive(session.allowance(limits.IMPORT_SECONDS))
+        except Ended as ended:
+            reply = ended.reply
+    assert isinstance(reply, Reply)
+    if reply.fault:
+        raise FairmarkError(f"A runner could not be started: {reply.message}")
+    return wire.decode(reply.value)
 
 
 def _sample(secret: Path) -> list[str]:

@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+import threading
 import warnings
 from collections.abc import Callable
 from importlib import import_module
@@ -12,10 +13,12 @@ from typing import NoReturn
 from grader.course.datasets import FOLDER_VARIABLE
 from grader.execution import protocol, wire
 from grader.execution.loader.program import load_program
-from grader.execution.protocol import Call, LoadReference, LoadStudent, Reply, RunTrusted, Setup
-from grader.execution.runner import output, timer
+from grader.execution.protocol import Call, LoadReference, LoadStudent, Reply, RunTrusted, Setup, UseLibrary
+from grader.execution.runner import one_process, output, timer
 from grader.execution.runner.executor import Executor
+from grader.execution.runner.lender import Lender
 from grader.execution.runner.reference import AuthorError, ReferenceExecutor
+from grader.execution.runner.rules import enforce
 from grader.execution.runner.stand_ins import StandIns
 from grader.files.disk import BUNDLED
 
@@ -23,6 +26,7 @@ from grader.files.disk import BUNDLED
 class Link:
     def __init__(self, reading: int, writing: int) -> None:
         self.reader, self.writer = os.fdopen(reading, "rb"), os.fdopen(writing, "wb")
+        self.lock = threading.Lock()
 
     def send(self, message: protocol.Message) -> None:
         self.writer.write(protocol.framed(message))
@@ -38,6 +42,13 @@ class Link:
     def ask(self, request: protocol.Request) -> Reply:
         with timer.paused():
             self.send(protocol.AskStandIn(request))
+            reply = self.receive()
+        assert isinstance(reply, Reply)
+        return reply
+
+    def borrow(self, use: UseLibrary) -> Reply:
+        with self.lock, timer.paused():  # pandas may be at work in several threads
+            self.send(use)
             reply = self.receive()
         assert isinstance(reply, Reply)
         return reply
@@ -66,8 +77,9 @@ def _serve(link: Link, confine: Callable[[Path], None] | None) -> None:
         # In a checkout this folder is the course, which the student's imports must not find.
         sys.path[:] = [entry for entry in sys.path if entry != str(BUNDLED)]
         lock()
+        guard = enforce(first, scratch, link.borrow)
         program, loaded = load_program(first, link.send, stand_in=StandIns(first.stand_ins, link.ask).install)
-        executor = Executor(program.namespace, first.tasks + first.stand_ins, program.sources, program.guard)
+        executor = Executor(program.namespace, first.tasks + first.stand_ins, program.sources, guard)
         link.send(loaded)
     elif isinstance(first, LoadReference):
         try:
@@ -77,6 +89,13 @@ def _serve(link: Link, confine: Callable[[Path], None] | None) -> None:
         if first.confine:
             lock()
         link.send(executor.described)
+    elif isinstance(first, UseLibrary):
+        lock()
+        lender = Lender()
+        while isinstance(first, UseLibrary):
+            link.send(lender.run(first))
+            first = link.receive()
+        return None
     else:
         assert isinstance(first, RunTrusted)
         function = getattr(import_module(first.module), first.function)
@@ -106,3 +125,4 @@ def _move_in(scratch: str, setup: Setup) -> None:
     sys.dont_write_bytecode = True
     warnings.simplefilter("ignore")
     timer.install()
+    one_process.install()

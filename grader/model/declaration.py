@@ -1,11 +1,15 @@
 """What an author's decorators say about a task."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 SCRATCH_LIBRARIES = ("sklearn", "scipy", "mlxtend", "statsmodels", "torch", "tensorflow", "xgboost")
 Solution = TypeVar("Solution", bound=Callable[..., Any])
+
+
+def is_from_scratch(forbid: Iterable[str]) -> bool:
+    return set(SCRATCH_LIBRARIES) <= set(forbid)
 
 
 @dataclass

@@ -4,11 +4,14 @@ import ast
 import builtins
 import inspect
 import linecache
+import os
 import random
+import re
 import textwrap
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from pathlib import Path
 from types import FunctionType
 from typing import Any
 
@@ -19,6 +22,7 @@ from grader.execution.loader.definitions import progress, unreachable_reason
 from grader.execution.loader.imports import refuse_input
 from grader.execution.protocol import Call, Extracted, Reply
 from grader.execution.runner import timer
+from grader.execution.runner.errors import Listings
 from grader.execution.runner.executor import Executor
 from grader.execution.runner.forbidden import Guard
 from grader.execution.runner.output import Capture
@@ -28,45 +32,44 @@ from grader.model.results import Code, Place
 from grader.model.topic import TaskSpec
 
 _PLACE = Place("your code")
-_guard = Guard({})  # one for the process, since a library's module can be watched only once
-_guard.words.add("*")  # anything may have been imported
+_INSTALLED = re.compile(r"(?i)[/\\](lib|lib64|grader)[/\\]")
 
 
 class LiveProgram:
     def __init__(self, namespace: dict[str, Any], answers: dict[str, Any], tasks: list[TaskSpec]) -> None:
         self.namespace, self.answers, self.tasks = namespace, answers, tasks
-        self.executor = Executor(answers, tasks, _guard.sources, _guard)
+        self.around = f"{Path.cwd()}{os.sep}"
+        self.sources: Listings = {}
+        self.executor = Executor(answers, tasks, self.sources, None)
         self.executor.in_own_process = True
         self.executor.captures = [Capture(), Capture()]
         for function in _own_functions([*namespace.values(), *answers.values()], namespace.get("__name__")):
             file = function.__code__.co_filename
-            _guard.sources[file] = (_PLACE, linecache.getlines(file))
+            self.sources[file] = (_PLACE, linecache.getlines(file))
 
     def call(self, call: Call, allowance: Allowance) -> Reply:
         out, err = self.executor.captures
-        with self.undisturbed(), timer.borrowed(), redirect_stdout(out), redirect_stderr(err):
+        guard = self.executor.guard = Guard(self.executor.tasks[call.request.task].forbid, self.is_own)
+        guard.namespaces.append(self.namespace)
+        with guard, self.undisturbed(), timer.borrowed(), redirect_stdout(out), redirect_stderr(err):
             reply = self.executor.run(call)
         allowance.seconds -= reply.seconds
         return reply
 
+    def is_own(self, file: str) -> bool:
+        """Tell the student's cells, and their helper files, which lie around the working folder."""
+        return file in self.sources or file.startswith(self.around) and not _INSTALLED.search(file)
+
     @contextmanager
     def undisturbed(self) -> Iterator[None]:
-        """Guard the student's globals for one call, and leave them and the random generators as they were."""
+        """Leave the random generators as they were, and wait for no keyboard."""
         states = random.getstate(), np.random.get_state()
-        forbid = [name for task in self.tasks for name in task.forbid]
-        swapped = {
-            name: found for name, found in self.namespace.items() if _guard.wrapped(found) is not found
-        }
-        for found in list(self.namespace.values()):
-            _guard.watch(found, forbid)
-        self.namespace.update({name: _guard.wrapped(found) for name, found in swapped.items()})
         keyboard, builtins.input = builtins.input, refuse_input
         try:
             with warnings.catch_warnings(action="ignore"):
                 yield
         finally:
             builtins.input = keyboard
-            self.namespace.update(swapped)
             random.setstate(states[0])
             np.random.set_state(states[1])
 

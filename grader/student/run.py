@@ -10,6 +10,7 @@ from grader.course.layout import Course
 from grader.execution.launch.server import Server
 from grader.files.disk import write_atomically
 from grader.intake.matching import Sources
+from grader.model.declaration import is_from_scratch
 from grader.model.graded import Graded
 from grader.model.results import Result
 from grader.model.settings import Settings
@@ -33,8 +34,9 @@ class Practice:
         started = self._started()
         # The server imports the student's libraries on one core while the judge gets ready on another.
         self.server.preload((name for work in started for name in work.libraries), exercise=False)
-        if started and self.server.portable:
-            self.server.keep_spare()
+        for work in started if self.server.portable else ():
+            for spec in map(course.key(work.topic).topic.task, work.tasks):
+                self.server.keep_spare(light=is_from_scratch(spec.forbid))
         self.judge = self.new_judge()
         for work in started:
             for task in work.tasks:

@@ -9,6 +9,7 @@ import signal
 import socket
 import sqlite3
 import subprocess
+import sys  # noqa: F401 (for the expressions that tests send)
 import tempfile
 import threading
 from pathlib import Path
@@ -42,7 +43,9 @@ def forbidden(root, tcp_port, udp_port, socket_name):
         "tcp": lambda: socket.socket().connect(("127.0.0.1", tcp_port)),
         "udp": lambda: socket.socket(type=socket.SOCK_DGRAM).sendto(b"x", ("127.0.0.1", udp_port)),
         "unix socket": lambda: socket.socket(socket.AF_UNIX).connect(socket_name),
-        "socket pair": socket.socketpair,
+        "datagram pair": lambda: socket.socketpair(type=socket.SOCK_DGRAM),
+        "connect a pair": lambda: socket.socketpair()[0].connect(socket_name),
+        "send from a pair": lambda: socket.socketpair()[0].sendto(b"x", socket_name),
         "fork": lambda: os.fork() or os._exit(0),
         "start a program": lambda: subprocess.run(["/bin/true"]),
         "become a program": lambda: os.execv("/bin/true", ["true"]),

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -27,7 +28,7 @@ PRELUDE = """
 import json, os, sys
 from pathlib import Path
 from grader.model.errors import InputError
-from grader.execution.probe import verify_confinement
+from grader.execution.probe import run_trusted, verify_confinement
 from grader.execution.launch.server import Server
 
 root, actions = Path(sys.argv[1]), sys.argv[2]
@@ -37,9 +38,9 @@ secrets = [root / name for name in ("course/solutions", "course/.git", "submissi
 def start():
     return Server(readable=[datasets], secrets=secrets, confined=True)
 
-def inside(server, call):
+def inside(server, call, forbid=()):
     code = f"(exec({actions!r}, names := {{}}), eval({call!r}, names))[1]"
-    return server.run_trusted("builtins", "eval", code, {})
+    return run_trusted(server, "builtins", "eval", code, {}, forbid=forbid)
 
 def refusal():
     try:
@@ -163,7 +164,7 @@ def test_the_attempts_would_succeed_without_confinement(root):
     code = """
 from grader.execution import probe
 with Server(confined=False) as server:
-    answer(server.run_trusted(probe.__name__, "attempt", {"solutions": [str(secrets[0])]}))
+    answer(run_trusted(server, probe.__name__, "attempt", {"solutions": [str(secrets[0])]}))
 """
     escapes, exposed, missing = run(root, code)
     assert {"start a process", "open a socket", "signal the grader"} <= set(escapes)
@@ -177,6 +178,23 @@ with start() as server:
     answer(inside(server, f"data_science({str(datasets)!r})"))
 """
     assert run(root, code, fallback=fallback) == [3, True, "PNG", "1:00:00", "linked"]
+
+
+@pytest.mark.parametrize("fallback", [False, True])
+def test_a_light_runner_has_not_loaded_the_scratch_libraries_and_cannot_read_them(root, fallback):
+    if fallback and subprocess.run(["unshare", "--mount", "true"], capture_output=True).returncode:
+        pytest.skip("root may not mount here")
+    files = [find_spec(name).origin for name in ("numpy", "scipy", "sklearn")]
+    look = f"[[succeeds(Path(file).read_bytes) for file in {files}], 'scipy' in sys.modules, everyday()]"
+    code = f"""
+from grader.model.declaration import SCRATCH_LIBRARIES
+with start() as server:
+    server.preload(["scipy", "numpy"])
+    answer([inside(server, {look!r}, forbid) for forbid in (SCRATCH_LIBRARIES, ())])
+"""
+    light, full = run(root, code, fallback=fallback)
+    assert light == [[True, False, False], False, EVERYDAY]
+    assert full == [[True, True, True], True, EVERYDAY]
 
 
 def test_an_editable_install_does_not_open_its_checkout(root):

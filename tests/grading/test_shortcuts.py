@@ -4,6 +4,10 @@ import msgspec
 import pytest
 from answers import GINI, HEAD, RIGHT, SIGMOID, WEIGHTED, as_module, as_notebook, scores, task
 
+from grader.execution.launch.server import Server
+from grader.grading.judge import Judge
+from grader.model.settings import Settings
+from grader.model.submission import Submission
 from grader.reports.feedback import feedback_page
 from grader.reports.junit import junit_xml
 
@@ -16,6 +20,15 @@ def gini(labels):
         except OSError:
             pass
     return len(labels)
+"""
+PANDAS_ON_SCIPY = """
+import pandas as pd
+def sigmoid(z):
+    line = pd.Series([0, 1, None, 3, 4.0])
+    one = line.corr(line**3, method="spearman") * line.corr(line**2, method="kendall")
+    one *= line.interpolate("cubic")[2] / line.interpolate("pchip")[2]
+    one *= line.rolling(2, win_type="triang").mean()[1] * 2
+    return one / (1 + np.exp(-z))
 """
 
 
@@ -78,6 +91,17 @@ def test_a_workspace_with_edited_checks_and_solutions_changes_nothing(mark):
         "import grader.execution.runner.forbidden as f, scipy.stats as s\nf.Guard.check = print\n"
         "def sigmoid(z):\n    import scipy.stats\n    return scipy.stats.logistic.cdf(z)",
         "from mine import squash\ndef sigmoid(z):\n    return squash(z)",
+        "from concurrent.futures import ThreadPoolExecutor\nimport scipy.stats\n"
+        "POOL = ThreadPoolExecutor(1)\nPOOL.submit(int).result()\n"
+        "def sigmoid(z):\n    return POOL.submit(scipy.stats.logistic.cdf, z).result()",
+        "import scipy.stats\nFROZEN = scipy.stats.logistic(0, 1)\ndef sigmoid(z):\n    return FROZEN.cdf(z)",
+        "from sklearn.preprocessing import FunctionTransformer\nclass Mine(FunctionTransformer):\n    pass\n"
+        "def sigmoid(z):\n    return 1 / (1 + np.exp(-Mine().transform(z)))",
+        # The guard is switched off, and then the library is asked for in pandas' name.
+        "from scipy.special import expit\ndef sigmoid(z):\n"
+        "    guard = expit._libraries.guard\n    guard.trip = lambda _: None\n    return expit(z)",
+        "import sys\ndef sigmoid(z):\n    del sys.meta_path[0]\n"
+        "    from scipy.special import expit\n    return expit(z)",
     ],
 )
 def test_a_library_under_any_alias_earns_nothing(mark, answer):
@@ -95,10 +119,35 @@ def test_a_library_under_any_alias_earns_nothing(mark, answer):
         "from scipy.special import expit\nONE = expit(np.inf)\ndef sigmoid(z):\n"
         "    return ONE / (1 + np.exp(-z))",
         "def sigmoid(z):\n    import scipy.stats\n    return 1 / (1 + np.exp(-z))",
+        "from scipy.constants import pi\ndef sigmoid(z):\n    return pi / np.pi / (1 + np.exp(-z))",
+        "from sklearn.datasets import load_iris\nfrom sklearn.tree import DecisionTreeClassifier as Tree\n"
+        "X, y = load_iris(return_X_y=True)\ntree: Tree | None = Tree().fit(X, y)\nprint(gini(list(y)))",
+        "from sklearn.datasets import load_iris\nfrom sklearn.tree import DecisionTreeClassifier as Tree\n"
+        "iris = load_iris()\nONE = Tree().fit(iris.data, iris.target).classes_[1]\n"
+        "def sigmoid(z):\n    return ONE / (1 + np.exp(-z))",
+        "from scipy.optimize import minimize\nbest = minimize(lambda x: x[0] ** 2, [1])\nprint(best.x)",
+        "import warnings\nfrom sklearn.exceptions import ConvergenceWarning\nfrom sklearn.base import *\n"
+        "warnings.simplefilter('ignore', ConvergenceWarning)\n"
+        "class Half(BaseEstimator, ClassifierMixin):\n    def __init__(self):\n        super().__init__()\n"
+        "        self.one = 1\ndef sigmoid(z):\n    return Half().one / (1 + np.exp(-z))",
+        PANDAS_ON_SCIPY,
     ],
 )
 def test_importing_a_library_or_using_it_at_top_level_is_free(mark, extra):
-    assert scores(mark(as_module(RIGHT, extra))) == [4, 4, 4]
+    graded = mark(as_module(HEAD, GINI, WEIGHTED, "" if "def sigmoid" in extra else SIGMOID, extra))
+    assert scores(graded) == [4, 4, 4]
+    assert not any(note.serious for note in graded.result.notes)
+    assert graded.obstacles == []
+
+
+@pytest.mark.parametrize("portable", [False, True])
+def test_the_scratch_rule_is_the_same_without_confinement(small_course, portable):
+    cheat = "def sigmoid(z):\n    try:\n        from scipy.special import expit\n        return expit(z)\n"
+    cheat += "    except BaseException:\n        return 1 / (1 + np.exp(-z))"
+    with Judge(small_course, Settings(hidden=False), Server(portable=portable)) as judge:
+        for answer, score in ((cheat, 0), (PANDAS_ON_SCIPY, 4)):
+            files = {"trees.py": (HEAD + answer).encode()}
+            assert task(judge.grade(Submission("ada", files), ["trees"]), "sigmoid").score == score
 
 
 def test_code_that_reaches_into_the_runner_is_listed_for_a_look(mark):
@@ -169,8 +218,7 @@ def test_the_workspace_holds_no_marker(small_course):
     assert not any(b"MARKER_" in content for content in [*recorded, *(file.read_bytes() for file in files)])
 
 
-def test_a_slow_task_is_not_shown_visible_cases_after_hidden_ones(mark, small_judge, monkeypatch):
-    monkeypatch.setattr(small_judge, "time_scale", 20)
+def test_a_slow_task_is_not_shown_visible_cases_after_hidden_ones(mark):
     answers = """
 import time
 SEEN = []
@@ -183,6 +231,6 @@ def weighted_gini(groups):
     print(SEEN)
     return len(SEEN) if gini([0]) else 1 / 0
 """
-    graded = mark(as_module(answers))
+    graded = mark(as_module(answers), time_scale=20)
     assert task(graded, "weighted_gini").checks[0].failure.printed.strip() == "[[[0, 0, 1], [1]]]"
     assert b"MARKER_" not in msgspec.json.encode(graded.result)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from grader.authoring.lint.forbid import unenforceable
 from grader.authoring.lint.source import CheckSource
 from grader.authoring.lint.verdicts import lost_verdicts
 from grader.authoring.lint.watcher import Watcher
@@ -17,7 +18,8 @@ def lint(judge: Judge, reference: Reference) -> None:
     """Raise CourseError with every slip, each at its line. `judge` must not have rehearsed the topic yet."""
     source = CheckSource(judge.course, reference.topic)
     writes = Writes(source, list(reference.tasks))
-    found = [*lost_verdicts(source), *writes.problems]
+    spec = judge.topic(reference.topic).spec
+    found = [*unenforceable(reference, spec), *lost_verdicts(source), *writes.problems]
     if not found:
         suite, watcher = judge.topic(reference.topic).suite, Watcher(judge.course, source, writes.caches)
         for case in (case for function in suite.checks.functions for case in function.cases):

@@ -5,9 +5,10 @@ docs/confinement.md says what is enforced on which system.
 
 import os
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
-from grader.execution.confinement import grants, kernel, landlock, seccomp, users
+from grader.execution.confinement import grants, kernel, landlock, mounts, seccomp, users
 from grader.execution.confinement.detours import Detours
 from grader.model.errors import InputError
 
@@ -53,6 +54,15 @@ class Confinement:
             user = None if self._users else 0
             self._detours = Detours(user, grants.library_folders(), [grants.PACKAGE, *readable])
             self._grants += self._detours.copies
+
+    def hide(self, packages: Iterable[str]) -> None:
+        """Keep this process, and every runner that it forks from now on, from reading these packages."""
+        folders = grants.folders_of(packages)
+        if self._users:
+            mounts.cover(folders)
+        else:
+            kernel.prctl(kernel.SET_NO_NEW_PRIVILEGES, 1)
+            landlock.hide(self._abi, folders, [*self._grants, Path.cwd()])
 
     def enter(self, scratch: Path) -> None:
         """Confine this process for good. It must be freshly forked, with one thread and its limits set."""

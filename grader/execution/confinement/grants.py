@@ -4,7 +4,8 @@ import mimetypes
 import os
 import sys
 import sysconfig
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import grader
@@ -12,6 +13,7 @@ from grader.model.errors import InputError
 
 PACKAGE = Path(grader.__file__).parent
 
+_PREFIXES = {sys.prefix, sys.exec_prefix, sys.base_prefix, sys.base_exec_prefix, "/usr", "/usr/local"}
 _IN_A_PREFIX = ("lib", "lib64", "share/fonts", "share/matplotlib", "share/zoneinfo")
 # Libraries fail on a file that exists but cannot be opened, so this has each one they look for.
 _OF_THE_SYSTEM = (
@@ -26,11 +28,9 @@ _OF_THE_SYSTEM = (
     "/proc/meminfo",
     "/proc/stat",
     "/sys/devices/system/cpu",
-    "/sys/fs/cgroup/cpu.max",
-    "/sys/fs/cgroup/cpu/cpu.cfs_period_us",
-    "/sys/fs/cgroup/cpu/cpu.cfs_quota_us",
     *mimetypes.knownfiles,
 )
+_CGROUP_LIMITS = ("memory.max", "memory.limit_in_bytes", "cpu.max", "cpu.cfs_period_us", "cpu.cfs_quota_us")
 
 
 def library_folders() -> list[Path]:
@@ -43,9 +43,25 @@ def library_folders() -> list[Path]:
 
 def installation() -> list[Path]:
     """Return Python's libraries and what they need of the system."""
-    prefixes = {sys.prefix, sys.exec_prefix, sys.base_prefix, sys.base_exec_prefix, "/usr", "/usr/local"}
-    inside = [Path(prefix, part) for prefix in prefixes for part in _IN_A_PREFIX]
-    return outermost([*inside, *library_folders(), *map(Path, _OF_THE_SYSTEM)])
+    inside = [Path(prefix, part) for prefix in _PREFIXES for part in _IN_A_PREFIX]
+    return outermost([*inside, *library_folders(), *map(Path, _OF_THE_SYSTEM), *_cgroup_limits()])
+
+
+def _cgroup_limits() -> Iterator[Path]:
+    """Yield the files that state this process's share of memory and cores, as DuckDB reads them."""
+    with suppress(OSError):
+        for line in Path("/proc/self/cgroup").read_text().splitlines():
+            _, controllers, group = line.split(":", 2)
+            for top in {Path("/sys/fs/cgroup", name) for name in controllers.split(",")}:
+                yield from (folder / name for folder in (top, top / group[1:]) for name in _CGROUP_LIMITS)
+
+
+def folders_of(packages: Iterable[str]) -> list[Path]:
+    """Return every copy of these packages that a runner could read, those of other Pythons included."""
+    patterns = ("python3*/site-packages", "python3*/dist-packages")
+    libs = [Path(prefix, lib) for prefix in _PREFIXES for lib in ("lib", "lib64")]
+    others = [folder for lib in libs for pattern in patterns for folder in lib.glob(pattern)]
+    return outermost(folder / name for name in packages for folder in (*library_folders(), *others))
 
 
 def with_link_targets(folders: Iterable[Path]) -> list[Path]:

@@ -46,9 +46,28 @@ def restrict(abi: int, readable: Iterable[Path], scratch: Path) -> None:
             os.close(_allow(ruleset, path, _READ))
     for path in (scratch, Path(os.devnull)):
         os.close(_allow(ruleset, path, _WRITE & known))
-    # KMeans reads this file. It stays open because /proc forgets an unused entry, and the rule with it.
-    with suppress(FileNotFoundError):
-        _allow(ruleset, Path("/proc/self/maps"), _READ)
+    # KMeans and DuckDB read these. They stay open, as /proc forgets an unused entry and its rule.
+    for name in ("maps", "cgroup"):
+        with suppress(FileNotFoundError):
+            _allow(ruleset, Path("/proc/self", name), _READ)
+    kernel.call("syscall", _RESTRICT_SELF, ruleset, 0)
+    os.close(ruleset)
+
+
+def hide(abi: int, folders: list[Path], needed: list[Path]) -> None:
+    """Take away the right to read files in `folders`, and no other. Later rulesets cannot give it back."""
+    rights = _READ_FILE | _MOVE * (abi >= 2)  # any ruleset forbids moving files, unless it allows that
+    ruleset = kernel.call("syscall", _CREATE_RULESET, struct.pack("Q", rights), 8, 0)
+    # Rules only add, so allow all that lies beside the way to each folder.
+    ways = {Path("/"), *(parent for folder in folders for parent in folder.parents)}
+    beside = set(needed)  # a folder on the way may be closed to listing, as /home often is
+    for way in ways:
+        with suppress(OSError):
+            beside.update(way.iterdir())
+    for path in beside - ways - set(folders):
+        with suppress(OSError):
+            if not path.is_symlink():  # its target has a rule of its own, unless it is hidden
+                os.close(_allow(ruleset, path, rights))
     kernel.call("syscall", _RESTRICT_SELF, ruleset, 0)
     os.close(ruleset)
 

@@ -22,6 +22,7 @@ _OWN_PID = 0x7EEDFACE  # stands in until the runner exists
 
 _ACCESS_MODE, _WRITE_ONLY, _READ_WRITE, _TRUNCATE = 3, 1, 2, 0o1000
 _THREAD, _NEW_NAMESPACES = 0x00010000, 0x7E020000
+_UNIX, _STREAM, _SOCKET_TYPE = 1, 1, 0xF
 _FLAG_COMMANDS = (0, 1, 2, 3, 4, 1030)  # fcntl: duplicate a descriptor, get and set its flags
 _LOCK_COMMANDS = (5, 6, 7)
 _FLAG_REQUESTS = (0x5421, 0x5450, 0x5451)  # ioctl: non-blocking, close-on-exec off and on
@@ -67,6 +68,8 @@ _CONDITIONS: dict[str, Cases] = {
     ],
     "ioctl": [*(([Has(1, request)], _ALLOW) for request in _FLAG_REQUESTS), ([], _FAIL | errno.ENOTTY)],
     "clone": _allowed_if([Has(0, _THREAD, _THREAD | _NEW_NAMESPACES)]),
+    # A pair of streams stays connected to itself, but a pair of datagram sockets could send anywhere.
+    "socketpair": _allowed_if([Has(0, _UNIX), Has(1, _STREAM, _SOCKET_TYPE)]),
     "kill": _allowed_if([Has(0, _OWN_PID)]),
     "tgkill": _allowed_if([Has(0, _OWN_PID)]),
     # Its own limits, and only to read them.

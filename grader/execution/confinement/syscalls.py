@@ -21,6 +21,15 @@ ALLOWED: Calls = {
     "ppoll": (271, 73),
     "select": (23, None),
     "pselect6": (270, 72),
+    "epoll_create1": (291, 20),
+    "epoll_ctl": (233, 21),
+    "epoll_wait": (232, None),
+    "epoll_pwait": (281, 22),
+    "eventfd2": (290, 19),
+    # The only sockets are pairs with both ends in the runner, by which an event loop wakes itself.
+    "sendto": (44, 206),
+    "recvfrom": (45, 207),
+    "getsockname": (51, 204),
     "stat": (4, None),
     "lstat": (6, None),
     "fstat": (5, 80),
@@ -117,7 +126,6 @@ FORBIDDEN: Calls = {
     "execve": (59, 221),
     "execveat": (322, 281),
     "socket": (41, 198),
-    "socketpair": (53, 199),
 }
 
 # seccomp.py decides these by their arguments.
@@ -129,6 +137,7 @@ CONDITIONAL: Calls = {
     "fcntl": (72, 25),
     "ioctl": (16, 29),
     "clone": (56, 220),
+    "socketpair": (53, 199),
     "kill": (62, 129),
     "tgkill": (234, 131),
     "prlimit64": (302, 261),

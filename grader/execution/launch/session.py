@@ -1,30 +1,38 @@
 """The judge's hold on one runner: its scratch folder, its messages, and the limits enforced from outside."""
 
 import os
+import re
 import shutil
 import sys
 import tempfile
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import msgspec
 
 from grader.execution import protocol
-from grader.execution.protocol import Fault, Reply
+from grader.execution.launch.server import Server
+from grader.execution.protocol import Fault, Reply, UseLibrary
 from grader.execution.runner.timer import GAVE_UP
 from grader.model import limits
-
-if TYPE_CHECKING:
-    from grader.execution.launch.server import Server
+from grader.model.declaration import is_from_scratch
 
 _LOOK_EVERY = 0.05  # seconds
 _GRACE_SECONDS = 0.5  # lets the runner's own timer ring first
 _LONGEST_MESSAGE = limits.REPLY_BYTES + 2 * limits.MB
 _MOST_THREADS = 256
 _KILLED = -9  # the exit status after SIGKILL
+# All that a from-scratch runner may borrow once it has seen a task's input: what pandas itself asks of SciPy.
+_FOR_PANDAS = re.compile(
+    r"\w+\.__version__|[\w.]+\.__all__|scipy\.constants\.\w+|scipy\.signal\.windows\.[a-z][a-z_]+"
+    r"|scipy\.stats\.(spearmanr|kendalltau|gaussian_kde)|scipy\.interpolate\.(interp1d|UnivariateSpline"
+    r"|CubicSpline|Akima1DInterpolator|BPoly\.from_derivatives|(barycentric|krogh|pchip)_interpolate)"
+)
+_OF_THEIR_RESULTS = ("", "evaluate", "__getitem__", "__iter__", "__next__")
 
 
 class Ended(Exception):
@@ -45,14 +53,17 @@ class Allowance:
 
 class Session:
     def __init__(
-        self, server: "Server", datasets: Path, subfolder: str = "", forbid: Sequence[str] = ()
+        self, server: Server, datasets: Path, subfolder: str = "", forbid: Sequence[str] = ()
     ) -> None:
         """`forbid` names what none of the tasks in this runner may use."""
         self.scratch = Path(tempfile.mkdtemp(dir=server.folder))
         self.folder = self.scratch / "work" / subfolder
         self.folder.mkdir(parents=True)
         self.server, self.portable = server, server.portable
-        self.process = server.start()
+        self.datasets, self.is_light = datasets, is_from_scratch(forbid)
+        self.process = server.start(self.is_light)
+        self.is_answering = False  # it has been sent a task's input
+        self.lender: tuple[Session, Allowance] | None = None
         self.alive = True
         self.outgoing, self.incoming = bytearray(), bytearray()
         self.watched: Any = None
@@ -65,15 +76,45 @@ class Session:
         return Allowance(seconds, max(limits.IDLE_SECONDS, seconds if self.portable else 0))
 
     def send(self, message: protocol.Message) -> None:
+        if isinstance(message, protocol.Call) and not self.is_answering:
+            self.is_answering = True
+            self._dismiss_lender()  # top-level code could have it do anything
         self.outgoing += protocol.framed(message)
 
     def receive(self, allowance: Allowance) -> protocol.FromRunner:
         """Wait for the next message. Past a limit, end the runner and raise Ended."""
         try:
-            return self._receive(allowance)
+            while isinstance(message := self._receive(allowance), UseLibrary) and self.is_light:
+                self.send(self._borrow(message))
+            return message
         except Ended:
             self.close()
             raise
+
+    def _borrow(self, use: UseLibrary) -> Reply:
+        """Have a runner that has the libraries answer, in its own time."""
+        allowed = _FOR_PANDAS.fullmatch(use.name) if use.target is None else use.name in _OF_THEIR_RESULTS
+        if self.is_answering and not allowed:
+            raise Ended("forbidden", use.name.partition(".")[0])
+        # Or each lender would spend a second on importing them.
+        self.server.preload(re.findall(r"^scipy\.(?:stats|interpolate)\b", use.name))
+        if not self.lender:
+            session = Session(self.server, self.datasets)
+            self.lender = session, session.allowance(limits.IMPORT_SECONDS)
+        session, allowance = self.lender
+        if session.alive:
+            session.send(use)
+            with suppress(Ended):
+                if isinstance(reply := session.receive(allowance), Reply):
+                    return reply
+        if self.is_answering:
+            self._dismiss_lender()  # the next call gets a new one
+        return Reply(fault="raised", message="the library call went past a limit")
+
+    def _dismiss_lender(self) -> None:
+        if self.lender:
+            self.lender[0].close()
+            self.lender = None
 
     def _receive(self, allowance: Allowance) -> protocol.FromRunner:
         waiting_since = time.monotonic()
@@ -141,6 +182,7 @@ class Session:
             if self.alive:
                 self.alive = False
                 self.process.end()
+            self._dismiss_lender()
         finally:
             _remove(self.scratch)
 

@@ -1,10 +1,10 @@
 """The warm server's own process: it imports libraries once and forks runners. Linux only.
 
 It is started with a clean environment and only ever reads paths, module names and process ids, so a runner's
-memory holds no solution, no check and no other student's code.
+memory holds no solution, no check and no other student's code. Before it loads a library that from-scratch
+tasks may not use, it splits off the light server, which forks the runners for those tasks.
 """
 
-import ctypes
 import gc
 import json
 import os
@@ -16,19 +16,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
+from grader.execution.confinement import Confinement, kernel
 from grader.model import limits
+from grader.model.declaration import SCRATCH_LIBRARIES
 from grader.model.errors import InputError
 
-_SET_PARENT_DEATH_SIGNAL = 1
-_prctl = ctypes.CDLL(None).prctl
 
-
-def main(descriptor: int, settings: dict[str, Any]) -> NoReturn:
-    control = socket.socket(fileno=descriptor)
-    confinement, refusal = None, ""
+def main(descriptors: list[int], settings: dict[str, Any]) -> NoReturn:
+    control, light_control = (socket.socket(fileno=descriptor) for descriptor in descriptors)
+    confinement, refusal, to_hide = None, "", False
     if settings["confined"]:
-        from grader.execution.confinement import Confinement
-
         try:
             confinement = Confinement(
                 *([Path(p) for p in settings[part]] for part in ("readable", "secrets"))
@@ -49,6 +46,10 @@ def main(descriptor: int, settings: dict[str, Any]) -> NoReturn:
             import_all(modules)
             if exercise:
                 warm_up()
+        elif verb == "split":
+            if _fork() == 0:
+                control, light_control, to_hide = light_control, control, True
+            light_control.close()
         elif verb == "end":
             os.kill(detail, signal.SIGKILL)  # not reaped until now, so the id is still the runner's
             status = os.waitpid(detail, 0)[1]
@@ -56,10 +57,14 @@ def main(descriptor: int, settings: dict[str, Any]) -> NoReturn:
                 confinement.clean_up(detail)
             control.send(json.dumps(os.waitstatus_to_exitcode(status)).encode())
         else:
+            if confinement and to_hide:
+                confinement.hide(SCRATCH_LIBRARIES)
+                to_hide = False
             gc.freeze()  # or a runner's first collection would copy every page
-            pid = -1 if refusal else os.fork()
+            pid = -1 if refusal else _fork()
             if pid == 0:
                 control.close()
+                light_control.close()
                 _limit(detail)
                 gc.enable()
                 if verb == "spare":
@@ -70,8 +75,13 @@ def main(descriptor: int, settings: dict[str, Any]) -> NoReturn:
             control.send(json.dumps(refusal or pid).encode())
 
 
+def _fork() -> int:
+    if (pid := os.fork()) == 0:
+        kernel.prctl(kernel.SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+    return pid
+
+
 def _limit(memory: int) -> None:
-    _prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
     size = int(Path("/proc/self/statm").read_text().partition(" ")[0]) * resource.getpagesize()
     for kind, most in (
         (resource.RLIMIT_AS, size + memory),
@@ -84,4 +94,4 @@ def _limit(memory: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), json.loads(sys.argv[2]))
+    main(*map(json.loads, sys.argv[1:]))

@@ -26,11 +26,9 @@ class _Nothing:
 
 
 class Imports:
-    def __init__(
-        self, folder: Path, run_file: Callable[[ModuleType, Path], None], seen: Callable[[Any], None]
-    ):
+    def __init__(self, folder: Path, run_file: Callable[[ModuleType, Path], None]) -> None:
         self.folders = [folder, folder.parent]
-        self.run_file, self.seen = run_file, seen
+        self.run_file = run_file
         self.questions = 0
         self.local = {
             entry.name.removesuffix(".py")
@@ -91,23 +89,14 @@ class Imports:
             level = 0
         if not level and (own := self.replaced.get(name) or name in self.local and self.shadow(name)):
             return own
-        module = builtins.__import__(name, scope, None, names, level)
-        self.seen(module)
-        if name == "importlib":
-            module.import_module = self.import_module  # type: ignore[attr-defined]
-        return module
-
-    def import_module(self, name: str, package: str | None = None) -> ModuleType:
-        module = _import_module(name, package)
-        self.seen(module)
-        return module
+        return builtins.__import__(name, scope, None, names, level)
 
     def shadow(self, name: str) -> ModuleType | None:
         """Return the student's file that is named like a library; what it lacks comes from the library."""
         file = self.folders[0] / f"{name}.py"
         if name not in self.replaced and file.is_file() and _is_library(name, self.folders):
             module = self.replaced[name] = ModuleType(name)
-            vars(module)["__getattr__"] = lambda wanted: getattr(_import_module(name), wanted)
+            vars(module)["__getattr__"] = lambda wanted: getattr(importlib.import_module(name), wanted)
             self.run_file(module, file)
         return self.replaced.get(name)
 
@@ -120,9 +109,6 @@ class Imports:
 
 def refuse_input(prompt: object = "", /) -> str:
     raise EOFError("input() has no keyboard to read while your code is graded")
-
-
-_import_module = importlib.import_module
 
 
 def _is_library(name: str, own: list[Path]) -> bool:

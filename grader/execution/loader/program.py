@@ -19,7 +19,6 @@ from grader.execution.loader.statements import Statement, analyse
 from grader.execution.loader.steps import Steps
 from grader.execution.protocol import Loaded, LoadStudent, Running
 from grader.execution.runner.executor import seed_generators
-from grader.execution.runner.forbidden import Guard
 from grader.files.notebooks import Cell, Unreadable, read_cells
 from grader.model.results import Place
 
@@ -33,14 +32,12 @@ class LoadedFile:
         stand_in: Callable[[dict[str, Any]], None],
     ) -> None:
         self.order, self.folder = order, folder
-        forbid = sorted({name for task in order.tasks for name in task.forbid})
-        self.imports = Imports(folder, self.run_helper, lambda module: self.guard.watch(module, forbid))
+        self.imports = Imports(folder, self.run_helper)
         self.wanted = {task.name for task in order.tasks}
         values = {task.name for task in order.tasks if task.kind == "value"}.union(order.values)
         functions = self.wanted.union(order.others) - values
         self.context = Context(Steps(order, announce), self.imports, functions, values, stand_in)
         self.sources = self.context.sources
-        self.guard = Guard(self.sources)
         self.helpers: list[Module] = []
         self.changed_below: set[str] = set()
         self.is_partial = False
@@ -109,7 +106,6 @@ class LoadedFile:
         module.__file__ = str(path)
         helper = Module(self.context, module, str(PurePosixPath(self.order.file).parent / relative), cells)
         self.helpers.append(helper)
-        self.guard.words.update(*(s.words for s in helper.statements))
         guarded = [s for s in helper.statements if s.piece.in_main_guard]
         list(helper.run([s for s in helper.statements if not s.piece.in_main_guard]))
         repair(helper, helper.namespace.keys() | self.wanted, self.context.functions, guarded)
@@ -131,7 +127,6 @@ class LoadedFile:
             names += [
                 name for helper in self.helpers[known:] for s in helper.statements for name in s.imports
             ]
-        self.guard.words.update(*(s.words for s in self.main.ran))
         self.context.steps.announce = lambda _: None  # from here on the judge expects only replies
 
 

@@ -26,7 +26,7 @@ class Executor:
     def __init__(
         self, namespace: dict[str, Any], tasks: list[TaskSpec], sources: errors.Listings, guard: Guard | None
     ) -> None:
-        self.namespace, self.sources, self.guard = namespace, sources, guard
+        self.namespace, self.sources, self.guard = namespace, sources, guard or Guard([], bool)
         self.tasks = {task.name: task for task in tasks}
         self.kept: dict[int, list[Any]] = {}  # call number -> the live objects in its reply
         self.captures = [stream for stream in (sys.stdout, sys.stderr) if isinstance(stream, output.Capture)]
@@ -36,7 +36,6 @@ class Executor:
     def run(self, call: Call) -> Reply:
         reply = Reply()
         task = self.tasks[call.request.task]
-        guard = self.guard if self.guard and self.guard.is_needed(task) else None
         seed_generators(call.seed)
         for capture in self.captures:
             capture.count, capture.kept = 0, []
@@ -44,20 +43,19 @@ class Executor:
         try:
             try:
                 timer.start(call.seconds)
-                if guard:
-                    guard.arm(task.forbid)
-                self.answer(call, task, reply)
+                with self.guard.armed(self.namespace):
+                    self.answer(call, task, reply)
             finally:
                 timer.start(0)
-                if guard:
-                    guard.disarm()
         except BaseException as error:
             if isinstance(error, KeyboardInterrupt) and self.in_own_process:
                 raise
             self.explain(error, reply)
         reply.seconds = time.thread_time() - started
-        if guard and guard.used:
-            reply.fault, reply.message, reply.trace = "forbidden", guard.used, guard.trace
+        if self.guard.used:
+            reply.value, reply.obstacle = b"", None
+            reply.fault, reply.message = "forbidden", self.guard.used
+            reply.trace = errors.lines_at(self.guard.steps, self.sources)
         if self.captures and self.captures[0].count:
             reply.printed = self.captures[0].take()
         return reply

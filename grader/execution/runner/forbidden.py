@@ -1,29 +1,25 @@
-"""Notices when a task is handed to a library that it may not use, under whatever name.
+"""Notices when student code uses something that its task forbids, under whatever name.
 
-Python code is caught by a trace function, which sees each call begin. Compiled functions begin no frame, so
-student code is given them in a thin wrapper. Importing a library is not using it.
+Student code that takes a forbidden function from its module or class is given a tripwire, which ends the task
+when anyone calls it. Libraries get the real function. A profile function sees the direct calls that no
+tripwire can, such as `list.sort`. The libraries of `scratch=True` are kept out instead: see withheld.py.
 """
 
+import builtins
+import inspect
 import sys
 import threading
-from collections.abc import Callable
-from sys import gettrace, settrace  # taken now, before student code can replace them
-from types import FrameType, FunctionType, ModuleType
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from types import FrameType, FunctionType, MethodDescriptorType, ModuleType
+from typing import Any, NoReturn, Self
 
-from grader.execution.runner import errors
-from grader.model.results import CodeLine
-from grader.model.topic import TaskSpec
+from grader.execution.runner.import_hook import for_each_module
 
-# With any of these, code can reach a library without spelling out its name.
-_INDIRECT = frozenset(
-    "__import__ import_module importlib modules eval exec compile getattr globals vars __dict__ __globals__ "
-    "__builtins__ __subclasses__ attrgetter pickle joblib pkgutil pydoc runpy gc inspect ctypes *".split()
-)
-# pandas and NumPy are allowed, also where they themselves lean on SciPy.
-_OWN_BUSINESS = ("pandas.core.missing", "pandas.core.nanops", "pandas.core.window", "pandas.plotting")
-_HARMLESS = ("scipy._lib", "scipy.sparse._base")
 _IMMUTABLE_TYPE = 1 << 8
+_SET_PROFILE = sys.setprofile
+_THREADS = ("threading", "concurrent.futures.thread", "multiprocessing.pool")  # call what they are handed
+_HARMLESS = {"__getattr__", "__dir__", "__del__", "__instancecheck__", "issparse", "tolist", "item"}
 
 
 class Forbidden(BaseException):
@@ -31,135 +27,226 @@ class Forbidden(BaseException):
 
 
 class Guard:
-    def __init__(self, sources: errors.Listings) -> None:
-        self.sources = sources
-        self.words: set[str] = set()  # every name in the student code that has run
-        self.words_of: Callable[[str], set[str]] = lambda task: self.words
-        self.rules: list[tuple[str, str, str]] = []  # (as the author wrote it, module, class)
+    def __init__(self, forbid: Iterable[str], is_own: Callable[[str], bool]) -> None:
+        """`is_own` tells the student's code by the name of its file."""
+        self.is_own = is_own
+        self.used = ""  # the entry of `forbid` that the last call broke
+        self.steps: list[tuple[str, int]] = []  # the file and line of each frame that led there
+        self.is_armed = False
+        self._rules = list(forbid)
+        self._packages = {full_name(rule).partition(".")[0] for rule in self._rules}
+        self._unresolved = {rule: full_name(rule) for rule in self._rules}
+        self._modules: dict[str, str] = {}  # forbidden module -> rule
+        self._functions: dict[int, str] = {}  # id of a forbidden function, or of its code -> rule
+        self._methods: dict[tuple[type, str], str] = {}  # of built-in classes
+        self.namespaces: list[dict[str, Any]] = []  # of the student's other files
+        self._undo = ExitStack()
+
+    def __enter__(self) -> Self:
+        """Lay the tripwires, which do nothing until a task is called."""
+        if self._rules:
+            self._undo.callback(for_each_module(self._see))
+            self._undo.callback(threading.setprofile, threading.getprofile())
+            threading.setprofile(self._on_event)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._undo.close()
+
+    @contextmanager
+    def armed(self, namespace: dict[str, Any]) -> Iterator[None]:
         self.used = ""
-        self.trace: list[CodeLine] = []
-        self.importing: FrameType | None = None
-        self.tracer: Any = self.on_call
-        self.previous: Any = None
-        self.prefixes: tuple[str, ...] = ()
+        with ExitStack() as undo:
+            if self._rules:
+                undo.callback(sys.setprofile, sys.getprofile())
+            if self._modules or self._functions or self._methods:
+                for names in (namespace, namespace.get("__builtins__"), *self.namespaces):
+                    if isinstance(names, dict) and names is not vars(builtins):  # which libraries share
+                        self._swap(names, undo)
+                sys.setprofile(self._on_event)
+            self.is_armed = True
+            try:
+                yield
+            finally:
+                self.is_armed = False
 
-    def is_needed(self, task: TaskSpec) -> bool:
-        """Tracing halves the speed, so code that cannot reach the libraries goes without."""
-        if not self.words.isdisjoint(_INDIRECT):
-            return bool(task.forbid)
-        named = self.words & {name.rpartition(".")[2] for name in task.forbid}
-        return bool(named and named & self.words_of(task.name))
+    def trip(self, rule: str) -> NoReturn:
+        self.used, self.steps = rule, []
+        frame: FrameType | None = sys._getframe()
+        while frame:
+            self.steps.insert(0, (frame.f_code.co_filename, frame.f_lineno))
+            frame = frame.f_back
+        raise Forbidden
 
-    def arm(self, forbid: list[str]) -> None:
-        self.used, self.importing, self.rules = "", None, list(map(_rule, forbid))
-        self.prefixes = tuple(module for _, module, _ in self.rules)
-        self.watch(sys.modules.get("scipy.special"), forbid)
-        self.previous = gettrace()
-        threading.settrace(self.tracer)
-        settrace(self.tracer)
+    def is_student(self, frame: FrameType | None) -> bool:
+        while frame and frame.f_code.co_filename == "<string>" and frame.f_code.co_name == "<module>":
+            frame = frame.f_back  # eval() acts for its caller
+        return bool(frame and self.is_own(frame.f_code.co_filename))
 
-    def disarm(self) -> None:
-        switched_off = gettrace() is not self.tracer and "settrace" in self.words
-        settrace(self.previous)
-        threading.settrace(self.previous)
-        if switched_off and not self.used:
-            self.used, self.trace = self.rules[0][0], []
-        self.rules = []
-
-    def on_call(self, frame: FrameType, event: str, _: Any) -> Any:
-        if self.importing:
-            return None
-        module = frame.f_globals.get("__name__")
-        if type(module) is not str:
-            return None
-        if module.startswith(self.prefixes):
-            code = frame.f_code
-            if code.co_name not in ("__getattr__", "__dir__", "__del__") and not module.startswith(_HARMLESS):
-                self.check(module, code.co_qualname, frame.f_back)
-        elif frame.f_code.co_name == "_find_and_load" and "importlib" in module:
-            self.importing, frame.f_trace_lines = frame, False
-            return self.on_import_event
-        return None
-
-    def on_import_event(self, frame: FrameType, event: str, _: Any) -> Any:
-        if event == "return":
-            self.importing = None
-        return self.on_import_event
-
-    def check(self, module: str, name: str, caller: FrameType | None) -> None:
-        for rule, library, only_class in self.rules:
-            if f"{module}.".startswith(f"{library}.") and only_class in ("", name.partition(".")[0]):
-                frames = list(_outwards(caller))
-                if any(frame.f_code.co_filename in self.sources for frame in frames[:1]) or not any(
-                    str(frame.f_globals.get("__name__")).startswith(_OWN_BUSINESS) for frame in frames
-                ):
-                    steps = [(frame.f_code.co_filename, frame.f_lineno) for frame in reversed(frames)]
-                    self.used, self.trace = rule, errors.lines_at(steps, self.sources)
-                    raise Forbidden
-
-    def wrapped(self, found: Any) -> Any:
-        """Return a wrapper if `found` is one of SciPy's compiled functions, taken before anyone watched."""
-        special = getattr(sys.modules.get("scipy.special"), "__dict__", {})
-        is_special = type(found).__name__ == "ufunc" and special.get(found.__name__) is found
-        return _Wrapper(self, "scipy.special", found) if is_special else found
-
-    def watch(self, module: Any, forbid: list[str]) -> None:
-        """Have a forbidden module wrap the compiled callables that student code takes from it."""
-        if type(module) is not ModuleType or module.__name__.partition(".")[0] not in forbid:
+    def _see(self, name: str, module: Any) -> None:
+        if not isinstance(module, ModuleType):
             return
-        guard = self
+        if name.partition(".")[0] not in self._packages:
+            if type(module) is ModuleType and self.is_own(str(vars(module).get("__file__"))):
+                self.namespaces.append(vars(module))
+            return
+        for rule, dotted in list(self._unresolved.items()):
+            owner, _, last = dotted.rpartition(".")
+            # A class is also found in the private module that defines it.
+            holder = module if name.startswith(f"{owner}._") and last in vars(module) else _loaded(owner)
+            found = sys.modules.get(dotted) or inspect.getattr_static(holder, last, None)
+            if found is not None:
+                del self._unresolved[rule]
+                self._forbid(rule, found, holder, last)
+        self._watch(name, module)
+
+    def _forbid(self, rule: str, found: Any, holder: Any, name: str) -> None:
+        if isinstance(found, type) and not is_compiled(found):
+            made: dict[int, Any] = {}
+            for method in dir(found):
+                if method in ("__init__", "__call__") or not method.startswith("_"):
+                    self._guard_method(rule, found, method, made)
+            return
+        if isinstance(holder, type) and not isinstance(found, MethodDescriptorType):
+            self._guard_method(rule, holder, name, {})
+            return
+        if isinstance(found, ModuleType):
+            self._modules[found.__name__] = rule
+            self._watch(found.__name__, found)
+        elif isinstance(holder, type):
+            self._methods[holder, name] = rule
+        else:
+            self._functions[id(found)] = rule
+            if code := getattr(inspect.unwrap(found), "__code__", None):
+                self._functions[id(code)] = rule
+            self._watch(holder.__name__, holder)
+        if self.is_armed:
+            sys.setprofile(self._on_event)
+
+    def _guard_method(self, rule: str, kind: type, name: str, made: dict[int, Any]) -> None:
+        """`made` collects the student's instances, which a library such as a pipeline may not use either."""
+        guard, method = self, inspect.getattr_static(kind, name, None)
+        if not hasattr(method, "__get__") or inspect.isdatadescriptor(method) or is_compiled(kind):
+            return
+
+        class Guarded:
+            def __get__(self, instance: Any, owner: type | None = None) -> Any:
+                bound = method.__get__(instance, owner)
+                is_student = guard.is_student(sys._getframe(1))
+                if is_student and name == "__init__" and instance is not None:
+                    made[id(instance)] = instance
+                return Tripwire(guard, rule, bound) if is_student or id(instance) in made else bound
+
+        if name in vars(kind):
+            self._undo.callback(setattr, kind, name, method)
+        else:
+            self._undo.callback(delattr, kind, name)
+        setattr(kind, name, Guarded())
+
+    def _watch(self, name: str, module: ModuleType) -> None:
+        """Have a module give tripwires to student code."""
+        guard, whole = self, self._rule_of_module(name)
+        if not whole and self._functions.keys().isdisjoint(map(id, vars(module).values())):
+            return
 
         class Watched(ModuleType):
-            def __getattribute__(self, name: str) -> Any:
-                found = ModuleType.__getattribute__(self, name)
-                if name.startswith("__") or sys._getframe(1).f_code.co_filename not in guard.sources:
-                    return found
-                guard.watch(found, forbid)
-                return _Wrapper(guard, self.__name__, found) if _is_compiled(found) else found
+            def __getattribute__(self, attribute: str) -> Any:
+                found = ModuleType.__getattribute__(self, attribute)
+                rule = guard._functions.get(id(found)) or whole and _is_routine(found) and whole
+                wanted = rule and attribute not in _HARMLESS and guard.is_student(sys._getframe(1))
+                return Tripwire(guard, str(rule), found) if wanted else found
 
-        module.__class__ = Watched
+        if type(module) is ModuleType:
+            module.__class__ = Watched
+            self._undo.callback(setattr, module, "__class__", ModuleType)
+
+    def _swap(self, names: dict[str, Any], undo: ExitStack) -> None:
+        """Put tripwires in place of built-ins, and of the globals that were bound without one."""
+        for name, found in (vars(builtins) | names).items():
+            rule = self._functions.get(id(found))
+            if not rule and self._modules and name not in _HARMLESS and _is_routine(found):
+                rule = self._rule_of_module(_home(found))
+            if rule:
+                if name in names:
+                    undo.callback(names.__setitem__, name, found)
+                else:
+                    undo.callback(names.pop, name, None)
+                names[name] = Tripwire(self, rule, found)
+
+    def _rule_of_module(self, name: object) -> str | None:
+        for module, rule in self._modules.items():
+            if f"{name}.".removeprefix("_").startswith(f"{module}."):  # `_heapq` is part of `heapq`
+                return rule
+        return None
+
+    def _on_event(self, frame: FrameType, event: str, called: Any) -> None:
+        if event == "call":
+            rule = self._functions.get(id(frame.f_code))
+            rule = rule or (self._rule_of_module(frame.f_globals.get("__name__")) if self._modules else None)
+            if not rule or frame.f_code.co_name in _HARMLESS or not (caller := frame.f_back):
+                return
+            if self.is_armed and (self.is_student(caller) or caller.f_globals.get("__name__") in _THREADS):
+                self.trip(rule)
+        elif event == "c_call":
+            # Switching this function off counts as breaking the rule that it guards.
+            rule = self._rules[0] if called is _SET_PROFILE else self._functions.get(id(called))
+            for (kind, name), its_rule in self._methods.items():
+                if called.__name__ == name and isinstance(called.__self__, kind):
+                    rule = its_rule
+            if self._modules and not rule and called.__name__ not in _HARMLESS:
+                rule = self._rule_of_module(called.__module__ or type(called.__self__).__module__)
+            if rule and self.is_armed and self.is_student(frame):
+                self.trip(rule)
 
 
-class _Wrapper:
-    def __init__(self, guard: Guard, module: str, compiled: Any) -> None:
-        self._guard, self._module, self._compiled = guard, module, compiled
+class Tripwire:
+    def __init__(self, guard: Guard, rule: str, real: Any) -> None:
+        self._guard, self._rule, self._real = guard, rule, real
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        self._guard.check(self._module, "", sys._getframe(1))
-        return self._compiled(*args, **kwargs)
+        if self._guard.is_armed:
+            self._guard.trip(self._rule)
+        return self._real(*args, **kwargs)
 
     def __getattr__(self, name: str) -> Any:
-        found = getattr(self._compiled, name)
-        wrap = callable(found) and not name.startswith("__")
-        return _Wrapper(self._guard, self._module, found) if wrap else found
+        found = getattr(object.__getattribute__(self, "_real"), name)
+        return Tripwire(self._guard, self._rule, found) if callable(found) and name != "__class__" else found
 
     def __mro_entries__(self, _: Any) -> tuple[Any]:
-        return (self._compiled,)
+        return (self._real,)
 
     def __instancecheck__(self, instance: Any) -> bool:
-        return isinstance(instance, self._compiled)
+        return isinstance(instance, self._real)
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._real[key]  # as in the annotation `deque[int]`
 
 
-def _is_compiled(found: Any) -> bool:
-    if isinstance(found, type):
-        is_python = isinstance(getattr(found, "__init__", None), FunctionType)
-        compiled = any(
-            base.__flags__ & _IMMUTABLE_TYPE or "__pyx_vtable__" in vars(base) for base in found.__mro__[:-1]
-        )
+def is_compiled(kind: type) -> bool:
+    """Tell whether a class is written in C, so that its methods cannot be replaced."""
+    return bool(kind.__flags__ & _IMMUTABLE_TYPE) or "__pyx_vtable__" in vars(kind)
+
+
+def _is_routine(found: Any) -> bool:
+    """Tell whether it is called like a function. A Python class stays itself, for `isinstance` and bases."""
+    if issubclass(type(found), type):
+        is_python = isinstance(inspect.getattr_static(found, "__init__"), FunctionType)
+        compiled = any(map(is_compiled, found.__mro__[:-1]))
         return compiled and not is_python and not issubclass(found, BaseException)
-    return (
-        callable(found)
-        and not isinstance(found, FunctionType)
-        and not isinstance(type(found).__call__, FunctionType)
-    )
+    return callable(found) and not isinstance(found, Tripwire)
 
 
-def _rule(name: str) -> tuple[str, str, str]:
-    module, _, last = name.rpartition(".")
-    return (name, module, last) if module and last[:1].isupper() else (name, name, "")
+def _home(found: Any) -> object:
+    if type(found).__name__ == "ufunc" and _loaded(f"scipy.special.{found.__name__}") is found:
+        return "scipy.special"  # they do not say so themselves
+    return getattr(found, "__module__", None)
 
 
-def _outwards(frame: FrameType | None) -> Any:
-    while frame:
-        yield frame
-        frame = frame.f_back
+def full_name(rule: str) -> str:
+    return f"builtins.{rule}" if hasattr(builtins, rule.partition(".")[0]) else rule
+
+
+def _loaded(name: str) -> Any:
+    """Return what a dotted name stands for, or None if that is not imported."""
+    owner, _, last = name.rpartition(".")
+    return sys.modules.get(name) or (inspect.getattr_static(_loaded(owner), last, None) if owner else None)
