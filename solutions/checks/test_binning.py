@@ -29,7 +29,7 @@ def test_width_any_span(equal_width_bins, rng, k, low, width):
     equal_width_bins.matches_reference(between_edges(rng, k, low, width), k)
 
 
-@pytest.mark.parametrize(("k", "low", "width"), [(4, 3, 2), (3, -6, 1.5), (8, 100, 0.5)])
+@pytest.mark.parametrize(("k", "low", "width"), [(4, 3, 2), (3, -6, 1.5), (8, 100, 0.5), (4, 0, 2**-12)])
 def test_width_at_edges(equal_width_bins, rng, k, low, width):
     """Places values on an edge, and just beside it"""
     inner = np.arange(1, k)
@@ -54,6 +54,8 @@ def test_frequency_skewed(equal_frequency_bins, rng, n, k):
 def test_frequency_at_edges(equal_frequency_bins, rng, n, k):
     """Places values that lie on an edge"""
     equal_frequency_bins.matches_reference(distinct(rng, n), k)
+    # On a small scale, rounded edges would move values.
+    equal_frequency_bins.matches_reference(distinct(rng, n) / 2**16, k)
 
 
 @pytest.mark.parametrize("k", [2, 4, 8])

@@ -44,10 +44,11 @@ def test_assign_integers(assign_clusters, rng, centroid_kind):
 
 
 @pytest.mark.parametrize(
-    ("rows", "columns", "k", "scale"), [(1, 3, 4, 1), (5, 2, 1, 1), (4, 4, 4, 1), (25, 4, 4, 1000)]
+    ("rows", "columns", "k", "scale"),
+    [(1, 3, 4, 1), (5, 2, 1, 1), (4, 4, 4, 1), (25, 4, 4, 1000), (25, 2, 4, 1e-5)],
 )
 def test_assign_shapes(assign_clusters, rng, rows, columns, k, scale):
-    """One row, one centroid, square tables and long distances"""
+    """One row, one centroid, square tables, and long and short distances"""
     X, centroids = assignable(rng, rows, columns, k)
     assign_clusters.matches_reference(X * scale, centroids * scale)
 

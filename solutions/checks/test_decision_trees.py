@@ -334,6 +334,14 @@ def test_predict_small(predict_tree, tree, rows):
     predict_tree.matches_reference(tree, np.array(rows))
 
 
+def test_predict_long_branch(predict_tree, rng):
+    """Follows a branch to its leaf, however long it is"""
+    tree = {"label": 0}
+    for step in range(1, 25):
+        tree = {"feature": 0, "threshold": step - 0.5, "left": tree, "right": {"label": step}}
+    predict_tree.matches_reference(tree, rng.permutation(25).reshape(-1, 1).astype(float))
+
+
 def sample(rng, classes, rows=18, columns=2):
     """Return rows without repeated values, whose noisy labels depend on the first and the last column."""
     X = np.array([distinct(rng, rows, 0.25) for _ in range(columns)]).T

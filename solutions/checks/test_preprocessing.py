@@ -65,7 +65,15 @@ def test_outliers_both_sides(iqr_outliers, rng, n, k):
 
 @pytest.mark.parametrize(
     ("n", "k", "unit"),
-    [(13, 1.5, 1), (14, 1.5, 1 / 64), (15, 2, 1), (16, 1, 1 / 16), (18, 3, 1), (20, 1.5, 1)],
+    [
+        (13, 1.5, 1),
+        (14, 1.5, 1 / 64),
+        (15, 2, 1),
+        (16, 1, 1 / 16),
+        (18, 3, 1),
+        (20, 1.5, 1),
+        (17, 1.5, 2**-17),
+    ],
 )
 def test_outliers_at_fences(iqr_outliers, rng, n, k, unit):
     """Tells a value on a fence from one just beyond it"""
@@ -151,6 +159,11 @@ def with_constant(X, column, constant):
 def test_scale_any_shape(min_max_scale, rng, shape):
     """Scales each column by itself, in tables of any shape"""
     min_max_scale.matches_reference(features(rng, *shape))
+
+
+def test_scale_small_spans(min_max_scale, rng):
+    """A column with a small span is not constant"""
+    min_max_scale.matches_reference(features(rng, 6, 2) / 1000)
 
 
 @pytest.mark.parametrize(("rows", "column", "constant"), [(6, 0, 2.5), (5, 2, -4), (4, 1, 0), (1, 0, 3)])

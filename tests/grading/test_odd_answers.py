@@ -40,7 +40,9 @@ def judge():
 
 @pytest.mark.parametrize("topic", ["association_rules", "preprocessing", "splitting"])
 def test_odd_answers(judge, topic, starts=(0, 12, 25, 35)):
-    functions = [f"def {task.name}(*_):\n    return next(answers)\n" for task in judge.topic(topic).tasks]
+    functions = [
+        f"def {task.name}(*_):\n    return next(answers)\n" for task in judge.topic(topic).spec.tasks
+    ]
     for start in starts:
         code = f"START = {start}\n{ODD}{''.join(functions)}"
         graded = judge.grade(Submission("ada", {f"{topic}.py": code.encode()}), [topic])
