@@ -114,6 +114,7 @@ def _progress_bar(stack: ExitStack) -> "OnProgress":
 
 def _summary(graded: "Batch", out: Path) -> list[str]:
     from grader.classroom.gradebook.grades import details, shown
+    from grader.model.results import rounded
 
     present = [marks for marks in graded.marks if marks.handed_in]
     scores = sorted(marks.score for marks in present if marks.score is not None)
@@ -126,7 +127,7 @@ def _summary(graded: "Batch", out: Path) -> list[str]:
     ]
     if scores:
         lines.append(
-            f"Marks out of {present[0].max_score:g}: mean {sum(scores) / len(scores):.2f}, "
+            f"Marks out of {present[0].max_score:g}: mean {rounded(sum(scores) / len(scores)):.2f}, "
             f"lowest {shown(scores[0])}, highest {shown(scores[-1])}"
         )
     absent = [who[marks.student] for marks in graded.marks if not (marks.handed_in or marks.excused)]

@@ -225,6 +225,15 @@ def test_a_store_that_cannot_be_used_is_left_alone(course, damage, cause):
     assert (finished.returncode, file.read_bytes()) == (2, before) and cause in finished.stderr
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")
+def test_a_folder_that_all_users_share_is_not_closed(course):
+    shared = write(course / "shared", {})
+    shared.chmod(0o1777)
+    with pytest.raises(InputError, match="shared by all users"):
+        again(out=shared)
+    assert shared.stat().st_mode & 0o777 == 0o777
+
+
 @pytest.fixture
 def format_1(tmp_path, monkeypatch):
     """Two runs of the first release, between which Bo mended an answer. Ada is late; Bo has an adjustment."""

@@ -1,5 +1,6 @@
 """Finds the marks that moved since the last publication, and the cause of each move."""
 
+from grader.classroom.gradebook.uploads import some
 from grader.classroom.store.database import Store
 from grader.classroom.store.records import Basis, Published
 from grader.model.moves import Move
@@ -16,12 +17,9 @@ def find_moves(before: dict[str, Published], after: dict[str, Published], store:
                 moves.append(Move(student, None, grade.score, {}, _NEW, grade.name))
             continue
         was, now = ({id: (t.score, t.max_score) for id, t in p.grade.tasks.items()} for p in (old, new))
-        tasks = {
-            id: (was.get(id, [None])[0], now.get(id, [None])[0])
-            for id in was | now
-            if was.get(id) != now.get(id)
-        }
-        if tasks or old.grade.score != grade.score:
+        scores = {id: (was.get(id, [None])[0], now.get(id, [None])[0]) for id in was | now}
+        tasks = {id: (first, second) for id, (first, second) in scores.items() if first != second}
+        if was != now or old.grade.score != grade.score:
             moves.append(
                 Move(student, old.grade.score, grade.score, tasks, _why(old, new, store), grade.name)
             )
@@ -55,7 +53,7 @@ def _why(old: Published, new: Published, store: Store) -> str:
     if not old.inputs and (was.manual_adjustment != now.manual_adjustment or not moved):
         changed += ["fairmark", "policy"]  # format 1 cannot tell its own rounding from a new policy
 
-    causes = [_in_words(changed)] * bool(changed)
+    causes = _in_words(changed)
     causes += ["marked by a person"] * ("people" in edited)
     causes += ["excused" if now.excused else "no longer excused"] * (was.excused != now.excused)
     causes += [f"now out of {now.max_score:g}"] * (was.max_score != now.max_score)
@@ -64,9 +62,9 @@ def _why(old: Published, new: Published, store: Store) -> str:
     return "; ".join(causes) or "graded again, and the code gave other answers"
 
 
-def _in_words(changed: list[str]) -> str:
-    """Turn "checks" and "data: a.csv" into "checks, data changed (a.csv)"."""
-    kinds = dict.fromkeys(part.partition(": ")[0] for part in changed)
-    names = list(dict.fromkeys(filter(None, (part.partition(": ")[2] for part in changed))))
-    listed = ", ".join(names[:4] + ["and more"] * (len(names) > 4))
-    return f"{', '.join(kinds)} changed" + f" ({listed})" * bool(names)
+def _in_words(changed: list[str]) -> list[str]:
+    """Turn "checks" and "data: a.csv" into "checks changed" and "data changed (a.csv)"."""
+    kinds: dict[str, list[str]] = {}
+    for kind, _, name in (part.partition(": ") for part in dict.fromkeys(changed)):
+        kinds.setdefault(kind, []).extend(filter(None, [name]))
+    return [f"{kind} changed" + f" ({some(names)})" * bool(names) for kind, names in kinds.items()]

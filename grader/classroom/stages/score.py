@@ -79,7 +79,7 @@ def apply_policy(graded: Graded, policy: StudentPolicy) -> Graded:
     """Drop and reweight tasks, take the late penalty, then add the adjustments."""
     result, points = graded.result, policy.points
     dropped = [task.id for task in result.tasks if points.get(task.id) == 0]
-    tasks = [t.out_of(points.get(t.id, t.max_score)) for t in result.tasks if t.id not in dropped]
+    tasks = [t.out_of(points[t.id]) if t.id in points else t for t in result.tasks if t.id not in dropped]
     notes = [Note(f"Your instructor has dropped {id}; it does not count.") for id in dropped]
     result = replace(result, tasks=tasks, notes=result.notes + notes)
     return replace(

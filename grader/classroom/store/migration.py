@@ -105,6 +105,7 @@ def _student(marks: dict[str, Any], output: Output, store: Store) -> Grade:
         cache = msgspec.msgpack.decode((output.store.with_name("marks") / tag(grade.student)).read_bytes())
         for topic, (_, encoded) in cache["topics"].items():
             graded = msgspec.msgpack.decode(encoded, type=Graded)
+            graded.result.tasks = [task.out_of(task.max_score) for task in graded.result.tasks]  # rounds them
             labels[topic] = records.Evaluation(submission, topic)
             store.add_evaluation(grade.student, topic, labels[topic], graded)
             files |= dict.fromkeys(graded.files, "")
