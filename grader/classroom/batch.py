@@ -8,7 +8,7 @@ from itertools import chain
 from msgspec.structs import replace
 
 from grader.classroom.inputs import Inputs, Options, read_inputs, read_rules, refuse_early_reveal
-from grader.classroom.output.dependencies import Dependencies
+from grader.classroom.output.dependencies import TopicDependencies
 from grader.classroom.output.folder import Output
 from grader.classroom.stages.enrol import Enrolment, enrol
 from grader.classroom.stages.evaluate import evaluate, find_outdated
@@ -45,7 +45,7 @@ def run(options: Options, output: Output, progress: OnProgress) -> BatchRun:
     ):
         store.put(inputs.remembered)  # at once, in case this run is killed
         try:
-            dependencies = Dependencies(inputs.course, options.sandbox)
+            dependencies = TopicDependencies(inputs.course, options.sandbox)
             assignment, works, enrolment = _take_in(inputs, last, dependencies, store, pool, progress)
         except InputError:
             store.put(last if store.get(Publication) else inputs.remembered)
@@ -88,7 +88,7 @@ def republish(output: Output, reveal: bool) -> BatchRun:
 def _take_in(
     inputs: Inputs,
     last: RememberedOptions,
-    dependencies: Dependencies,
+    dependencies: TopicDependencies,
     store: Store,
     pool: Pool,
     progress: OnProgress,
@@ -98,7 +98,7 @@ def _take_in(
     specs = describe_topics(course, topics, dependencies, store, pool)
     download, works = receive(inputs.download, specs, dependencies, store, pool, progress)
     enrolment = enrol(works, download.layout, specs, inputs.rules)
-    surveys = {id: store.manifest(work.submission).survey for id, work in enrolment.works.items()}
+    surveys = {id: store.file_list(work.submission).survey for id, work in enrolment.works.items()}
     if not topics:
         published = store.get(Publication)
         same_class = published and not last.topics and surveys.keys() <= store.all(Published).keys()

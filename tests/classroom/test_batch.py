@@ -26,7 +26,7 @@ from classroom.samples import (
 from nbclient import NotebookClient
 
 from grader import InputError, grade_batch, read_batch
-from grader.classroom.output.dependencies import Dependencies
+from grader.classroom.output.dependencies import TopicDependencies
 from grader.course.layout import Course
 
 CONFINED = sys.platform == "linux"
@@ -177,7 +177,7 @@ def test_a_changed_reference_is_named_as_the_cause(course):
 )
 def test_what_a_topic_depends_on(tmp_path, file, changed):
     def bases():
-        return {topic: Dependencies(Course(tmp_path), True).of(topic) for topic in ("sums", "words")}
+        return {topic: TopicDependencies(Course(tmp_path), True).of(topic) for topic in ("sums", "words")}
 
     write_course(tmp_path)
     edit(tmp_path / "solutions/sums.py", "from grader", "from solutions.words import shout\nfrom grader")
@@ -195,9 +195,9 @@ def test_what_a_topic_depends_on(tmp_path, file, changed):
 @pytest.mark.parametrize("installed", ["numpy-99.0.dist-info/METADATA", "copied_in.py"])
 def test_an_installed_library_counts_as_a_change(tmp_path, monkeypatch, installed):
     course = Course(write_course(tmp_path / "course"))
-    before = Dependencies(course, True).of("sums")
+    before = TopicDependencies(course, True).of("sums")
     monkeypatch.syspath_prepend(write(tmp_path / "site-packages", {installed: ""}))
-    assert Dependencies(course, True).of("sums") != before
+    assert TopicDependencies(course, True).of("sums") != before
 
 
 def test_data_regrades_only_those_who_read_it(course):

@@ -34,7 +34,7 @@ def named_in(text: bytes, files: Iterable[str]) -> list[str]:
     return [file for file in files if not (first := first_words(file)) or words.intersection(first)]
 
 
-class Dependencies:
+class TopicDependencies:
     def __init__(self, course: Course, confined: bool) -> None:
         self._course = course
         own = {

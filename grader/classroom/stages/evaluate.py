@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from grader.classroom.output.dependencies import Dependencies
+from grader.classroom.output.dependencies import TopicDependencies
 from grader.classroom.output.fingerprints import fingerprint
 from grader.classroom.stages.enrol import Enrolment
 from grader.classroom.stages.score import unrun
@@ -19,7 +19,7 @@ Outdated = dict[str, dict[str, Evaluation]]  # student -> topic -> the evaluatio
 
 
 def find_outdated(
-    enrolment: Enrolment, topics: list[str], dependencies: Dependencies, store: Store, regrade: bool
+    enrolment: Enrolment, topics: list[str], dependencies: TopicDependencies, store: Store, regrade: bool
 ) -> Outdated:
     @cache
     def basis(topic: str, *data: str) -> str:
@@ -32,12 +32,12 @@ def find_outdated(
     with store.transaction():
         for student, work in enrolment.works.items():
             last = store.evaluations(student, complete=True) | store.evaluations(student, complete=False)
-            manifests = {key: store.manifest(key) for key in (work.submission, *work.kept.values())}
+            file_lists = {key: store.file_list(key) for key in (work.submission, *work.kept.values())}
             for topic in topics:
-                manifest = manifests[submission := work.submission_for(topic)]
-                wanted, made = Evaluation(submission, basis(topic, *manifest.survey.data)), last.get(topic)
+                file_list = file_lists[submission := work.submission_for(topic)]
+                wanted, made = Evaluation(submission, basis(topic, *file_list.survey.data)), last.get(topic)
                 holds = made and (made.submission, made.basis) == (submission, wanted.basis)
-                if manifest.has_content and (
+                if file_list.has_content and (
                     regrade or not (made and holds and dropped.issuperset(made.ungraded))
                 ):
                     outdated[student][topic] = wanted

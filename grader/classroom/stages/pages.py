@@ -88,7 +88,7 @@ class PageWriter:
     def has_files(self, student: Student) -> bool:
         """A folder of format 1 kept no files and no times, so its pages stand until a download has them."""
         work = self.enrolment.work_of(student)
-        return not work or self.store.manifest(work.submission).has_content
+        return not work or self.store.file_list(work.submission).has_content
 
     def _group(self, student: Student) -> str:
         """Name the group that the LMS will send this student's page to, if any."""

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from grader.classroom.output.dependencies import Dependencies
+from grader.classroom.output.dependencies import TopicDependencies
 from grader.classroom.output.fingerprints import fingerprint
 from grader.classroom.store.database import Store
-from grader.classroom.store.records import Manifest, Survey, Work
+from grader.classroom.store.records import FileList, Survey, Work
 from grader.classroom.workers.messages import Inspect
 from grader.classroom.workers.pool import OnProgress, Pool, run_jobs
 from grader.files.notebooks import code_suffix
@@ -19,7 +19,7 @@ _BYTES_AT_ONCE = 20_000_000  # a transaction for each student would spend most o
 def receive(
     download: Download,
     specs: list[TopicSpec],
-    dependencies: Dependencies,
+    dependencies: TopicDependencies,
     store: Store,
     pool: Pool,
     progress: OnProgress,
@@ -32,7 +32,7 @@ def receive(
     idle = {
         h.student
         for h in download.handins
-        if h.loose and not store.manifest(latest[h.student]).survey.started
+        if h.loose and not store.file_list(latest[h.student]).survey.started
     }
     download, works = download.without(idle), {}
     for handin in download.handins:
@@ -50,7 +50,7 @@ def _store_files(download: Download, store: Store, progress: OnProgress) -> dict
     for done, handin in enumerate(download.handins, 1):
         submission = download.submission(handin)
         key = keys[handin.student] = fingerprint(submission.files, submission.notes)
-        if not ((manifest := store.get(Manifest, key)) and manifest.has_content):
+        if not ((file_list := store.get(FileList, key)) and file_list.has_content):
             progress("Reading", done, len(download.handins))
             new[key] = submission
             size += sum(map(len, submission.files.values()))
@@ -61,27 +61,27 @@ def _store_files(download: Download, store: Store, progress: OnProgress) -> dict
 
 
 def _survey(
-    keys: list[str], specs: list[TopicSpec], dependencies: Dependencies, store: Store, pool: Pool
+    keys: list[str], specs: list[TopicSpec], dependencies: TopicDependencies, store: Store, pool: Pool
 ) -> None:
     context = fingerprint(specs, dependencies.engine, dependencies.public_data)
     jobs = (
-        ((key, manifest), Inspect(store.submission("", key), specs, dependencies.public_data))
+        ((key, file_list), Inspect(store.submission("", key), specs, dependencies.public_data))
         for key in keys
-        if (manifest := store.manifest(key)).has_content and manifest.survey.key != context
+        if (file_list := store.file_list(key)).has_content and file_list.survey.key != context
     )
     surveyed = list(run_jobs(pool, jobs, Survey))
     with store.transaction():
-        for (key, manifest), found in surveyed:
+        for (key, file_list), found in surveyed:
             survey = Survey(data=dependencies.public_data) if isinstance(found, str) else found
-            store.put(replace(manifest, survey=replace(survey, key=context)), key)
+            store.put(replace(file_list, survey=replace(survey, key=context)), key)
 
 
 def _after(before: Work, work: Work, store: Store) -> Work:
     """Someone who hands in one file again has not withdrawn the others, so their topics are kept."""
     if before.submission == work.submission:
         return replace(work, kept=before.kept, lost_files=before.lost_files)
-    old, new = store.manifest(before.submission), store.manifest(work.submission)
-    had, has = ({name for name in manifest.files if code_suffix(name)} for manifest in (old, new))
+    old, new = store.file_list(before.submission), store.file_list(work.submission)
+    had, has = ({name for name in file_list.files if code_suffix(name)} for file_list in (old, new))
     kept = before.kept | dict.fromkeys(old.survey.started if had - has else (), before.submission)
     kept = {topic: key for topic, key in kept.items() if topic not in new.survey.started}
     return replace(work, kept=kept, lost_files=sorted(had - has) if len(has) < len(had) else [])

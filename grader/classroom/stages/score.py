@@ -39,7 +39,7 @@ def marked_work(
         parts.append(part or failed or Graded(unrun(spec, "not_graded")))
     graded = Graded.joined(parts)
     if not graded.attention and {task.status for task in graded.result.tasks} == {"missing"}:
-        empty = not store.manifest(work.submission).files
+        empty = not store.file_list(work.submission).files
         graded.attention.append(
             "The submission is empty." if empty else "No work on the graded topics was found."
         )

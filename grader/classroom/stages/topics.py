@@ -3,7 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 
-from grader.classroom.output.dependencies import Dependencies
+from grader.classroom.output.dependencies import TopicDependencies
 from grader.classroom.output.fingerprints import fingerprint
 from grader.classroom.store.database import Store
 from grader.classroom.workers.messages import Describe
@@ -14,7 +14,7 @@ from grader.model.topic import TopicSpec
 
 
 def describe_topics(
-    course: Course, wanted: list[str], dependencies: Dependencies, store: Store, pool: Pool
+    course: Course, wanted: list[str], dependencies: TopicDependencies, store: Store, pool: Pool
 ) -> list[TopicSpec]:
     """Describe every topic. Only one whose answer key is out of date needs a worker for it."""
     keys = {topic: fingerprint(topic, dependencies.of(topic)) for topic in course.topics}

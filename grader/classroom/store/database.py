@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from msgspec import DecodeError
 from msgspec.msgpack import decode, encode
 
-from grader.classroom.store.records import Evaluation, Manifest
+from grader.classroom.store.records import Evaluation, FileList
 from grader.files.formats import refuse_newer
 from grader.model.errors import InputError
 from grader.model.graded import Graded
@@ -87,7 +87,8 @@ class Store:
         finally:
             self._db.rollback()
 
-    # Records of any kind, each under a name. A kind of which there is only one needs no name.
+    # Records are filed under their class's name, so renaming a class in records.py is a new format.
+    # A kind of which there is only one needs no name of its own.
 
     def get(self, kind: type[Record], name: str = "") -> Record | None:
         rows = self._sql("SELECT record FROM records WHERE kind = ? AND name = ?", kind.__name__, name)
@@ -122,19 +123,19 @@ class Store:
                 digests = {name: hashlib.sha256(data).hexdigest() for name, data in submission.files.items()}
                 for name, digest in digests.items():
                     self._sql("INSERT OR IGNORE INTO files VALUES (?, ?)", digest, submission.files[name])
-                self.put(Manifest(digests, submission.notes), fingerprint)
+                self.put(FileList(digests, submission.notes), fingerprint)
 
-    def manifest(self, fingerprint: str) -> Manifest:
-        return self.get(Manifest, fingerprint) or Manifest({})
+    def file_list(self, fingerprint: str) -> FileList:
+        return self.get(FileList, fingerprint) or FileList({})
 
     def submission(self, student: str, fingerprint: str) -> Submission:
-        manifest = self.manifest(fingerprint)
+        file_list = self.file_list(fingerprint)
         files = {
             name: content
-            for name, digest in manifest.files.items()
+            for name, digest in file_list.files.items()
             for (content,) in self._sql("SELECT content FROM files WHERE digest = ?", digest)
         }
-        return Submission(student, files, manifest.notes)
+        return Submission(student, files, file_list.notes)
 
     # Evaluations, responses and marks
 

@@ -114,7 +114,7 @@ def _student(marks: dict[str, Any], output: Output, store: Store) -> Grade:
     if grade.handed_in:
         handin = Handin(grade.student, {}, grade.name, [grade.roster_id])
         store.put(records.Work(handin, "plain", submission), grade.student)
-        store.put(records.Manifest(files, [], records.Survey(started), has_content=False), submission)
+        store.put(records.FileList(files, [], records.Survey(started), has_content=False), submission)
     whole = Graded(result, attention=grade.attention)
     row = student_row(whole, detail=output.detail_link(grade.folder), handed_in=grade.handed_in)
     store.put(

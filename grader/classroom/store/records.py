@@ -26,7 +26,7 @@ class Survey(Struct):
     key: str = ""  # fingerprint of what it was compared with
 
 
-class Manifest(Struct):
+class FileList(Struct):
     """A submission without the content of its files. It is stored under the submission's fingerprint."""
 
     files: dict[str, str]  # name -> digest of the content
