@@ -14,7 +14,7 @@ from grader.course.datasets import FOLDER_VARIABLE
 from grader.execution import protocol, wire
 from grader.execution.loader.program import load_program
 from grader.execution.protocol import Call, LoadReference, LoadStudent, Reply, RunTrusted, Setup, UseLibrary
-from grader.execution.runner import one_process, output, timer
+from grader.execution.runner import output, timer
 from grader.execution.runner.executor import Executor
 from grader.execution.runner.lender import Lender
 from grader.execution.runner.reference import AuthorError, ReferenceExecutor
@@ -125,4 +125,3 @@ def _move_in(scratch: str, setup: Setup) -> None:
     sys.dont_write_bytecode = True
     warnings.simplefilter("ignore")
     timer.install()
-    one_process.install()

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from grader.execution.confinement import Confinement, kernel
+from grader.execution.runner import one_process
 from grader.model import limits
 from grader.model.declaration import SCRATCH_LIBRARIES
 from grader.model.errors import InputError
@@ -35,6 +36,8 @@ def main(descriptors: list[int], settings: dict[str, Any]) -> NoReturn:
     gc.disable()
     from grader.execution.launch.warm_up import import_all, warm_up
     from grader.execution.serve import serve
+
+    one_process.install()
 
     while True:
         message, descriptors, _, _ = socket.recv_fds(control, 65536, 2)
