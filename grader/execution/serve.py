@@ -20,6 +20,7 @@ from grader.execution.runner.lender import Lender
 from grader.execution.runner.reference import AuthorError, ReferenceExecutor
 from grader.execution.runner.rules import enforce
 from grader.execution.runner.stand_ins import StandIns
+from grader.execution.runner.withheld import is_withheld
 from grader.files.disk import BUNDLED
 
 
@@ -27,6 +28,7 @@ class Link:
     def __init__(self, reading: int, writing: int) -> None:
         self.reader, self.writer = os.fdopen(reading, "rb"), os.fdopen(writing, "wb")
         self.lock = threading.Lock()
+        self.has_borrowed = False
 
     def send(self, message: protocol.Message) -> None:
         self.writer.write(protocol.framed(message))
@@ -47,6 +49,7 @@ class Link:
         return reply
 
     def borrow(self, use: UseLibrary) -> Reply:
+        self.has_borrowed = True
         with self.lock, timer.paused():  # pandas may be at work in several threads
             self.send(use)
             reply = self.receive()
@@ -80,6 +83,8 @@ def _serve(link: Link, confine: Callable[[Path], None] | None) -> None:
         guard = enforce(first, scratch, link.borrow)
         program, loaded = load_program(first, link.send, stand_in=StandIns(first.stand_ins, link.ask).install)
         executor = Executor(program.namespace, first.tasks + first.stand_ins, program.sources, guard)
+        if not link.has_borrowed:  # or the server would load libraries that nobody needs
+            loaded.libraries = [name for name in loaded.libraries if not is_withheld(name)]
         link.send(loaded)
     elif isinstance(first, LoadReference):
         try:

@@ -134,6 +134,11 @@ def _exception(name: str) -> type:
     return type(name, (UserWarning if name.endswith("Warning") else ValueError,), {})
 
 
+def is_withheld(module: str) -> bool:
+    """Tell whether importing this module gives a placeholder, which takes no time."""
+    return _library(module) in SCRATCH_LIBRARIES and any(type(f) is WithheldLibraries for f in sys.meta_path)
+
+
 def _library(name: str) -> str:
     return name.partition(".")[0]
 
