@@ -18,9 +18,17 @@ from grader.classroom.stages.receive import receive
 from grader.classroom.stages.topics import choose_topics, describe_topics
 from grader.classroom.store.database import Store
 from grader.classroom.store.migration import open_store
-from grader.classroom.store.records import Assignment, Publication, Published, RememberedOptions, Work
+from grader.classroom.store.records import (
+    Assignment,
+    Publication,
+    Published,
+    RememberedOptions,
+    Starter,
+    Work,
+)
 from grader.classroom.workers.messages import WorkerSetup
 from grader.classroom.workers.pool import LocalPool, OnProgress, Pool
+from grader.course.layout import Course
 from grader.model.errors import InputError
 from grader.model.moves import Move
 
@@ -56,6 +64,7 @@ def run(options: Options, output: Output, progress: OnProgress) -> BatchRun:
         with store.transaction():
             store.put(replace(assignment, evaluated=not outdated))
             store.replace_all(Work, works)
+            store.put(_starter(inputs.course, assignment.topics))
         # Each student's pages are written as soon as their evaluations are in the store.
         others = [id for id in enrolment.owners if id not in outdated]
         ready = chain(evaluate(outdated, assignment.counted, store, pool, progress), others)
@@ -120,6 +129,11 @@ def _take_in(
     )
     enrolment.refuse_empty(assignment.counted)
     return assignment, works, enrolment
+
+
+def _starter(course: Course, topics: list[str]) -> Starter:
+    files = (file for topic in topics for file in (course.stub(topic), course.notebook(topic)))
+    return Starter({course.relative(file): file.read_bytes() for file in files if file.exists()})
 
 
 def _pool(options: Options, inputs: Inputs, output: Output) -> Pool:

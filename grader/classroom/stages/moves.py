@@ -51,7 +51,7 @@ def _why(old: Published, new: Published, store: Store) -> str:
     edited = [part for part, value in old.inputs.items() if new.inputs[part] != value]
     changed += [f"policy: {part}" for part in edited if part != "people"]
     if not old.inputs and (was.manual_adjustment != now.manual_adjustment or not moved):
-        changed += ["fairmark", "policy"]  # format 1 cannot tell its own rounding from a new policy
+        changed.append("fairmark or the policy")  # format 1 cannot tell its own rounding from a new policy
 
     causes = _in_words(changed)
     causes += ["marked by a person"] * ("people" in edited)

@@ -148,6 +148,7 @@ class PageWriter:
             {task.id: (task.score, task.max_score) for task in marked.result.tasks},
             inputs,
             key,
+            uploader=student.uploader,
         )
         files = store.submission(owner, work.submission).files if work else {}
         for earlier in work.kept.values() if work else ():

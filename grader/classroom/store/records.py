@@ -66,6 +66,12 @@ class Assignment(Struct):
         return [spec for spec in self.specs if spec.name in self.topics]
 
 
+class Starter(Struct):
+    """The stubs and notebooks that students were given, which are nobody's own work."""
+
+    files: dict[str, bytes] = {}
+
+
 class Basis(Struct):
     """All that the marks on a topic depend on, besides the submission."""
 
@@ -91,6 +97,7 @@ class Published(Struct):
     inputs: dict[str, str] = {}  # a part of the policy, or people's marks -> its fingerprint
     key: str = ""  # fingerprint of all that the pages were made from
     digests: dict[str, str] = {}  # page -> what was written, to notice an edit by hand
+    uploader: str = ""  # the member of the student's group whose work this is, if another
 
 
 class Publication(Struct):
