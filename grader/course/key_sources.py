@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from grader.course.layout import Course
+from grader.course.source import authored
 from grader.files.disk import digest
 
 
@@ -18,15 +19,14 @@ def key_sources(course: Course, name: str) -> dict[str, str]:
         *course.solutions.glob("datasets/*.*"),
     ]
     for file in files:  # grows as it goes, since a helper may name more
-        words = (
-            set(re.findall(r"[\w-]+", file.read_text("utf-8", "replace"))) if file.suffix == ".py" else set()
-        )
+        text = authored(file).decode(errors="replace") if file.suffix in (".py", ".ipynb") else ""
+        words = set(re.findall(r"[\w-]+", text))
         files += [
             other
             for other in sorted(candidates)
             if re.sub(r"\.[ct]sv$", "", other.stem) in words and other not in files and other.suffix != ".md"
         ]
-    return {course.relative(file): digest(file.read_bytes()) for file in sorted(files)}
+    return {course.relative(file): digest(authored(file)) for file in sorted(files)}
 
 
 def check_files(course: Course, topic: str, hidden: bool = True) -> list[Path]:

@@ -1,5 +1,6 @@
 """Where things are in a course or a workspace."""
 
+import re
 import tomllib
 from collections.abc import Iterable
 from functools import cached_property
@@ -8,12 +9,17 @@ from typing import Self
 
 import msgspec
 
+from grader.course.source import authored
 from grader.files.disk import digest
 from grader.files.formats import refuse_newer
 from grader.model.errors import CourseError, InputError, unknown
 from grader.model.topic import KEY_FORMAT, Key
 
 COURSE_FORMAT = 1
+# In a notebook's JSON. One that declares no task is the author's own scratch work.
+_DECLARES = re.compile(
+    rb'(?:"|\\n|= )(?:@(?:grader\.)?(?:task|value)\b|(?:grader\.)?(?:value|choice|written|file)\()'
+)
 
 
 class CourseFile(msgspec.Struct, forbid_unknown_fields=True):
@@ -55,7 +61,12 @@ class Course:
 
     @property
     def has_solutions(self) -> bool:
-        return self.solutions.is_dir() and (self.seed_file.exists() or (self.solutions / "checks").is_dir())
+        if self.seed_file.exists() or (self.solutions / "checks").is_dir():
+            return True
+        return not (self.exercises / "keys").is_dir() and bool(self.source_notebooks())
+
+    def source_notebooks(self) -> list[Path]:
+        return [file for file in self.solutions.glob("[!._]*.ipynb") if _DECLARES.search(file.read_bytes())]
 
     @cached_property
     def settings(self) -> CourseFile:
@@ -71,7 +82,10 @@ class Course:
     @property
     def topics(self) -> list[str]:
         """The topics' names, in the suggested order."""
-        files = self.solutions.glob("*.py") if self.has_solutions else self.exercises.glob("keys/*.json")
+        if self.has_solutions:
+            files = [*self.solutions.glob("*.py"), *self.source_notebooks()]
+        else:
+            files = list(self.exercises.glob("keys/*.json"))
         found = {file.stem for file in files if not file.name.startswith(("_", "."))}
         ordered = [name for name in self.settings.order if name in found]
         return ordered + sorted(found.difference(ordered))
@@ -103,7 +117,9 @@ class Course:
         return self.exercises / "keys" / f"{topic}.json"
 
     def reference(self, topic: str) -> Path:
-        return self.solutions / f"{topic}.py"
+        """Return a topic's source: its module, or else its notebook."""
+        module, notebook = self.solutions / f"{topic}.py", self.solutions / f"{topic}.ipynb"
+        return notebook if notebook.exists() and not module.exists() else module
 
     def hidden_checks(self, topic: str) -> Path:
         return self.solutions / "checks" / f"test_{topic}.py"
@@ -138,6 +154,6 @@ class Course:
             source = self.root / name
             if name.startswith("solutions/") and not self.has_solutions:
                 continue
-            if not source.exists() or digest(source.read_bytes()) != recorded:
+            if not source.exists() or digest(authored(source)) != recorded:
                 raise CourseError(f"{name} has changed since the answer key was recorded; {mend}.")
         return key

@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 from grader.classroom.output import fingerprints
 from grader.classroom.output.fingerprints import contents, fingerprint
 from grader.course.layout import Course
+from grader.course.source import authored
 from grader.model import limits
 
 _NEVER_READ = re.compile(
@@ -87,7 +88,7 @@ class TopicDependencies:
     def _needed_by(self, file: Path) -> list[Path]:
         is_code = file.suffix == ".py" or file in self._owned
         is_index = file.suffix in (".csv", ".json", ".txt", ".toml") and file.stat().st_size < _LONGEST_INDEX
-        text = file.read_bytes() if is_code or is_index else b""
+        text = authored(file) if is_code or is_index else b""
         named = named_in(text, self._digests) if text else []
         if not is_code:
             return [self._course.root / name for name in named if PurePosixPath(name).name.encode() in text]

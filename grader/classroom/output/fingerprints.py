@@ -1,6 +1,7 @@
 """Fingerprints of everything that a mark or a page depends on."""
 
 import hashlib
+import io
 import os
 import re
 import sys
@@ -10,6 +11,7 @@ from pathlib import Path
 import msgspec
 
 import grader
+from grader.course.source import authored
 from grader.files.disk import TEMPLATES
 
 _PACKAGE = Path(grader.__file__).parent
@@ -34,7 +36,7 @@ def files_under(*folders: Path) -> list[Path]:
 def contents(files: Iterable[Path]) -> str:
     digests = []
     for file in sorted(files):
-        with file.open("rb") as stream:
+        with io.BytesIO(authored(file)) if file.suffix == ".ipynb" else file.open("rb") as stream:
             digests.append((os.fsencode(file.name), hashlib.file_digest(stream, "sha256").digest()))
     return fingerprint(digests)
 

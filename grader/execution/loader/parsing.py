@@ -8,7 +8,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from grader.execution.loader import magics
+from grader.files import magics
 
 _INVISIBLE = str.maketrans({"\xa0": " ", "\u200b": "", "\ufeff": ""})  # picked up by copying from a page
 _CONTINUES = re.compile(r"(?:else|finally)[ \t]*+(?::|$)|(?:elif|except)\b|[)\]}]")
