@@ -6,6 +6,7 @@ import pickle
 import pytest
 from answers import GINI, HEAD, SIGMOID, WEIGHTED, as_module, notebook, notes, scores, task
 
+from grader.files.disk import digest
 from grader.model import limits
 
 FULL = [4, 4, 4]
@@ -170,3 +171,19 @@ def test_an_endless_loop_does_not_starve_a_later_line(mark, monkeypatch):
     graded = mark(as_module(HEAD, endless, work(0.4) + "\nelse: E = 2", NEEDS_E, WEIGHTED, SIGMOID))
     assert scores(graded) == FULL
     assert "time limit" in notes(graded)
+
+
+@pytest.mark.parametrize(
+    ("example", "power"),
+    [
+        ("E = 1 + 1", "E"),
+        ("E = 1 + 1", "globals()['E']"),
+        (FRAME + "LIM = 2 - 1", "len(frame.query('a > @LIM'))"),
+        ("open('e.txt', 'w').write('2')", "int(open('e.txt').read())"),
+        ("np.set_printoptions(precision=2)", "np.get_printoptions()['precision']"),
+    ],
+)
+def test_an_answer_may_rely_on_a_lesson_s_example(mark, example, power):
+    saved = json.loads(notebook(HEAD, example, GINI.replace("** 2", f"** {power}"), WEIGHTED, SIGMOID))
+    saved["cells"][1]["id"] = digest(example)[:8]
+    assert scores(mark({"trees.ipynb": json.dumps(saved)})) == FULL

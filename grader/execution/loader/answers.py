@@ -94,7 +94,9 @@ class Answers:
 
     @cached_property
     def possible_needs(self) -> Dependencies:
-        return Dependencies.at_worst([s for module in self.modules for s in module.statements])
+        return Dependencies.at_worst(
+            [s for module in self.modules for s in module.statements], lambda s: s.words
+        )
 
     @cached_property
     def plain_needs(self) -> Dependencies:

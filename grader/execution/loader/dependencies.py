@@ -25,9 +25,9 @@ class Dependencies:
                 self.functions[name].append(statement)
 
     @classmethod
-    def at_worst(cls, statements: list[Statement]) -> Self:
-        """Take any word for a name, and let top-level code change all the data that it can get at."""
-        made = cls(statements, lambda s: s.words)
+    def at_worst(cls, statements: list[Statement], needs: Callable[[Statement], set[str]]) -> Self:
+        """Take it that top-level code changes all the data that it can get at."""
+        made = cls(statements, needs)
         data = {name for s in statements for name in s.rebinds | (s.binds if s.kind == "other" else set())}
         for statement in statements:
             if not statement.is_inert and statement.kind != "import":

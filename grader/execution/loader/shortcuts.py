@@ -1,21 +1,13 @@
 """Saves time on a file whose tasks are all functions or classes."""
 
+import re
 import sys
 
 from grader.execution.loader.dependencies import Dependencies
 from grader.execution.loader.statements import Statement
 
-_HIDES_ITS_NEEDS = (
-    "eval",
-    "exec",
-    "globals",
-    "vars",
-    "__main__",
-    "open",
-    "load",
-    "read",
-    "genfromtxt",
-    "connect",
+_HIDES_ITS_NEEDS = re.compile(
+    r"eval|exec|globals|vars|__main__|duckdb|open|load(txt)?|read_\w+|genfromtxt|connect"
 )
 
 
@@ -24,8 +16,8 @@ def idle_examples(plain: Dependencies, tasks: set[str]) -> set[Statement]:
     examples = {s for s in plain.statements if s.cell.is_lesson and s.kind == "other"}
     if not examples:
         return examples
-    needed, words = Dependencies.at_worst(plain.statements).behind(tasks)
-    if any(s.kind == "other" for s in needed) or any(word.startswith(_HIDES_ITS_NEEDS) for word in words):
+    needed = Dependencies.at_worst(plain.statements, lambda s: s.evaluates).behind(tasks)[0]
+    if any(s.kind == "other" or any(map(_HIDES_ITS_NEEDS.fullmatch, s.words)) for s in needed):
         return set()
     libraries = plain.imported - {"plt"}
     kept = {

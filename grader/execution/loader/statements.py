@@ -60,8 +60,14 @@ class Statement:
     @cached_property
     def words(self) -> set[str]:
         """Every name that it mentions: also attributes, modules, and words in strings."""
-        modules = {part for name in self.imports for part in name.split(".")}
-        return self.reads | modules | set(_words(self.code) if self.code else ())
+        texts = [*self.imports, *(_texts(self.code) if self.code else ())]
+        return self.reads.union(re.findall(r"\w+", " ".join(texts)))
+
+    @cached_property
+    def evaluates(self) -> set[str]:
+        """The globals that it reads, also through a query or a formula in a string."""
+        phrases = [text for text in (_texts(self.code) if self.code else ()) if not text.isidentifier()]
+        return self.reads.union(re.findall(r"\w+", " ".join(phrases)))
 
     @cached_property
     def updates(self) -> set[str]:
@@ -163,13 +169,18 @@ def _root(node: ast.AST) -> str:
     return getattr(node, "id", "")
 
 
-def _words(code: CodeType) -> Iterator[str]:
+def _texts(code: CodeType) -> Iterator[str]:
+    """Yield the names and the strings in compiled code, but no function's docstring."""
     yield from code.co_names
-    for constant in code.co_consts[0 if code.co_name.startswith("<") else 1 :]:  # not a docstring
+    for constant in code.co_consts[0 if code.co_name.startswith("<") else 1 :]:
         if isinstance(constant, CodeType):
-            yield from _words(constant)
-        elif isinstance(constant, str | tuple):
-            yield from re.findall(r"\w+", str(constant))
+            yield from _texts(constant)
+        else:
+            yield from (
+                each
+                for each in (constant if isinstance(constant, tuple) else [constant])
+                if isinstance(each, str)
+            )
 
 
 def _kind(node: ast.stmt) -> Literal["definition", "import", "constant", "other"]:
