@@ -5,6 +5,7 @@ import sys
 
 from grader.execution.loader.dependencies import Dependencies
 from grader.execution.loader.statements import Statement
+from grader.execution.runner.withheld import is_withheld
 
 _HIDES_ITS_NEEDS = re.compile(
     r"eval|exec|globals|vars|__main__|duckdb|open|load(txt)?|read_\w+|genfromtxt|connect"
@@ -34,5 +35,8 @@ def for_quick_load(plain: Dependencies, tasks: set[str], statements: list[Statem
 
 def _takes_no_time(statement: Statement) -> bool:
     if statement.kind == "import":
-        return all((name.rpartition(".")[0] or name) in sys.modules for name in statement.imports)
+        return all(
+            is_withheld(name) or (name.rpartition(".")[0] or name) in sys.modules
+            for name in statement.imports
+        )
     return statement.is_inert or statement.kind == "broken" or statement.checked in statement.reads
