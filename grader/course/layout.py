@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
@@ -20,6 +21,7 @@ COURSE_FORMAT = 1
 _DECLARES = re.compile(
     rb'(?:"|\\n|= )(?:@(?:grader\.)?(?:task|value)\b|(?:grader\.)?(?:value|choice|written|file)\()'
 )
+_MOST_LISTED = 200
 
 
 class CourseFile(msgspec.Struct, forbid_unknown_fields=True):
@@ -103,6 +105,26 @@ class Course:
         if not self.seed_file.exists():
             raise InputError(f"{self.seed_file} is missing; run `grade build` to make it.")
         return self.seed_file.read_text("utf-8-sig").strip()
+
+    @cached_property
+    def given_files(self) -> dict[str, Path]:
+        """The data and helpers that students' code may read, by path. A large folder counts as one entry."""
+        own = {
+            "checks",
+            "keys",
+            "conftest.py",
+            "course.toml",
+            "release.json",
+            "requirements.txt",
+            "generators",
+        }
+        own |= {f"{topic}{suffix}" for topic in self.topics for suffix in (".py", ".ipynb")}
+        given: list[Path] = []
+        for entry in sorted([*self.exercises.glob("[!.]*"), *self.datasets.glob("[!.]*")]):
+            if entry.name not in own and entry.name != "__pycache__" and not (entry / "pyvenv.cfg").exists():
+                inside = list(islice(entry.rglob("[!.]*"), _MOST_LISTED))
+                given += filter(Path.is_file, inside) if 0 < len(inside) < _MOST_LISTED else [entry]
+        return {self.relative(path): path for path in given}
 
     def stub(self, topic: str) -> Path:
         return self.exercises / f"{topic}.py"

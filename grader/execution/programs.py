@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
+from grader.course.layout import Course
 from grader.execution.launch.server import Server
 from grader.execution.launch.session import Allowance, Ended, Session
 from grader.execution.protocol import (
@@ -115,15 +116,15 @@ class ReferenceProgram(Program):
 
 
 class StudentProgram(Program):
-    def __init__(self, server: Server, datasets: Path, submission: Submission, order: LoadStudent) -> None:
-        super().__init__(server, datasets)
-        self.submission, self.order, self.file = submission, order, order.file
+    def __init__(self, server: Server, course: Course, submission: Submission, order: LoadStudent) -> None:
+        super().__init__(server, course.datasets)
+        self.course, self.submission, self.order, self.file = course, submission, order, order.file
 
     def again(self, until: str, stand_ins: list[TaskSpec], stand_in: AnswerStandIn) -> "StudentProgram":
         """Return the same file, to be loaded afresh in another way."""
         stopped = {} if stand_ins else dict(self.order.stopped)  # a right prerequisite may let a loop end
         order = replace(self.order, until=until, stand_ins=stand_ins, stopped=stopped, quick=False)
-        program = StudentProgram(self.server, self.datasets, self.submission, order)
+        program = StudentProgram(self.server, self.course, self.submission, order)
         program.stand_in = stand_in
         return program
 
@@ -167,7 +168,8 @@ class StudentProgram(Program):
         self.session = session = Session(
             self.server, self.datasets, parts[-1][:100] if parts else "", self.order.tasks[0].forbid
         )
-        lay_out(session, self.submission, self.file, self.order.cells, self.datasets)
+        code = "\n".join(cell.text for cell in self.order.cells)
+        lay_out(session.folder, self.submission, self.file, code, self.course.given_files)
         session.send(self.order)
         step, spent = "", 0.0
         allowance = session.allowance(limits.IMPORT_SECONDS)

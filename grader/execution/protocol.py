@@ -91,6 +91,7 @@ class Reply(Message):
     seconds: float = 0.0
     png: bytes = b""
     obstacle: Obstacle | None = None
+    notes: list[Note] = []  # on the data files that were served in place of others
 
 
 class Running(Message):

@@ -15,6 +15,7 @@ from grader.execution import protocol, wire
 from grader.execution.loader.program import load_program
 from grader.execution.protocol import Call, LoadReference, LoadStudent, Reply, RunTrusted, Setup, UseLibrary
 from grader.execution.runner import output, timer
+from grader.execution.runner.data_files import DataFiles
 from grader.execution.runner.executor import Executor
 from grader.execution.runner.lender import Lender
 from grader.execution.runner.reference import AuthorError, ReferenceExecutor
@@ -76,15 +77,18 @@ def _serve(link: Link, confine: Callable[[Path], None] | None) -> None:
             confine(Path(scratch))
 
     executor: Executor
+    data_files = DataFiles(Path(scratch))
     if isinstance(first, LoadStudent):
         # In a checkout this folder is the course, which the student's imports must not find.
         sys.path[:] = [entry for entry in sys.path if entry != str(BUNDLED)]
         lock()
+        data_files.install("\n".join(cell.text for cell in first.cells))
         guard = enforce(first, scratch, link.borrow)
         program, loaded = load_program(first, link.send, stand_in=StandIns(first.stand_ins, link.ask).install)
         executor = Executor(program.namespace, first.tasks + first.stand_ins, program.sources, guard)
         if not link.has_borrowed:  # or the server would load libraries that nobody needs
             loaded.libraries = [name for name in loaded.libraries if not is_withheld(name)]
+        loaded.notes[:0] = data_files.take_notes()
         link.send(loaded)
     elif isinstance(first, LoadReference):
         try:
@@ -113,7 +117,9 @@ def _serve(link: Link, confine: Callable[[Path], None] | None) -> None:
     while True:
         call = link.receive()
         assert isinstance(call, Call)
-        link.send(executor.run(call))
+        reply = executor.run(call)
+        reply.notes = data_files.take_notes()
+        link.send(reply)
 
 
 def _move_in(scratch: str, setup: Setup) -> None:

@@ -62,7 +62,7 @@ def extract(
             if source.code not in seen and not touched.isdisjoint(task.name for task in open_tasks):
                 for group in _by_rule(open_tasks, _untouched(source, touched, open_tasks)):
                     order = _order(topic, source, group, quick)
-                    program = StudentProgram(topic.server, topic.course.datasets, submission, order)
+                    program = StudentProgram(topic.server, topic.course, submission, order)
                     _load(extraction, program, source, group, is_stray)
             seen.add(source.code)
     except BaseException:

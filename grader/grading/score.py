@@ -54,7 +54,13 @@ def score(topic: Topic, attempt: Attempt, attempts: Attempts) -> Graded:
         result.followed_through = attempt.stand_ins if points(counted) > points(own) else []
         graded.hidden = {result.id: hidden} if hidden else {}
 
-    notes: list[Note] = []
+    notes = [
+        Note(note.message[:600], serious=True)
+        for run in own.case_runs()
+        for call in run.own_calls
+        for note in call.answer.reply.notes[:10]
+        if not run.case.hidden
+    ][:50]
     if result.status != "passed" and not own.quick:
         # At marking, follow-through has already taken the prerequisites' mistakes out.
         result.fix_first = [] if topic.settings.hidden else failing(topic, attempt.candidate, attempts)
@@ -68,8 +74,14 @@ def score(topic: Topic, attempt: Attempt, attempts: Attempts) -> Graded:
             (run.case.hidden, run.fault.obstacle) for run in own.failed() if run.fault and run.fault.obstacle
         ]
         met += [(False, obstacle) for obstacle in extracted.obstacles]
+        # Another topic's module that was not handed in is no library.
+        met = (
+            [(is_hidden, each) for is_hidden, each in met if each.name not in topic.course.topics]
+            if met
+            else []
+        )
         graded.obstacles = list(dict.fromkeys(obstacle for _, obstacle in met))[:10]
-        notes = [obstacle_note(obstacle) for is_hidden, obstacle in met[:10] if not is_hidden]
+        notes += [obstacle_note(obstacle) for is_hidden, obstacle in met[:10] if not is_hidden]
     graded.result = Result.of("", [result], notes)
     return graded
 

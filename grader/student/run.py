@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import msgspec
 
 from grader.course.layout import Course
-from grader.execution.launch.server import Server
+from grader.execution.launch.server import Server, can_confine
 from grader.files.disk import write_atomically
 from grader.intake.matching import Sources
 from grader.model.declaration import is_from_scratch
 from grader.model.graded import Graded
 from grader.model.results import Result
 from grader.model.settings import Settings
+from grader.student.reliance import reliance_notes
 from grader.student.targets import Target, submissions
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ class Practice:
     def __init__(self, course: Course, targets: list[Target]) -> None:
         self.course, self.targets = course, targets
         self.results: dict[str, Graded] = {}
-        self.server = Server.of(course)
+        self.server = Server.of(course, confined=can_confine())  # as at marking, where the system allows
         started = self._started()
         # The server imports the student's libraries on one core while the judge gets ready on another.
         self.server.preload((name for work in started for name in work.libraries), exercise=False)
@@ -45,7 +46,7 @@ class Practice:
     def new_judge(self) -> "Judge":
         from grader.grading.judge import Judge
 
-        return Judge(self.course, Settings(hidden=False), self.server)
+        return Judge(self.course, Settings(hidden=False, confined=self.server.confined), self.server)
 
     def _started(self) -> list[_Started]:
         started = []
@@ -63,7 +64,12 @@ class Practice:
         """Check the targets again, or only those in `topics`, and return the result of these."""
         targets = [target for target in self.targets if topics is None or target.topic in topics]
         for target, submission in zip(targets, submissions(self.course, targets), strict=True):
-            self.results[target.topic] = self.judge.grade(submission, [target.topic], target.only)
+            graded = self.judge.grade(submission, [target.topic], target.only)
+            spec, confined = self.judge.topic(target.topic).spec, self.server.confined
+            graded.result.notes += reliance_notes(
+                self.course, spec, submission, graded, was_confined=confined
+            )
+            self.results[target.topic] = graded
         return self.merged([target.topic for target in targets])
 
     def merged(self, topics: list[str]) -> Result:

@@ -13,10 +13,10 @@ import nbclient
 import nbformat
 import pytest
 from answers import GINI, RIGHT, WEIGHTED, notebook
+from student.commands import GRADE, run, write
 
 from grader.cli import COMMANDS
 
-GRADE = [sys.executable, "-m", "grader"]
 TWO_CLASSES = GINI.replace("set(labels)", "(0, 1)")
 
 
@@ -25,18 +25,6 @@ def workspace(small_course, tmp_path):
     folder = tmp_path / "my wörk"
     shutil.copytree(small_course.root, folder, ignore=shutil.ignore_patterns("solutions"))
     return folder
-
-
-def run(folder, *arguments, program=GRADE, **variables):
-    environment = {**os.environ, "GITHUB_ACTIONS": "", "COLUMNS": "200", **variables}
-    done = subprocess.run(
-        [*program, *arguments], cwd=folder, env=environment, capture_output=True, encoding="utf-8"
-    )
-    return done.returncode, done.stdout + done.stderr
-
-
-def write(workspace, text):
-    (workspace / "exercises/trees.py").write_text(text, "utf-8")
 
 
 @pytest.mark.parametrize("variables", [{}, {"FAIRMARK_PORTABLE": "1"}, {"LC_ALL": "C", "PYTHONUTF8": "0"}])

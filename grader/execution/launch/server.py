@@ -42,9 +42,9 @@ class Server:
 
     @classmethod
     def of(cls, course: Course, *, confined: bool = False, memory_bytes: int = limits.MEMORY_BYTES) -> Self:
-        return cls(
-            [course.datasets], [course.solutions, course.root / ".git"], confined, memory_bytes=memory_bytes
-        )
+        beside = [path for path in course.given_files.values() if not path.is_relative_to(course.datasets)]
+        secrets = [course.solutions, course.root / ".git"]
+        return cls([course.datasets, *beside], secrets, confined, memory_bytes=memory_bytes)
 
     def preload(self, modules: Iterable[str], *, exercise: bool = True) -> None:
         """Have the warm server, or else the next spare runner, import modules. This does not wait."""
