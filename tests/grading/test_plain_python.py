@@ -2,12 +2,17 @@
 
 import json
 import pickle
+from contextlib import closing
 
 import pytest
 from answers import GINI, HEAD, SIGMOID, WEIGHTED, as_module, notebook, notes, scores, task
 
+from grader.execution.programs import StudentProgram
+from grader.execution.protocol import LoadStudent
 from grader.files.disk import digest
+from grader.files.notebooks import read_cells
 from grader.model import limits
+from grader.model.submission import Submission
 
 FULL = [4, 4, 4]
 NEEDS_E = GINI.replace("** 2", "** E")
@@ -102,6 +107,9 @@ def test_a_model_that_was_pickled_at_home(mark):
         ["kept = []\nwhile True:\n    kept.append(bytes(10**7))", "total = len(bytes(10**8)) // 10**8 + 6"],
         ["n = 1; other = total = 7"],
         ["for total in [7]: pass"],
+        ["n = 7\nprint(typo)\nn = 0", "total = n"],
+        ["n = 7", "n = 0\nprint n", "total = n"],
+        ["n = 0\nfrom google.colab import drive\ndrive.mount()\nn = 7", "total = n", "total = 0"],
         ["len?\ntotal = 7"],
         ["total = get_ipython().run_line_magic('time', '7')"],
         ["total = 7\ntotal = ..."],
@@ -187,3 +195,39 @@ def test_an_answer_may_rely_on_a_lesson_s_example(mark, example, power):
     saved = json.loads(notebook(HEAD, example, GINI.replace("** 2", f"** {power}"), WEIGHTED, SIGMOID))
     saved["cells"][1]["id"] = digest(example)[:8]
     assert scores(mark({"trees.ipynb": json.dumps(saved)})) == FULL
+
+
+def loaded(judge, files, file, **options):
+    topic = judge.topic(file.partition(".")[0])
+    contents = {name: text.encode() for name, text in files.items()}
+    order = LoadStudent(
+        topic.spec.name, file, read_cells(file, contents[file]), topic.spec.tasks, [], **options
+    )
+    with closing(
+        StudentProgram(topic.server, topic.course.datasets, Submission("ada", contents), order)
+    ) as program:
+        return program.load().tasks
+
+
+def test_the_time_allowed_follows_the_reference(small_judge, monkeypatch):
+    monkeypatch.setattr(limits, "LOAD_SECONDS", 0.1)
+    monkeypatch.setattr(limits, "STATEMENT_SECONDS", 0.1)
+    files = as_module(work(0.4) + "\nelse: E = 2", NEEDS_E)
+    assert "time limit" in loaded(small_judge, files, "trees.py")["gini"].reason
+    assert not loaded(small_judge, files, "trees.py", reference_seconds=0.2)["gini"].reason
+
+
+def test_code_that_only_looks_at_an_answer_changes_nothing(small_judge):
+    files = {"models.ipynb": notebook(FRAME + "total = frame", "print(total.describe())\nframe = 3")}
+    assert not loaded(small_judge, files, "models.ipynb")["total"].changed_below
+
+
+def test_an_answer_in_a_helper_keeps_its_text_and_its_calls(small_judge):
+    files = {"trees.py": "from mine import gini, weighted_gini", "mine.py": GINI + WEIGHTED}
+    found = loaded(small_judge, files, "trees.py")["weighted_gini"]
+    assert (found.code.place.file, found.code.text, found.calls) == ("mine.py", WEIGHTED.strip(), ["gini"])
+
+
+def test_only_a_task_that_needs_a_missing_library_meets_an_obstacle(small_judge):
+    found = loaded(small_judge, as_module("from not_installed import E", NEEDS_E, HEAD, SIGMOID), "trees.py")
+    assert (len(found["gini"].obstacles), found["sigmoid"].obstacles) == (1, [])

@@ -36,6 +36,11 @@ class Snapshot:
         # No fingerprint covers a global that is first set below, or the inside of a class or a helper.
         return bool(
             self.globals & restored
+            or any(
+                module.is_cut_off(s)
+                for s in module.ran
+                if s.kind in ("other", "constant") and s.binds | s.updates
+            )
             or any(sum(name in s.binds and not s.is_stub for s in below) > 1 for name in self.globals)
             or any(callable(module.namespace.get(name)) for s in acting for name in s.updates & self.globals)
             or (acting and self.is_function and any(map(module.context.imports.is_local, imports)))

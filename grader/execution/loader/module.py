@@ -6,7 +6,7 @@ import ast
 import linecache
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -107,7 +107,7 @@ class Module:
             bound |= statement.binds
         return late
 
-    def run(self, statements: list[Statement]) -> Iterator[Statement]:
+    def run(self, statements: Iterable[Statement]) -> Iterator[Statement]:
         """Run these in order, and yield each when it is done."""
         cell = None
         for statement in statements:
@@ -127,6 +127,15 @@ class Module:
         if not statement.binds or not statement.binds <= self.context.functions | self.context.values:
             return False
         return statement.progress != "real" and any(map(self.is_answered, statement.binds))
+
+    def is_cut_off(self, statement: Statement) -> bool:
+        """Tell whether a fault in its cell kept Jupyter from running this at home."""
+        if not statement.cell.number or any(failure.may_pass_at_home for failure in self.failures.values()):
+            return False
+        return any(
+            s.cell is statement.cell and (not s.code or failure.kind and s.position < statement.position)
+            for s, failure in self.failures.items()
+        )
 
     def is_answered(self, name: str) -> bool:
         if name in self.context.functions:

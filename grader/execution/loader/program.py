@@ -62,20 +62,20 @@ class LoadedFile:
             task.name: own_cells.last_statement(task, main.statements, tasks - {task.name})
             for task in order.tasks
         }
-        chosen, unused = self.choose(ends.get(order.until))
+        chosen = self.choose(ends.get(order.until))
         snapshots = [
             Snapshot(main, name, statement)
-            for statement in main.run(chosen)
+            for statement in main.run(s for s in chosen if not (order.until and main.is_cut_off(s)))
             for name, end in ends.items()
             if end is statement and not order.until
         ]
         wanted = {order.until} if order.until else self.wanted
-        restored = repair(main, wanted, self.context.functions & (wanted if order.until else tasks), unused)
+        restored = repair(main, wanted, self.context.functions & (wanted if order.until else tasks))
         self.changed_below = {snapshot.task for snapshot in snapshots if snapshot.is_outdated(restored)}
         self.import_for_functions()
 
-    def choose(self, end: Statement | None) -> tuple[list[Statement], list[Statement]]:
-        """Return the statements to run, and those that may only supply a missing name."""
+    def choose(self, end: Statement | None) -> list[Statement]:
+        """Return the statements to run. The others may still supply a name that is missing."""
         main, order = self.main, self.order
         chosen = [s for s in main.statements if self.is_script or not s.piece.in_main_guard]
         chosen = [s for s in chosen if not s.cell.text.startswith("%%timeit")]  # Jupyter keeps nothing of it
@@ -86,7 +86,6 @@ class LoadedFile:
             chosen = [
                 s for s in chosen if s.position <= end.position or s.kind == "import" and s.binds & shared
             ]
-        unused = list(set(main.statements).difference(chosen))
         # A value may hang on anything before it, even on how many random numbers were drawn.
         if not self.wanted & self.context.values:
             idle = shortcuts.idle_examples(main.dependencies, self.wanted)
@@ -94,7 +93,7 @@ class LoadedFile:
             if order.quick:
                 chosen = shortcuts.for_quick_load(main.dependencies, self.wanted, whole)
                 self.is_partial = chosen != whole
-        return chosen, unused
+        return chosen
 
     def run_helper(self, module: ModuleType, path: Path) -> None:
         """Run another of the student's files, as forgivingly as the main one."""
@@ -106,9 +105,8 @@ class LoadedFile:
         module.__file__ = str(path)
         helper = Module(self.context, module, str(PurePosixPath(self.order.file).parent / relative), cells)
         self.helpers.append(helper)
-        guarded = [s for s in helper.statements if s.piece.in_main_guard]
         list(helper.run([s for s in helper.statements if not s.piece.in_main_guard]))
-        repair(helper, helper.namespace.keys() | self.wanted, self.context.functions, guarded)
+        repair(helper, helper.namespace.keys() | self.wanted, self.context.functions)
 
     def import_for_functions(self) -> None:
         """Import what the answers import when they are called, now that it costs no task its time."""

@@ -11,14 +11,13 @@ from grader.model.results import Note
 _MOST_ROUNDS = 5
 
 
-def repair(module: Module, wanted: set[str], protected: set[str], unused: list[Statement]) -> set[str]:
+def repair(module: Module, wanted: set[str], protected: set[str]) -> set[str]:
     """Mend what the `wanted` names need. Return the names that got an earlier value back.
 
-    No import replaces the student's own answer to a `protected` task. The `unused` statements are those that
-    have not run, such as a module's `if __name__ == "__main__":` block.
+    No import replaces the student's own answer to a `protected` task.
     """
-    if unused:
-        _supply(module, wanted, set(unused))
+    if unused := set(module.statements) - module.ran:
+        _supply(module, wanted, unused)
     needed = module.dependencies.behind(wanted)[0] & module.ran
     restored = _restore(module, needed, protected)
     if _run_again(module, needed, restored):
@@ -28,7 +27,7 @@ def repair(module: Module, wanted: set[str], protected: set[str], unused: list[S
 
 
 def _supply(module: Module, wanted: set[str], unused: set[Statement]) -> None:
-    """Run those of the `unused` statements that make a name which is needed and missing."""
+    """Make each missing name from statements that have not run, such as those under a `__main__` test."""
     writers = module.dependencies.writers
 
     def makers(name: str) -> list[Statement]:

@@ -20,6 +20,10 @@ class StepFailure(NamedTuple):
     obstacle: Obstacle | None = None
     is_excused: bool = False  # only this runner lacks what it needs
 
+    @property
+    def may_pass_at_home(self) -> bool:
+        return self.is_excused or bool(self.kind and issubclass(self.kind, ImportError | OSError | EOFError))
+
 
 class Steps:
     def __init__(self, order: LoadStudent, announce: Callable[[Running], None]) -> None:
