@@ -4,8 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from grader.authoring.declare import choice as choice
+    from grader.authoring.declare import file as file
     from grader.authoring.declare import task as task
     from grader.authoring.declare import value as value
+    from grader.authoring.declare import visible as visible
+    from grader.authoring.declare import written as written
     from grader.classroom.api import grade_batch as grade_batch
     from grader.classroom.api import publish as publish
     from grader.classroom.api import read_batch as read_batch
@@ -27,6 +31,10 @@ __version__ = "0.1.0"
 _HOMES = {
     "task": "authoring.declare",
     "value": "authoring.declare",
+    "choice": "authoring.declare",
+    "written": "authoring.declare",
+    "file": "authoring.declare",
+    "visible": "authoring.declare",
     "any_of": "model.matchers",
     "ignore_index": "model.matchers",
     "in_order": "model.matchers",

@@ -1,8 +1,11 @@
-"""What an author's decorators say about a task."""
+"""What an author declares about a task."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
+
+from grader.model.errors import CourseError
+from grader.model.topic import Kind
 
 SCRATCH_LIBRARIES = ("sklearn", "scipy", "mlxtend", "statsmodels", "torch", "tensorflow", "xgboost")
 Solution = TypeVar("Solution", bound=Callable[..., Any])
@@ -26,12 +29,14 @@ class KnownMistake:
 
 @dataclass
 class Declaration:
-    """All that the decorators say about one task. The reference carries it as `__task__`."""
+    """All that an author says about one task. A decorated reference carries it as `__task__`."""
 
-    reference: Callable[..., Any]
-    is_value: bool
-    compare: Callable[[Any], Any] | None
+    name: str
+    kind: Kind
     options: dict[str, Any]  # fields of TaskSpec
+    compare: Callable[[Any], Any] | None = None
+    reference: Callable[..., Any] | None = None  # None where the answer is read at the declaration
+    guide: dict[str, Any] = field(default_factory=dict)  # fields of MarkingGuide
     mistakes: list[KnownMistake] = field(default_factory=list)
     right_answers: Callable[..., Any] | None = None
 
@@ -39,8 +44,10 @@ class Declaration:
         """Mark a wrong solution; a student whose answers match it is shown `message`."""
         # Without brackets, the wrong solution would be taken for the message and silently dropped.
         if not isinstance(message, str) or not message.strip():
-            name = self.reference.__name__
-            raise TypeError(f'a mistake needs its message: @{name}.mistake("What the student should read.")')
+            example = f'@{self.name}.mistake("What the student should read.")'
+            raise CourseError(f"a mistake needs its message: {example}")
+        if self.kind in ("choice", "written"):
+            raise CourseError("this kind of task takes no mistakes; give replies to options, or a rubric.")
 
         def mark(wrong: Any) -> Any:
             known = KnownMistake(id or wrong.__name__, message, [wrong])
@@ -54,3 +61,6 @@ class Declaration:
         """Mark the function that describes every right answer, where the reference's is one of several."""
         self.right_answers = right_answers
         return right_answers
+
+    def _ipython_display_(self) -> None:
+        """Show nothing at the end of a notebook's cell."""

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.model import limits
 
 KEY_FORMAT = 1
-Kind = Literal["function", "class", "value"]
+Kind = Literal["function", "class", "value", "choice", "written", "file"]
 
 
 class MistakeSpec(Struct, omit_defaults=True):
@@ -33,10 +33,30 @@ class TaskSpec(Struct, omit_defaults=True):
     visible_share: float = 0.25
     mistakes: list[MistakeSpec] = []
     libraries: list[str] = []  # modules that its reference imports for itself
+    bonus: bool = False  # its points count in the score, but not in the maximum
+    loops: bool = True
+    given: str = ""  # the code of its answer as it was handed out, where that was cut from the solution
+    variables: list[str] = []  # of a value; a value that is declared on a function has only its own name
+    reused: bool = False  # other code sets these variables too, so their names do not show the answer
+    printed: bool = False
+    file: str = ""
+    options: list[str] = []  # of a choice
+    multiple: bool = False
+    practice: bool = False  # students may learn at home whether their choice is right
 
     def bare(self) -> "TaskSpec":
         """Return only what a student's runner needs to know."""
         return replace(self, summary="", hints=[], mistakes=[], libraries=[])
+
+
+class MarkingGuide(Struct, omit_defaults=True):
+    """What only markers may know of a choice or a written task. It is never in a key or a student's runner."""
+
+    prompt: str = ""  # Markdown, as is the model answer; that of a plot is a block of code
+    model_answer: str = ""
+    rubric: dict[str, float] = {}  # item -> its points; below 0 for a deduction
+    right: list[str] = []  # the letters of the right options
+    replies: dict[str, str] = {}  # letter of a wrong option -> what a student who picks it is told
 
 
 class TopicSpec(Struct, omit_defaults=True):
@@ -68,3 +88,4 @@ class Key(Struct, omit_defaults=True):
     hidden_checks: dict[str, int]  # task -> how many it has
     answers: dict[str, dict[str, bytes]]  # case -> solution ("" for the reference) -> its encoded replies
     top_level_seconds: int = 0  # the CPU time that the reference took to load and to compute its values
+    forms: dict[str, str] = {}  # task with the default visible check -> the type and shape that it asks for

@@ -88,7 +88,7 @@ class ReferenceExecutor(Executor):
         return declared
 
     def describe(self, name: str, declaration: Declaration) -> TaskSpec:
-        reference = declaration.reference
+        reference: Any = declaration.reference
         if not (reference.__doc__ or "").strip():
             raise self.fail(name, f"`{name}` needs a docstring: it is all that the student is told.")
         ids = [mistake.id for mistake in declaration.mistakes]
@@ -99,11 +99,7 @@ class ReferenceExecutor(Executor):
         fields = {
             "name": name,
             "summary": " ".join(inspect.cleandoc(reference.__doc__ or "").partition("\n\n")[0].split()),
-            "kind": "value"
-            if declaration.is_value
-            else "class"
-            if inspect.isclass(reference)
-            else "function",
+            "kind": declaration.kind,
             "parameters": list(inspect.signature(reference).parameters),
             **declaration.options,
         }
@@ -111,8 +107,8 @@ class ReferenceExecutor(Executor):
             task = msgspec.convert(fields, TaskSpec)
         except msgspec.ValidationError as error:
             raise self.fail(name, f"an option of `{name}` is wrong: {error}.") from None
-        if task.points <= 0 or task.seconds <= 0 or not 0 <= task.visible_share <= 1:
-            raise self.fail(name, "points and seconds must be above 0, and visible_share from 0 to 1.")
+        if task.points < 0 or task.seconds <= 0 or not 0 <= task.visible_share <= 1:
+            raise self.fail(name, "points must be 0 or more, seconds above 0, and visible_share from 0 to 1.")
         if task.kind == "value" and task.parameters:
             raise self.fail(name, f"`{name}` is a value, so its function takes no parameters.")
         task.mistakes = [MistakeSpec(m.id, m.message, len(m.forms)) for m in declaration.mistakes]
@@ -133,8 +129,8 @@ class ReferenceExecutor(Executor):
         declaration = self.declared[call.request.task]
         mistake, _, form = call.solution.rpartition("/")
         known = next((known for known in declaration.mistakes if known.id == mistake), None)
-        solution = known.forms[int(form)] if known else declaration.reference
-        if not declaration.is_value:
+        solution: Any = known.forms[int(form)] if known else declaration.reference
+        if declaration.kind != "value":
             return solution
         if solution not in self.values:
             seed_generators(0)
