@@ -50,7 +50,7 @@ class TaskSpec(Struct, omit_defaults=True):
 
 
 class MarkingGuide(Struct, omit_defaults=True):
-    """What only markers may know of a choice or a written task. It is never in a key or a student's runner."""
+    """What only markers may know of a choice or a written task. No key or student's runner has it."""
 
     prompt: str = ""  # Markdown, as is the model answer; that of a plot is a block of code
     model_answer: str = ""
