@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from grader.authoring.imports import import_block, providing
 from grader.authoring.reference import Definition, Reference
-from grader.authoring.snippets import Edit, Snippet
 from grader.authoring.stubs import join_blocks
+from grader.files.snippets import Edit, Snippet
 
 
 def compose(

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from grader.authoring.snippets import Snippet
 from grader.course.decorators import decorator_role
 from grader.course.layout import Course
+from grader.files.snippets import Snippet
 from grader.model.errors import CourseError
 
 Import = ast.Import | ast.ImportFrom

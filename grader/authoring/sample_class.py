@@ -12,9 +12,9 @@ from grader.authoring.build import build
 from grader.authoring.compose import compose
 from grader.authoring.reference import Definition, Reference
 from grader.authoring.scaffold import STARTER_TOPIC, new_course
-from grader.authoring.snippets import Snippet
 from grader.course.layout import Course
 from grader.files.disk import write_atomically
+from grader.files.snippets import Snippet
 from grader.model.errors import InputError, unknown
 
 LABEL = "A made-up submission, composed by `grade demo` from the course's solutions and known mistakes."

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from grader.authoring.imports import import_block, providing
 from grader.authoring.reference import Definition, Import, Reference
-from grader.authoring.snippets import Snippet, docstring_node
+from grader.files.snippets import Snippet, docstring_node
 from grader.model.declaration import SCRATCH_LIBRARIES
 from grader.model.topic import TaskSpec, TopicSpec
 

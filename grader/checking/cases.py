@@ -13,6 +13,7 @@ class Case:
     id: str  # the same on every machine: "visible/test_name/3"
     hidden: bool
     seed: int
+    is_public: bool = False  # its `rng` does not depend on the course's secret
 
     @property
     def label(self) -> str:

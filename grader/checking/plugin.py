@@ -153,7 +153,8 @@ class Checks:
         case = self.running.case
         if not case.hidden:
             raise CourseError("`rng` is for hidden checks; visible inputs must be the same on every machine.")
-        return np.random.default_rng([case.seed, *f"{self.seed}/{self.topic.name}".encode()])
+        secret = "" if case.is_public else self.seed
+        return np.random.default_rng([case.seed, *f"{secret}/{self.topic.name}".encode()])
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> pytest.TestReport:

@@ -77,6 +77,15 @@ class Call(Message):
     seconds: float
     solution: str = ""  # in a reference runner, "mistake/number" picks a wrong solution
     picture: bool = False
+    most_lines: int = 0  # makes this a trial, which earns nothing and may run only so many lines
+    edit: int = 0  # in a trial, the number of a small edit to make first
+
+
+class Slip(Struct):
+    """What an edit would mend."""
+
+    kind: str
+    line: CodeLine
 
 
 class Reply(Message):
@@ -91,6 +100,10 @@ class Reply(Message):
     seconds: float = 0.0
     png: bytes = b""
     obstacle: Obstacle | None = None
+    figures: int = 0  # how many a plot task drew
+    lines: int = 0  # of its own that a trial ran; its `trace` then ends where the function did
+    calls: int = 0  # of Python functions in a trial, also inside libraries
+    slip: Slip | None = None  # None if there is no edit of that number
     notes: list[Note] = []  # on the data files that were served in place of others
 
 

@@ -126,6 +126,7 @@ class TaskResult(Struct):
     pictures: list[Picture] = []
     kind: Kind = "function"
     example: Failure | None = None  # a failing call that is no hidden case
+    suspect: CodeLine | None = None  # the line that `mistake` points at
 
     @property
     def topic(self) -> str:

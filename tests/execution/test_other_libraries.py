@@ -107,9 +107,9 @@ def test_seaborn_legend_patches_are_no_bars(sideways):
     sns = pytest.importorskip("seaborn")
     table = pd.DataFrame({"shop": list("aabb"), "day": list("xyxy"), "sold": [1, 0, 3, 4]})
     x, y = ("sold", "shop") if sideways else ("shop", "sold")
-    figure, _ = drawn_by(lambda: sns.barplot(table, x=x, y=y, hue="day").axvspan(0, 1), False)
+    figure, *_ = drawn_by(lambda: sns.barplot(table, x=x, y=y, hue="day").axvspan(0, 1), False)
     (panel,) = figure.panels
     assert sorted(bar[2 if sideways else 3] for bar in panel.bars) == [0, 1, 3, 4]
     assert panel.legend == ["x", "y"] and not panel.series
-    figure, _ = drawn_by(lambda: sns.boxplot(table, x=x, y=y, hue="day"), False)
+    figure, *_ = drawn_by(lambda: sns.boxplot(table, x=x, y=y, hue="day"), False)
     assert not figure.panels[0].bars

@@ -117,7 +117,8 @@ def _task_or_helper(root: Path, topic: str, part: Definition, is_built: bool) ->
 @cache
 def _harness(root: Path, topic: str, hidden: bool = True, seed: str | None = None) -> Harness:
     return Harness(
-        Judge(Course(root), Settings(hidden=hidden, seed=seed), server=_server(root)), _references[topic]
+        Judge(Course(root), Settings(hidden=hidden, seed=seed, explains=False), server=_server(root)),
+        _references[topic],
     )
 
 

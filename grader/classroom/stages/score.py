@@ -72,7 +72,9 @@ def _marked(task: TaskResult, points: float | None) -> TaskResult:
     status: Status = "unmarked" if score is None else "passed" if score == task.max_score else "failed"
     reason = "A person gave this mark." * (score is not None)
     task = replace(task, status=status, score=score, reason=reason, checks=[], hidden_checks=[])
-    return task if status == "failed" else replace(task, mistake=None, example=None, fix_first=[])
+    return (
+        task if status == "failed" else replace(task, mistake=None, example=None, suspect=None, fix_first=[])
+    )
 
 
 def apply_policy(graded: Graded, policy: StudentPolicy) -> Graded:

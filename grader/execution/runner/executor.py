@@ -5,6 +5,7 @@ import random
 import sys
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from grader.execution import wire
 from grader.execution.protocol import Call, Reply, Request
 from grader.execution.runner import errors, output, timer
 from grader.execution.runner.forbidden import Guard
+from grader.execution.runner.trials import Edits, counted
 from grader.model import limits
 from grader.model.topic import TaskSpec
 
@@ -29,6 +31,7 @@ class Executor:
         self.namespace, self.sources, self.guard = namespace, sources, guard or Guard([], bool)
         self.tasks = {task.name: task for task in tasks}
         self.kept: dict[int, list[Any]] = {}  # call number -> the live objects in its reply
+        self.edits: dict[str, Edits] = {}  # by task
         self.captures = [stream for stream in (sys.stdout, sys.stderr) if isinstance(stream, output.Capture)]
         self.last_error: BaseException | None = None  # kept for a debugger
         self.in_own_process = False  # the student's kernel or pytest, rather than a runner
@@ -43,7 +46,9 @@ class Executor:
         try:
             try:
                 timer.start(call.seconds)
-                with self.guard.armed(self.namespace):
+                reply.slip = self.edits_of(task.name).slip(call.edit) if call.edit else None
+                trial = counted(call.most_lines, self.sources, reply) if call.most_lines else nullcontext()
+                with self.guard.armed(self.namespace), trial:
                     self.answer(call, task, reply)
             finally:
                 timer.start(0)
@@ -63,7 +68,13 @@ class Executor:
     def solution(self, call: Call) -> Any:
         if call.request.task not in self.namespace:
             raise NameError(f"`{call.request.task}` is no longer defined")
-        return self.namespace[call.request.task]
+        task = call.request.task
+        return self.edits_of(task).edited(call.edit) if call.edit else self.namespace[task]
+
+    def edits_of(self, task: str) -> Edits:
+        if task not in self.edits:
+            self.edits[task] = Edits(self.namespace.get(task), self.sources)
+        return self.edits[task]
 
     def answer(self, call: Call, task: TaskSpec, reply: Reply) -> Any:
         request = call.request
@@ -77,7 +88,7 @@ class Executor:
             if task.plot and not request.target:
                 from grader.execution.runner.figures import drawn_by
 
-                value, reply.png = drawn_by(
+                value, reply.png, reply.figures = drawn_by(
                     lambda: _invoke(subject, args, kwargs, task, request), call.picture
                 )
             else:

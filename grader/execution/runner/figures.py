@@ -14,8 +14,11 @@ from grader.model.figure import Figure, Panel, Series
 _NO_LINE = ("None", "none", "", " ")
 
 
-def drawn_by(draw: Callable[[], Any], picture: bool) -> tuple[Figure | None, bytes]:
-    """Call `draw`, and return the figure that it returned or else drew last, with a PNG if asked."""
+def drawn_by(draw: Callable[[], Any], picture: bool) -> tuple[Figure | None, bytes, int]:
+    """Call `draw`, and return the figure that it returned or else drew last.
+
+    With it come a PNG of the last few figures, if asked, and the number of figures that it drew.
+    """
     made: list[Any] = []
     kind: Any = matplotlib.figure.Figure
     create, show, clear = kind.__init__, plt.show, plt.clf
@@ -37,12 +40,17 @@ def drawn_by(draw: Callable[[], Any], picture: bool) -> tuple[Figure | None, byt
         kind.__init__, plt.show, plt.clf = create, show, clear
         finish()
 
-    for figure in [*_figures_in(returned), *reversed(made)]:
-        panels = [_panel(axes) for axes in figure.axes if axes.has_data() and not hasattr(axes, "_colorbar")]
-        if panels:
-            has_colorbar = any(hasattr(axes, "_colorbar") for axes in figure.axes)
-            return Figure(figure.get_suptitle(), panels, has_colorbar), _png(figure) if picture else b""
-    return None, b""
+    drawn = [*filter(_data_axes, _figures_in(returned))][:1] or [*filter(_data_axes, reversed(made))]
+    if not drawn:
+        return None, b"", 0
+    figure = drawn[0]
+    has_colorbar = any(hasattr(axes, "_colorbar") for axes in figure.axes)
+    described = Figure(figure.get_suptitle(), list(map(_panel, _data_axes(figure))), has_colorbar)
+    return described, _stacked(list(map(_png, drawn[2::-1]))) if picture else b"", len(drawn)
+
+
+def _data_axes(figure: Any) -> list[Any]:
+    return [axes for axes in figure.axes if axes.has_data() and not hasattr(axes, "_colorbar")]
 
 
 def _figures_in(returned: Any) -> Iterator[Any]:
@@ -55,6 +63,16 @@ def _figures_in(returned: Any) -> Iterator[Any]:
 def _png(figure: Any) -> bytes:
     stream = io.BytesIO()
     figure.savefig(stream, format="png", dpi=min(72, 640 / max(figure.get_size_inches())), facecolor="white")
+    return stream.getvalue()
+
+
+def _stacked(pngs: list[bytes]) -> bytes:
+    if len(pngs) == 1:
+        return pngs[0]
+    images = [plt.imread(io.BytesIO(png)) for png in pngs]
+    width, stream = max(image.shape[1] for image in images), io.BytesIO()
+    rows = [np.pad(one, ((0, 0), (0, width - one.shape[1]), (0, 0)), constant_values=1) for one in images]
+    plt.imsave(stream, np.vstack(rows), format="png")
     return stream.getvalue()
 
 
