@@ -22,6 +22,8 @@ def install() -> None:
 def _adjust(name: str, module: Any) -> None:
     if name == "multiprocessing":
         _use_threads(module)
+    elif name == "torch.utils.data.dataloader":  # its workers would need shared memory
+        module.DataLoader.num_workers = property(lambda _: 0, lambda *_: None)
     elif name == "concurrent.futures.process":
         from concurrent.futures import ThreadPoolExecutor
 
@@ -50,10 +52,13 @@ def _use_threads(multiprocessing: Any) -> None:
         def close(self) -> None:
             pass
 
-        join_thread = close
+        join_thread = cancel_join_thread = close
 
     class Process(threading.Thread):
-        exitcode = 0
+        exitcode, pid = 0, 0
+
+        def terminate(self) -> None:
+            self.exitcode = -15  # a thread cannot be stopped, but ends with the runner
 
     class Manager(nullcontext[Any]):
         def __enter__(self) -> Any:
