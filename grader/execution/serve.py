@@ -74,6 +74,8 @@ def _serve(link: Link, confine: Callable[[Path], None] | None) -> None:
     def lock() -> None:
         if confine:
             os.environ["MPLCONFIGDIR"] = scratch
+            if "matplotlib" not in sys.modules:  # with no cache, it would scan every font of a laptop
+                os.environ["MPL_IGNORE_SYSTEM_FONTS"] = "1"
             confine(Path(scratch))
 
     executor: Executor

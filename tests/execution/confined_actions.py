@@ -79,6 +79,14 @@ def succeeds(action):
     return True
 
 
+def imports(name):
+    try:
+        __import__(name)
+    except (ImportError, OSError):
+        return False
+    return True
+
+
 def everyday():
     """Use what a student's standard-library code may, and return what came of it."""
     import decimal

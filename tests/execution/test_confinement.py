@@ -14,7 +14,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-from installs import CHECKOUT, environment, needs_root, python_for_anyone
+from installs import CHECKOUT, VERSION, environment, needs_root, python_for_anyone
 
 from grader.execution.confinement import grants, landlock, seccomp, syscalls
 from grader.model.errors import InputError
@@ -76,15 +76,17 @@ def close_secrets(root):
         (root / name).chmod(0o750)
 
 
-def run(root, code, *, fallback=False, ordinary=False, install=None):
+def run(root, code, *, fallback=False, ordinary=False, install=None, python=None):
     if fallback and not ordinary:
         needs_root()
     if not fallback and not landlock.version():
         pytest.skip("this kernel has no Landlock")
-    python, identity = sys.executable, {}
+    identity = {}
     if ordinary and os.geteuid() == 0:
-        python, identity = python_for_anyone(), {"user": ORDINARY, "group": ORDINARY, "extra_groups": []}
-        install = install or "editable"
+        identity = {"user": ORDINARY, "group": ORDINARY, "extra_groups": []}
+        if not python:
+            python, install = python_for_anyone(), install or "editable"
+    python = python or sys.executable
     if install:
         python = environment(root / "course/.venv", install, python)
     for path in (root, *root.rglob("*")) if identity else ():
@@ -201,6 +203,37 @@ def test_an_editable_install_does_not_open_its_checkout(root):
     reads = [CHECKOUT / "grader/model/limits.py", CHECKOUT / "pyproject.toml"]
     call = f"[succeeds(Path(name).read_bytes) for name in {list(map(str, reads))}]"
     assert run(root, f"answer(inside(start(), {call!r}))", install="editable") == [True, False]
+
+
+@pytest.mark.parametrize("ordinary", [False, True])
+def test_libraries_in_the_user_s_own_folder_and_editable_ones_can_be_imported(root, ordinary):
+    packages = root / f".local/lib/python{VERSION}/site-packages"
+    files = {
+        packages / "own.py": "",
+        packages / "toolbox.pth": str(root / "course"),
+        packages / "toolbox-1.dist-info/direct_url.json": '{"dir_info": {"editable": true}}',
+        packages / "toolbox-1.dist-info/top_level.txt": "toolbox\nsolutions",
+        root / "course/toolbox/__init__.py": "",
+        root / "course/toolbox/part.py": "",
+        root / "course/solutions/__init__.py": "",
+        root / "course/solutions/secret.py": "",
+        root / "course/notes.py": "",
+    }
+    for path, text in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    python = environment(
+        root / "course/.venv", "editable", python_for_anyone() if ordinary else sys.executable
+    )
+    settings = python.parent.with_name("pyvenv.cfg")
+    settings.write_text(settings.read_text().replace("site-packages = false", "site-packages = true"))
+    code = """
+with start() as server:
+    inside(server, "1")
+    (root / "course/new.txt").touch()  # Python lists a folder again once it has changed
+    answer(inside(server, "[imports(name) for name in ('own', 'toolbox.part', 'solutions.secret', 'notes')]"))
+"""
+    assert run(root, code, ordinary=ordinary, python=python) == [True, True, False, False]
 
 
 def test_one_runner_cannot_read_the_scratch_folder_of_another(root):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from grader.execution.confinement import grants, kernel, landlock, mounts, seccomp, users
 from grader.execution.confinement.detours import Detours
+from grader.execution.confinement.editable import EditableLibraries
 from grader.model.errors import InputError
 
 DOCKER_COMMANDS = (
@@ -44,8 +45,10 @@ class Confinement:
         self._abi = landlock.version()
         self._users = None if self._abi else users.Users(users.spare_ids())
         self._filter = seccomp.assemble(os.uname().machine)
+        editable = EditableLibraries(secrets)
+        sys.meta_path.append(editable)
         self._grants = grants.outermost(
-            [*grants.installation(), grants.PACKAGE, *grants.with_link_targets(readable)]
+            [*grants.installation(), grants.PACKAGE, *editable.paths, *grants.with_link_targets(readable)]
         )
         grants.refuse_overlap(self._grants, secrets)
         self._detours = None
