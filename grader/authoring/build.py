@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING, Literal
 import msgspec
 
 from grader.authoring.course_page import course_page
+from grader.authoring.giveaways import refuse_answer_text, refuse_free_points
 from grader.authoring.lessons import notebook
 from grader.authoring.reference import Reference
 from grader.authoring.strays import strays
 from grader.authoring.stubs import Stub
+from grader.authoring.visible_checks import VisibleChecks, is_generated
 from grader.course.edits import fingerprint, is_edited, set_aside
 from grader.course.key_sources import check_files, key_sources
 from grader.course.layout import Course
@@ -77,10 +79,18 @@ def build(
             return stack.enter_context(Judge(course, Settings(hidden=True, confined=False)))
 
         for topic in topics or course.topics:
+            checks = None
             try:
-                spec, files = _topic_files(course, judge, topic, mode)
+                reference = _reference(course, topic)
+                checks = VisibleChecks(course, reference)
+                if checks.text:  # first, because the judge reads it
+                    linted = read_ledger(_ledger_file(course, topic)).linted
+                    yield from _write(
+                        course, topic, {course.visible_checks(topic): checks.text}, mode, linted
+                    )
+                spec, files = _topic_files(course, judge, reference, mode)
             except CourseError as error:
-                yield BuildReport(topic, "error", str(error))
+                yield BuildReport(topic, "error", checks.located(str(error)) if checks else str(error))
                 continue
             specs.append(spec)
             linted = _lint_stamp(course, topic) if files[course.key_file(topic)] else ""
@@ -106,20 +116,27 @@ def require_current(course: Course, topics: list[str]) -> None:
         raise kind("\n".join(problem.message for problem in problems))
 
 
-def _topic_files(
-    course: Course, judge: Callable[[], "Judge"], topic: str, mode: BuildMode
-) -> tuple[TopicSpec, dict[Path, str | None]]:
-    """Return a topic and its generated files; None stands for a key that is due to be recorded."""
+def _reference(course: Course, topic: str) -> Reference:
     if topic.startswith("test_") or not topic.isidentifier():
         advice = "Checks go in solutions/checks/; a leading _ sets a file aside."
-        raise CourseError(f"solutions/{topic}.py:1: {topic!r} cannot name a topic. {advice}")
+        raise CourseError(
+            f"{course.relative(course.reference(topic))}:1: {topic!r} cannot name a topic. {advice}"
+        )
+    return Reference(course, topic)
+
+
+def _topic_files(
+    course: Course, judge: Callable[[], "Judge"], reference: Reference, mode: BuildMode
+) -> tuple[TopicSpec, dict[Path, str | None]]:
+    """Return a topic and its generated files; None stands for a key that is due to be recorded."""
+    topic = reference.topic
     key = None if mode == "force" else _current_key(course, judge, topic)
     spec = key.topic if key else judge().topic(topic).spec
-    reference = Reference(course, topic)
     stub = Stub(reference, spec)
+    handouts = {course.stub(topic): stub.module(), course.notebook(topic): notebook(course, spec, stub)}
+    refuse_answer_text(reference, spec, handouts[course.notebook(topic)])
     files: dict[Path, str | None] = {
-        course.stub(topic): stub.module(),
-        course.notebook(topic): notebook(course, spec, stub),
+        **handouts,
         course.key_file(topic): course.key_file(topic).read_text("utf-8-sig") if key else None,
     }
     records = key is None and mode != "check" and not _may_have_lost_checks(course, topic)
@@ -131,6 +148,7 @@ def _topic_files(
         from grader.authoring.recording import record_key
 
         files[course.key_file(topic)] = _formatted(record_key(judge(), topic))
+        refuse_free_points(judge(), reference, handouts)
     return spec, files
 
 
@@ -205,6 +223,7 @@ def _remove_orphans(course: Course, mode: BuildMode) -> Iterator[BuildReport]:
         files = [
             f for f in (course.stub(topic), course.notebook(topic), course.key_file(topic)) if f.exists()
         ]
+        files += [course.visible_checks(topic)] * is_generated(course, topic)
         for file in files:
             name = course.relative(file)
             if mode == "check":

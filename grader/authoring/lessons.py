@@ -1,15 +1,16 @@
-"""A topic's notebook: the Markdown lesson with each task's stub and check cell in their places."""
+"""The notebook that students get, made from the source notebook or from the Markdown lesson."""
 
 import ast
 import re
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 import nbformat
 from nbformat import v4
 
 from grader.authoring.imports import import_block
-from grader.authoring.stubs import Stub, join_blocks
+from grader.authoring.stubs import HandoutCell, Stub, join_blocks
 from grader.course.layout import Course
 from grader.execution.loader.parsing import parse
 from grader.files.disk import digest
@@ -22,32 +23,48 @@ PIECE = re.compile(
     r"|^[ \t]*<!--\s*task:\s*(?P<task>\S+?)\s*-->[ \t]*$",
     re.MULTILINE | re.DOTALL,
 )
-LessonCell = tuple[str, str, str]  # kind, id (empty to derive one from the text), source
 
 
 def notebook(course: Course, spec: TopicSpec, stub: Stub) -> str:
+    made = v4.new_notebook(metadata={"kernelspec": KERNEL, "language_info": {"name": "python"}})
+    made.nbformat_minor = 5
+    makers: dict[str, Any] = {"code": v4.new_code_cell, "markdown": v4.new_markdown_cell}
+    seen: Counter[str] = Counter()
+    for given in (
+        _from_source(spec, stub) if stub.reference.source.is_notebook else _from_lesson(course, spec, stub)
+    ):
+        name = given.id if re.fullmatch(r"[\w-]{1,60}", given.id, re.ASCII) else digest(given.text)[:8]
+        seen[name] += 1
+        cell = makers.get(given.kind, v4.new_raw_cell)(given.text)
+        cell.id = name if seen[name] == 1 else f"{name}-{seen[name]}"
+        cell.update({"attachments": given.attachments} if given.attachments else {})
+        made.cells.append(cell)
+    return f"{nbformat.writes(made)}\n"
+
+
+def _from_source(spec: TopicSpec, stub: Stub) -> list[HandoutCell]:
+    cells = stub.cells
+    first = next(position for position, cell in enumerate(cells) if cell.kind == "code" or cell.id)
+    first = min(first, 1)  # below the title, and not between a question and its answer
+    return [*cells[:first], _first_cell(spec, stub, ["check"]), *cells[first:]]
+
+
+def _from_lesson(course: Course, spec: TopicSpec, stub: Stub) -> list[HandoutCell]:
     file = course.lesson(spec.name)
     try:
         lesson = file.read_text("utf-8-sig") if file.exists() else _plain_lesson(spec, stub)
     except UnicodeDecodeError:
         raise CourseError(f"{course.relative(file)}:1: save this file as UTF-8.") from None
-    cells = [_first_cell(spec, stub), *_cells(lesson, course.relative(file), spec, stub)]
-    made = v4.new_notebook(metadata={"kernelspec": KERNEL, "language_info": {"name": "python"}})
-    made.nbformat_minor = 5
-    seen: Counter[str] = Counter()
-    for kind, name, source in cells:
-        name = name if re.fullmatch(r"[\w-]{1,60}", name, re.ASCII) else digest(source)[:8]
-        seen[name] += 1
-        cell = v4.new_code_cell(source) if kind == "code" else v4.new_markdown_cell(source)
-        cell.id = name if seen[name] == 1 else f"{name}-{seen[name]}"
-        made.cells.append(cell)
-    return f"{nbformat.writes(made)}\n"
+    return [
+        _first_cell(spec, stub, ["check", "load_dataset"]),
+        *_cells(lesson, course.relative(file), spec, stub),
+    ]
 
 
-def _first_cell(spec: TopicSpec, stub: Stub) -> LessonCell:
-    ours = ast.ImportFrom("grader", [ast.alias("check"), ast.alias("load_dataset")], 0)
+def _first_cell(spec: TopicSpec, stub: Stub, names: list[str]) -> HandoutCell:
+    ours = ast.ImportFrom("grader", [ast.alias(name) for name in names], 0)
     blocks = [import_block([*stub.imports, ours]), f'TOPIC = "{spec.name}"', *stub.shared]
-    return "code", "setup", join_blocks(blocks)
+    return HandoutCell("code", join_blocks(blocks), "setup")
 
 
 def _plain_lesson(spec: TopicSpec, stub: Stub) -> str:
@@ -57,7 +74,7 @@ def _plain_lesson(spec: TopicSpec, stub: Stub) -> str:
     return "\n\n".join(filter(None, [f"# {spec.title}", introduction.strip(), advice])) + f"\n{tasks}"
 
 
-def _cells(lesson: str, file: str, spec: TopicSpec, stub: Stub) -> Iterator[LessonCell]:
+def _cells(lesson: str, file: str, spec: TopicSpec, stub: Stub) -> Iterator[HandoutCell]:
     def error(position: int, message: str, lines_below: int = 0) -> CourseError:
         return CourseError(f"{file}:{lesson.count(chr(10), 0, position) + 1 + lines_below}: {message}")
 
@@ -77,24 +94,19 @@ def _cells(lesson: str, file: str, spec: TopicSpec, stub: Stub) -> Iterator[Less
                     raise error(piece.start(), f"this code defines {task.name}, which is the student's task.")
             for broken in (part for part in parse(piece["code"]) if part.error):
                 raise error(piece.start(), broken.error, broken.error_line)
-            yield "code", "", piece["code"].strip("\n")
+            yield HandoutCell("code", piece["code"].strip("\n"))
             continue
         if name not in stub.tasks:
             raise error(piece.start(), unknown("task", name, stub.tasks))
         if name in placed:
             raise error(piece.start(), f"the task {name} is placed twice; remove one marker.")
         placed.add(name)
-        yield "code", f"task-{name}", stub.tasks[name]
-        yield (
-            "code",
-            f"check-{name}",
-            f'check("{name}")' if spec.task(name).kind == "value" else f"check({name})",
-        )
+        yield from stub.tasks[name]
     yield from _prose(lesson[done:])
     for name in stub.tasks:
         if name not in placed:
             raise error(len(lesson.rstrip()), f"the lesson lacks a task; add the line <!-- task: {name} -->")
 
 
-def _prose(text: str) -> list[LessonCell]:
-    return [("markdown", "", text.strip("\n"))] if text.strip() else []
+def _prose(text: str) -> list[HandoutCell]:
+    return [HandoutCell("markdown", text.strip("\n"))] if text.strip() else []

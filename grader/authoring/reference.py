@@ -1,16 +1,17 @@
-"""A topic's reference file, read as text: its definitions, and which are tasks and mistakes."""
+"""A topic's source, read as text: its definitions, and which are tasks and mistakes."""
 
 import ast
 import re
-import symtable
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from grader.course.decorators import decorator_role
 from grader.course.layout import Course
+from grader.course.names import binds, bound_names, read_names
+from grader.course.outline import Outline
+from grader.course.source import Source
 from grader.files.snippets import Snippet
-from grader.model.errors import CourseError
 
 Import = ast.Import | ast.ImportFrom
 
@@ -34,7 +35,7 @@ class Definition:
     @cached_property
     def needs(self) -> list[str]:
         """The top-level names that it reads."""
-        return sorted(set(_global_reads(symtable.symtable(self.text, "<definition>", "exec"))))
+        return sorted(read_names(self.text))
 
 
 @dataclass(frozen=True)
@@ -49,27 +50,34 @@ class WrongForm:
 class Reference:
     def __init__(self, course: Course, topic: str) -> None:
         self.topic = topic
-        self.file = course.relative(course.reference(topic))
+        self.source = Source(course.reference(topic))
+        self.outline = Outline(self.source)
+        self.snippet = Snippet(self.source.python, tree=self.source.tree)
+        self.file, self.place, self.error = self.source.name, self.source.place, self.source.error
+        self.statements: dict[ast.stmt, Definition] = {}
         self.imports: list[Import] = []
         self.definitions: dict[str, list[Definition]] = {}
-        self.tasks: dict[str, Definition] = {}
-        self.values: set[str] = set()
+        self.values: set[str] = set()  # those that are declared on a function
         self.wrong_forms: list[WrongForm] = []
-        try:
-            self.snippet = Snippet(course.reference(topic).read_text("utf-8-sig"), self.file)
-        except SyntaxError as error:
-            raise self.error(error.lineno or 1, f"{error.msg}.") from None
-        except UnicodeDecodeError:
-            raise self.error(1, "save this file as UTF-8.") from None
         for statement in self.snippet.tree.body:
             self._read(statement)
+        self.tasks = {name: self.statements[task.node] for name, task in self.outline.tasks.items()}
         # Modules beside the reference that it may import, and that a submission composed from it then needs.
         shared = {file.name: file.read_bytes() for file in sorted(course.solutions.glob("_*.py"))}
         imports_one = any(re.search(rf"(import|from) {name[:-3]}\b", self.snippet.text) for name in shared)
         self.helper_files = shared if imports_one else {}
 
-    def error(self, line: int, message: str) -> CourseError:
-        return CourseError(f"{self.file}:{line}: {message}")
+    @property
+    def runs_in_order(self) -> bool:
+        """Whether top-level code is part of the work. Otherwise the source is only a set of definitions."""
+        return self.outline.provides or bool(self.outline.roles.declarations)
+
+    def answer_of(self, task: str) -> list[Definition]:
+        """Return the statements that a student writes for a task."""
+        found, roles = self.outline.tasks[task], self.outline.roles
+        own = [node for node in roles.work if node.lineno in found.answer and roles.is_answer(node)]
+        nodes = [found.node] if found.node in roles.definitions else own
+        return [self.statements[node] for node in nodes if node in self.statements]
 
     def closure(self, names: Iterable[str]) -> list[Definition]:
         """Return the definitions of `names` and of all that they read, in the file's order."""
@@ -93,28 +101,35 @@ class Reference:
             # `TABLE[0] = 1` or `plt.style.use(...)` binds nothing, and belongs to the name that it changes.
             text = self.snippet.of(statement)
             names = bound_names(text) or re.findall(r"^\w+", text)
-            self._add(
-                Definition(tuple(name for name in names if name not in self.tasks), text, statement.lineno)
-            )
+            defined = [getattr(node, "name", "") for node in self.outline.roles.definitions]
+            own = tuple(name for name in names if name not in defined)
+            self._add(statement, Definition(own, text, statement.lineno))
 
     def _read_decorated(self, node: ast.FunctionDef | ast.ClassDef) -> None:
         roles = [
             (decorator, *decorator_role(decorator, self.snippet.tree)) for decorator in node.decorator_list
         ]
-        kept = "".join(f"@{self.snippet.of(decorator)}\n" for decorator, role, _ in roles if not role)
+        others = [d for d, role, _ in roles if not role and not self.outline.roles.called(d)]
+        kept = "".join(f"@{self.snippet.of(decorator)}\n" for decorator in others)
         definition = Definition((node.name,), kept + self.snippet.of(node), node.lineno - kept.count("\n"))
-        self._add(definition)
+        self._add(node, definition)
         for decorator, role, owner in roles:
-            if role in ("task", "value"):
-                self.tasks[node.name] = definition
-                self.values.update([node.name] if role == "value" else [])
+            if role == "value":
+                self.values.add(node.name)
             elif role == "mistake":
-                self.wrong_forms.append(WrongForm(owner, _mistake_id(decorator) or node.name, definition))
+                task = self._task_held_by(owner, node.lineno)
+                self.wrong_forms.append(WrongForm(task, _mistake_id(decorator) or node.name, definition))
             elif role == "variant":
                 known = [form for form in self.wrong_forms if form.definition.names == (owner,)]
                 self.wrong_forms += [WrongForm(form.task, form.mistake, definition) for form in known[-1:]]
 
-    def _add(self, definition: Definition) -> None:
+    def _task_held_by(self, name: str, line: int) -> str:
+        """After `fit = value(..., name="line")`, the mistakes of the task `line` hang on `fit`."""
+        above = [task for task in self.outline.tasks.values() if task.line < line]
+        return next((task.name for task in reversed(above) if name in binds(task.node)), name)
+
+    def _add(self, node: ast.stmt, definition: Definition) -> None:
+        self.statements[node] = definition
         for name in definition.names:
             self.definitions.setdefault(name, []).append(definition)
 
@@ -124,14 +139,3 @@ def _mistake_id(decorator: ast.expr) -> str | None:
         if keyword.arg == "id" and isinstance(keyword.value, ast.Constant):
             return str(keyword.value.value or "")
     return None
-
-
-def bound_names(text: str) -> list[str]:
-    symbols = symtable.symtable(text, "<definition>", "exec").get_symbols()
-    return [symbol.get_name() for symbol in symbols if symbol.is_assigned() or symbol.is_imported()]
-
-
-def _global_reads(table: symtable.SymbolTable) -> Iterator[str]:
-    yield from (s.get_name() for s in table.get_symbols() if s.is_global() and s.is_referenced())
-    for child in table.get_children():
-        yield from _global_reads(child)

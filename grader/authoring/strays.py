@@ -30,6 +30,19 @@ def _misnamed(course: Course) -> Iterator[tuple[str, str]]:
 
 
 def _misplaced(course: Course) -> Iterator[tuple[str, str]]:
+    for file in sorted(course.source_notebooks()):
+        if course.reference(file.stem) != file:
+            yield (
+                file.stem,
+                _never_used(course, file, f"The topic's source is {file.stem}.py; keep only one of them."),
+            )
+        elif course.lesson(file.stem).exists():
+            yield (
+                file.stem,
+                _never_used(
+                    course, course.lesson(file.stem), f"Write the lesson in {course.relative(file)}."
+                ),
+            )
     for pattern in (course.visible_checks("TOPIC"), course.hidden_checks("TOPIC")):
         for file in sorted(pattern.parent.glob("[!._]*.py")):
             # A helper may hold tests that both kinds of check import.

@@ -1,4 +1,4 @@
-"""The file that a student fills in: built up from signatures and docstrings, never cut from a solution."""
+"""The file that a student fills in: the source without its marked answers, or only its signatures."""
 
 import ast
 import io
@@ -6,11 +6,18 @@ import re
 import textwrap
 import tokenize
 from collections.abc import Iterator
+from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 from grader.authoring.imports import import_block, providing
 from grader.authoring.reference import Definition, Import, Reference
+from grader.course.names import lines_of
+from grader.course.redaction import Replacements
+from grader.course.source import plain_python
+from grader.files.magics import CELL_MAGIC
 from grader.files.snippets import Snippet, docstring_node
 from grader.model.declaration import SCRATCH_LIBRARIES
+from grader.model.kinds import ANSWER_END, CHOICE, LOOPS_RULE, WRITTEN, kind
 from grader.model.topic import TaskSpec, TopicSpec
 
 RULE_WIDTH = 88
@@ -20,37 +27,148 @@ SCRATCH_RULE = (
 )
 
 
+class HandoutCell(NamedTuple):
+    kind: str  # "code", "markdown" or "raw"
+    text: str
+    id: str = ""  # empty to derive one from the text
+    in_module: str | None = None  # what the module has instead; by default, prose becomes comments
+    attachments: dict[str, Any] = {}
+
+
 class Stub:
     """The parts of a topic's stub, which its module and its notebook share."""
 
     def __init__(self, reference: Reference, spec: TopicSpec) -> None:
-        self.reference = reference
-        self.tasks = {task.name: self._task(task) for task in spec.tasks}
-        needed = {name for text in self.tasks.values() for name in _names_in_signatures(text)}
+        self.reference, self.spec, self.outline = reference, spec, reference.outline
+        for task in spec.tasks:
+            if task.name not in reference.tasks:
+                message = f"write the task {task.name} as a decorated top-level def or class."
+                raise reference.error(1, message)
+        self.imports = self._declared_imports()
+        self.shared: list[str] = []  # the code above a module's first task
+        self.tasks: dict[str, list[HandoutCell]] = {}  # each with the cells between it and the last one
+        if self.outline.provides:
+            self._cut()
+            return
+        self.tasks = {task.name: self._declared(task) + self._check(task) for task in spec.tasks}
+        code = [cell.text for cell in self.cells if cell.id.startswith("task-") and cell.kind == "code"]
+        needed = {name for text in code for name in _names_in_signatures(text)}
         self.shared = self._shared(needed)
-        self.imports = self._declared_imports() + providing(reference.imports, needed)
+        self.imports += providing(reference.imports, needed)
+
+    @property
+    def cells(self) -> list[HandoutCell]:
+        return [cell for cells in self.tasks.values() for cell in cells]
 
     def module(self) -> str:
-        docstring = docstring_node(self.reference.snippet.tree)
+        docstring = (
+            docstring_node(self.reference.snippet.tree) if not self.reference.source.is_notebook else None
+        )
         parts = [self.reference.snippet.of(docstring) if docstring else "", import_block(self.imports)]
-        blocks = [*filter(None, parts), *self.shared, *self.tasks.values()]
-        return join_blocks(blocks) + "\n"
+        blocks = [*parts, *self.shared, *map(_in_module, self.cells)]
+        text = join_blocks([block for block in blocks if block])
+        return (
+            re.sub(rf"\n+({ANSWER_END}\s+)*{ANSWER_END}$", f"\n{ANSWER_END}", text, flags=re.MULTILINE) + "\n"
+        )
 
-    def _task(self, task: TaskSpec) -> str:
-        if task.name not in self.reference.tasks:
-            raise self.reference.error(
-                1, f"write the task {task.name} as a decorated top-level def or class."
-            )
+    def _cut(self) -> None:
+        """Hand out the source, part by part, without its answers."""
+        source, waiting = self.reference.source, []
+        for part in self.outline.parts:
+            placed = [(task, self.outline.tasks[task.name]) for task in self.spec.tasks]
+            owners = [t for t, at in placed if at.answer == part or self._is_defined(t) and at.line in part]
+            cells = self._part(part, owners)
+            if (
+                part.start == 1
+                and not source.is_notebook
+                and not any(at.line in part or at.answer == part for _, at in placed)
+            ):
+                self.shared, cells = [cell.text for cell in cells], []
+            waiting += cells
+            for task, at in placed:
+                if at.line in part:
+                    own = [] if at.answer or self._is_defined(task) else self._declared(task)
+                    self.tasks[task.name], waiting = [*waiting, *own, *self._check(task)], []
+        self.tasks[list(self.tasks)[-1]] += waiting
+
+    def _part(self, part: range, owners: list[TaskSpec]) -> list[HandoutCell]:
+        source, handout = self.reference.source, self.outline.handout
+        cell, instead = source.cell_at(part.start), Replacements()
+        if cell.kind != "code":
+            if owners:
+                return self._declared(owners[0])
+            text = handout.of(part)
+            shown = {
+                name: file
+                for name, file in cell.attachments.items()
+                if re.search(rf"attachment:{re.escape(name)}(?![\w.-])", unquote(text))
+            }
+            return [HandoutCell(cell.kind, text, attachments=shown)] if text else []
+        if not source.is_notebook and (docstring := docstring_node(source.tree)):
+            instead |= dict.fromkeys(lines_of(docstring))
+        for task in filter(self._is_defined, owners):
+            at = self.outline.tasks[task.name]
+            instead |= {} if at.given else {at.line: self._definition(task)}
+        notes = [self._note(task) for task in owners if self.outline.tasks[task.name].given]
+        text = "\n".join(filter(None, [*notes, handout.of(part, instead)]))
+        if magic := CELL_MAGIC.match(handout.of(part, instead)):  # which must stay the first line
+            text = "\n".join(filter(None, [magic[1], *notes, magic.string[magic.end() + 1 :]]))
+        try:
+            python = plain_python(text)
+        except SyntaxError:
+            advice = "Put the markers around whole statements."
+            raise source.error(
+                part.start, f"without the answer, this is not valid Python. {advice}"
+            ) from None
+        name = f"task-{owners[0].name}" if owners else ""
+        return [HandoutCell("code", text, name, python.strip("\n"))] if text else []
+
+    def _is_defined(self, task: TaskSpec) -> bool:
+        return self.outline.tasks[task.name].node in self.outline.roles.definitions
+
+    def _note(self, task: TaskSpec) -> str:
+        return "\n".join(filter(None, [kind(task).heading(task), _comment(_rule(task))]))
+
+    def _declared(self, task: TaskSpec) -> list[HandoutCell]:
+        """Return the cells of a task of which the author provides no code."""
+        name, its = f"task-{task.name}", kind(task)
+        if self._is_defined(task):
+            return [HandoutCell("code", self._definition(task), name)]
+        node = self.outline.tasks[task.name].node
+        question = "" if self.reference.source.is_notebook else self.outline.handout.question(node)
+        cells = [HandoutCell("markdown", re.sub(r"(?m)^# ?", "", question), "", question)] if question else []
+        code = f"{self._note(task)}\n{its.stub(task)}"
+        if its.is_prose(task):
+            return [
+                *cells,
+                HandoutCell("markdown", WRITTEN.markdown_stub(task), name, code),
+            ]
+        if not task.options:
+            return [*cells, HandoutCell("code", code, name)]
+        options = "\n".join(f"- **{letter}.** {text}" for letter, text in CHOICE.letters(task).items())
+        short = f"{self._note(task)}\n# {CHOICE.instruction(task)}\n{task.name} = ..."
+        return [
+            *cells,
+            HandoutCell("markdown", options, "", ""),
+            HandoutCell("code", short, name, code),
+        ]
+
+    def _check(self, task: TaskSpec) -> list[HandoutCell]:
+        end = "" if self._is_defined(task) else ANSWER_END
+        return [HandoutCell("code", kind(task).check_line(task), f"check-{task.name}", end)]
+
+    def _definition(self, task: TaskSpec) -> str:
         definition = self.reference.tasks[task.name]
         node = definition.node
         assert isinstance(node, ast.FunctionDef | ast.ClassDef)
-        docstring = ast.get_docstring(node)
-        if not docstring:
+        docstring = ast.get_docstring(node) or ""
+        if not docstring and not self.reference.source.is_notebook:
             raise self.reference.error(definition.line, f"{task.name} needs a docstring: it is the contract.")
-        if task.kind == "value":
-            comments = "".join(f"# {line}".rstrip() + "\n" for line in docstring.split("\n"))
+        if task.name in self.reference.values:
+            comments = "".join(f"# {line}".rstrip() + "\n" for line in docstring.splitlines())
             return f"{comments}{task.name} = ..."
-        return _outline(definition.snippet, node, _rule(task))
+        outline = _outline(definition.snippet, node, _rule(task))
+        return outline if docstring else f"{_comment(_rule(task))}\n{outline}".lstrip()
 
     def _shared(self, needed: set[str]) -> list[str]:
         """Return the constants and type aliases that signatures name, adding what those name to `needed`."""
@@ -58,7 +176,9 @@ class Stub:
         waiting = sorted(needed)
         while waiting:
             name = waiting.pop()
-            for definition in [] if name in self.tasks else self.reference.definitions.get(name, []):
+            for definition in (
+                [] if name in self.reference.tasks else self.reference.definitions.get(name, [])
+            ):
                 if definition in found or isinstance(definition.node, ast.Expr):
                     continue
                 if not _holds_no_logic(definition.node):
@@ -98,10 +218,27 @@ def join_blocks(blocks: list[str]) -> str:
     return text
 
 
+def _in_module(cell: HandoutCell) -> str:
+    if cell.in_module is not None:
+        return cell.in_module
+    return (
+        cell.text
+        if cell.kind == "code"
+        else "\n".join(_comment(line) or "#" for line in cell.text.split("\n"))
+    )
+
+
+def _comment(text: str) -> str:
+    return textwrap.fill(
+        text, RULE_WIDTH + 12, initial_indent="# ", subsequent_indent="# ", break_long_words=False
+    )
+
+
 def _rule(task: TaskSpec) -> str:
     scratch = set(SCRATCH_LIBRARIES) <= set(task.forbid)
     others = [name for name in task.forbid if not (scratch and name in SCRATCH_LIBRARIES)]
     sentences = [SCRATCH_RULE] if scratch else []
+    sentences += [] if task.loops else [LOOPS_RULE]
     return " ".join(sentences + ([f"Using {' or '.join(others)} earns nothing."] if others else []))
 
 
@@ -118,7 +255,7 @@ def _outline(snippet: Snippet, node: ast.FunctionDef | ast.ClassDef, rule: str =
     if isinstance(node, ast.FunctionDef):
         return "\n".join([*lines, f"{indent}raise NotImplementedError"])
     members = list(_members(snippet, node, with_fields=bool(decorators)))
-    return "\n\n".join(["\n".join(lines), *members])
+    return "\n\n".join(["\n".join(lines), *members]) + ("" if docstring or members else f"\n{indent}...")
 
 
 def _members(snippet: Snippet, node: ast.ClassDef, with_fields: bool) -> Iterator[str]:

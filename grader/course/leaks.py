@@ -13,8 +13,11 @@ from pathlib import Path
 from grader.course.decorators import is_task
 from grader.course.key_sources import check_files
 from grader.course.layout import Course
+from grader.course.outline import Outline
+from grader.course.source import Source, authored
 from grader.files.disk import digest, files_in
 from grader.files.zips import unpacked
+from grader.model.errors import CourseError
 
 # Code counts as copied when this much of it is found. Very short code could be there by chance.
 _COPIED_SHARE = 0.8
@@ -99,8 +102,15 @@ class _Secrets:
         self.whole: dict[str, _Code] = {}  # what no file may hold
         self.parts: dict[str, _Code] = {}  # what a lesson or a visible check may share with a secret file
         self.checks: dict[str, _Code] = {}  # hidden checks, which a visible one may resemble
+        for file in (*course.solutions.glob("*.ipynb"), *course.solutions.glob("*.py")):
+            if self._read_marked(file):
+                code[course.relative(file)] = authored(file).decode(errors="replace")
+                self.copies[digest(file.read_bytes())] = course.relative(file)
+            elif file.suffix == ".py" and course.relative(file) in code:
+                self._read(course.relative(file), code[course.relative(file)])
         for name, text in code.items():
-            self._read(name, text)
+            if not re.fullmatch("solutions/[^/]+", name):
+                self._read(name, text)
         self.generated = {
             course.relative(file)
             for topic in course.topics
@@ -115,6 +125,28 @@ class _Secrets:
         )
         self.public = _Code(self.public_text.split("\n"))
         self.mentions = "\n".join([self.public_text, *code.values()])
+
+    def _read_marked(self, file: Path) -> bool:
+        """Of a source that provides code, only the marked answers and the unmarked tasks are secret."""
+        try:
+            outline = Outline(Source(file))
+        except CourseError:
+            return False
+        if not outline.provides or not outline.tasks:
+            return False
+        source, roles = outline.source, outline.roles
+        lines = [line.partition("#")[0] for line in source.lines]
+        answers = [outline.text_of(block).split("\n") for block in outline.blocks if block.is_answer]
+        self.parts[f"holds the answers of {source.name}"] = _Code([line for own in answers for line in own])
+        for node in (node for node in roles.checks if not roles.is_visible(node)):
+            self.checks[f"holds code from {source.place(node.lineno)}"] = _code_of([node], lines)
+        for name, task in outline.tasks.items():
+            own = [lines[n - 1] if n in outline.answers else _GAP for n in task.answer]
+            if task.node in roles.definitions:
+                self.tasks[name] = file.stem
+                own = own or _code_of([task.node], lines, False).lines
+            self.parts[f"holds the answer to {file.stem}.{name}"] = _Code(own)
+        return True
 
     def _read(self, name: str, text: str) -> None:
         lines = [line.partition("#")[0] for line in text.split("\n")]

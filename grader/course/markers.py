@@ -13,8 +13,8 @@ YOUR_CODE = "# YOUR CODE HERE"
 YOUR_ANSWER = "_Write your answer here._"
 _SECTIONS = "SOLUTION|PROMPT|HIDDEN TESTS|MARK SCHEME"
 _MARKER = re.compile(
-    rf"""\s*(?:(?:\"{{3}}|'{{3}});?\s*)?(?:#+|<!--|=+)?\s*(?:#+\s*)?(BEGIN|END) +({_SECTIONS})( +NO PROMPT)?"""
-    r"\s*(?:#+|-->|=+)?\s*"
+    rf"""\s*(?:(?:\"{{3}}|'{{3}});?\s*)?(?:#+|<!--|=+)?\s*(?:#+\s*)?"""
+    rf"(BEGIN|END) +({_SECTIONS})( +NO PROMPT)?\s*(?:#+|-->|=+)?\s*"
 )
 _ON_CODE = re.compile(r"(\s*[^#\s].*?)\s*#+ ?SOLUTION( NO PROMPT)?\s*")
 _ON_PROSE = re.compile(r"\s*\*\*SOLUTION:?\*\*")
@@ -79,8 +79,8 @@ def _blocks(source: Source, cell: SourceCell) -> Iterator[Block]:
             raise source.error(
                 number,
                 f"`{line.strip()}` looks like a mistyped marker, so students could get the answer. Write "
-                "`### BEGIN SOLUTION` above the answer and `### END SOLUTION` below it, or end a line of code "
-                "with `# SOLUTION`. If it is no marker, use other words.",
+                "`### BEGIN SOLUTION` above the answer and `### END SOLUTION` below it, or end a line "
+                "of code with `# SOLUTION`. If it is no marker, use other words.",
             )
     if opened:
         number, section = opened[0], opened[1][2]

@@ -53,6 +53,7 @@ class Outline:
         """The cells of the handout. One ends after each task, and a written answer has its own."""
         cuts = {cell.first_line for cell in self.source.cells} | {len(self.source.lines) + 1}
         cuts |= {lines_of(task.node).stop for task in self.tasks.values()}
+        cuts |= set() if self.source.is_notebook else {self._end_of_set_up()}
         for block in self.blocks:
             if block.is_answer and not self._is_code(block):
                 cuts |= {block.lines.start, block.lines.stop}
@@ -62,6 +63,12 @@ class Outline:
         lines = (self.source.lines[line - 1] for line in block.lines)
         text = "\n".join(line for line in lines if not is_marker(line))
         return textwrap.dedent(re.sub(r"(?m)\A\s*\*\*SOLUTION:?\*\*:?|\s*#+ ?SOLUTION.*$", "", text)).strip()
+
+    def _end_of_set_up(self) -> int:
+        """Return where the paragraph with a module's first answer begins."""
+        first = min([*self.answers, *(task.line for task in self.tasks.values())], default=1)
+        ends = [lines_of(node).stop for node in self.roles.body if lines_of(node).stop <= first]
+        return max((end for end in ends if not self.source.lines[end - 1].strip()), default=1)
 
     def _declared(self, node: ast.stmt) -> TaskOutline:
         if isinstance(node, ast.FunctionDef | ast.ClassDef):

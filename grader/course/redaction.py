@@ -20,6 +20,15 @@ class Redaction:
     def of(self, lines: range, instead: Replacements | None = None) -> str:
         return self._text(lines, self._replacements | (instead or {}))
 
+    def question(self, declaration: ast.stmt) -> str:
+        """Return the comment right above a declaration. A module has no other prose to ask with."""
+        above = self._source.lines[: declaration.lineno - 1]
+        is_marked = {line for block in self._blocks for line in block.lines}
+        start = len(above)
+        while start and above[start - 1].startswith("#") and start not in is_marked:
+            start -= 1
+        return "\n".join(above[start:])
+
     def _text(self, lines: range, replacements: Replacements) -> str:
         kept = (replacements.get(line, self._source.lines[line - 1]) for line in lines)
         return re.sub(r"\A\s*\n|\s+\Z", "", "\n".join(line for line in kept if line is not None))

@@ -27,7 +27,7 @@ class Roles:
                     names = DECLARING if local == "*" else [alias.name]
                     self._ours |= {alias.asname or name: name for name in names if name in DECLARING}
         self.definitions = [node for node in self.body if is_task(node, source.tree)]
-        self.declarations = {
+        self.declarations: dict[ast.stmt, ast.Call] = {
             node: call
             for node in self.body
             if isinstance(node, ast.Expr | ast.Assign)

@@ -10,9 +10,9 @@ Located = ast.expr | ast.stmt | ast.keyword
 
 
 class Snippet:
-    def __init__(self, text: str, filename: str = "<snippet>") -> None:
+    def __init__(self, text: str, tree: ast.Module | None = None) -> None:
         self.text = text
-        self.tree = ast.parse(text, filename)
+        self.tree = tree or ast.parse(text)
         self.lines = text.split("\n")
         self._starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
 

@@ -34,7 +34,7 @@ class Harness:
         judge.server.preload(self.spec.libraries_of([task.name for task in self.spec.tasks]))
 
     def place(self, task: str) -> str:
-        return f"{self.reference.file}:{self.reference.tasks[task].line}"
+        return self.reference.place(self.reference.tasks[task].line)
 
     def grade(
         self,

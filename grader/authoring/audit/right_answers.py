@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from grader.authoring.audit.findings import Finding, Report
 from grader.authoring.audit.harness import Harness, Verdict
 from grader.authoring.compose import compose
-from grader.authoring.reference import bound_names
+from grader.course.names import bound_names
 
 # How many times over a right answer must fit into its task's time limit.
 REFERENCE_ROOM = 10

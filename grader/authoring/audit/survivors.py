@@ -47,7 +47,7 @@ def prove_mutants(harness: Harness, part: Definition) -> Report:
             report.equivalent += 1
         elif not catch:
             claim = (
-                f"{harness.reference.file}:{mutant.line}: this mutant of {mutant.function} keeps full marks."
+                f"{harness.reference.place(mutant.line)}: this mutant of {mutant.function} keeps full marks."
             )
             mend = f"Add a case that catches it. If it is as right as the reference, say why in {file}:"
             report.findings.append(Finding(claim, mutant.diff(), f"{mend}\n{entry_for(mutant)}"))

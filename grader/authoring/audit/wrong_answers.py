@@ -74,7 +74,7 @@ def prove_mistakes(harness: Harness, task: TaskSpec) -> Report:
             mend = "Add a case on which the two differ, or make them one mistake that names the symptom."
         else:
             continue
-        claim = f"{reference.file}:{form.definition.line}: the mistake {form.definition.names[0]} {problem}."
+        claim = f"{reference.place(form.definition.line)}: the mistake {form.definition.names[0]} {problem}."
         report.findings.append(Finding(claim, verdict.reason, mend))
     return report
 

@@ -11,6 +11,7 @@ from grader.authoring.reference import Reference
 from grader.checking.suite import Suite
 from grader.grading.judge import Judge
 from grader.model.errors import CourseError
+from grader.model.kinds import kind
 from grader.model.topic import TaskSpec
 
 
@@ -35,10 +36,12 @@ def lint(judge: Judge, reference: Reference) -> None:
 
 def _unusable_tasks(reference: Reference, suite: Suite) -> Iterator[str]:
     for task in suite.topic.tasks:
+        if task.name not in reference.values and not kind(task).is_called:
+            continue
         if task.plot:
             yield from _whole_figures(suite, task)
         elif task.kind != "class" and _returns_nothing(suite, task):
-            place = f"{reference.file}:{reference.tasks[task.name].line}"
+            place = reference.place(reference.tasks[task.name].line)
             yield f"{place}: {task.name} gives None in every case; return its answer, or set plot=True."
 
 

@@ -6,6 +6,8 @@ from contextlib import suppress
 
 from grader.course.key_sources import check_files
 from grader.course.layout import Course
+from grader.course.source import Source
+from grader.course.source_checks import hidden_checks
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -17,6 +19,9 @@ class CheckSource:
         for file in self.files:
             with suppress(SyntaxError, ValueError):  # pytest reports it
                 self.trees[course.relative(file)] = ast.parse(file.read_bytes())
+        self.source = Source(course.reference(topic))
+        if written_there := hidden_checks(self.source):
+            self.trees[self.source.name] = ast.parse(written_there)
         self.functions = [
             (file, node)
             for file, tree in self.trees.items()

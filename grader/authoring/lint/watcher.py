@@ -29,7 +29,8 @@ class Watcher:
     def __init__(self, course: Course, source: CheckSource, caches: set[str]) -> None:
         self.course, self.caches = course, caches
         self.problems: list[str] = []
-        self._modules = {file.stem for file in source.files}
+        self._modules = {Path(name).stem for name in source.trees}
+        self._source = source.source
         self._fixtures: dict[str, object] = {}  # the values of those that are wider than a case
         self._before: dict[str, object] = {}
 
@@ -82,6 +83,7 @@ class Watcher:
         """Name the first line of the check that matches `pattern`, or else the check's own line."""
         code = inspect.unwrap(item.function).__code__
         lines, first = Path(code.co_filename).read_text("utf-8", "replace").split("\n"), code.co_firstlineno
+        lines = self._source.lines if self.course.relative(code.co_filename) == self._source.name else lines
         own = sorted({line for _, _, line in code.co_lines() if line and line > first})
         numbers = own if in_body else [*range(first, min(own, default=first)), *range(1, len(lines) + 1)]
         line = next((number for number in numbers if re.search(pattern, lines[number - 1])), first)
