@@ -130,6 +130,10 @@ def test_a_library_under_any_alias_earns_nothing(mark, answer):
         "warnings.simplefilter('ignore', ConvergenceWarning)\n"
         "class Half(BaseEstimator, ClassifierMixin):\n    def __init__(self):\n        super().__init__()\n"
         "        self.one = 1\ndef sigmoid(z):\n    return Half().one / (1 + np.exp(-z))",
+        "from scipy.special import expit\none = expit(np.inf)\ndef sigmoid(z, one=one):\n"
+        "    return one / (1 + np.exp(-z))",
+        "from scipy.special import expit\nif expit(1) > 0:\n    def sigmoid(z):\n"
+        "        return 1 / (1 + np.exp(-z))",
         PANDAS_ON_SCIPY,
     ],
 )

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from grader.execution.protocol import LoadStudent, Reply, UseLibrary
+from grader.execution.runner.computed_globals import reads_computed_globals
 from grader.execution.runner.forbidden import Guard
-from grader.execution.runner.withheld import WithheldLibraries, reads_computed_globals
+from grader.execution.runner.withheld import WithheldLibraries
 from grader.model.declaration import SCRATCH_LIBRARIES, is_from_scratch
 
 

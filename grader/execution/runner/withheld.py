@@ -4,10 +4,9 @@ Importing one always works. Using one in a task ends the task. Where pandas need
 value that top-level code computes with a library, the judge has another runner make the call: see lender.py.
 """
 
-import ast
 import builtins
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from functools import cache, partialmethod
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
@@ -141,38 +140,3 @@ def is_withheld(module: str) -> bool:
 
 def _library(name: str) -> str:
     return name.partition(".")[0]
-
-
-def reads_computed_globals(texts: Iterable[str], tasks: Sequence[str]) -> bool:
-    """Tell whether the tasks may read a global that comes of a call. In doubt, they may."""
-    try:
-        lines = ([line for line in text.split("\n") if not line.startswith(("%", "!"))] for text in texts)
-        statements = [statement for kept in lines for statement in ast.parse("\n".join(kept)).body]
-    except (SyntaxError, ValueError, RecursionError):
-        return True
-    reads: dict[str, set[str]] = {}
-    computed, fixed = set(), set(vars(builtins))
-    for statement in statements:
-        nodes = list(ast.walk(statement))
-        names = {node.id for node in nodes if isinstance(node, ast.Name)}
-        stored = {node.id for node in nodes if isinstance(node, ast.Name) and type(node.ctx) is ast.Store}
-        aliases = {node.asname or _library(node.name) for node in nodes if isinstance(node, ast.alias)}
-        if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-            if any(isinstance(node, ast.Global) for node in nodes):
-                return True
-            local = stored | {node.arg for node in nodes if isinstance(node, ast.arg)}
-            attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
-            reads.setdefault(statement.name, set()).update(names - local, attributes)
-            fixed.add(statement.name)
-        elif isinstance(statement, ast.Import | ast.ImportFrom):
-            fixed |= aliases
-        elif any(isinstance(node, ast.Call) for node in nodes):
-            computed |= stored | names - fixed
-        else:
-            for name in stored:
-                reads.setdefault(name, set()).update(names)
-    reached, waiting = set(), list(tasks)
-    while waiting:
-        reached.add(name := waiting.pop())
-        waiting += reads.get(name, set()) - reached
-    return not reached.isdisjoint(computed)
