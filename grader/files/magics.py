@@ -73,6 +73,8 @@ def _line_as_python(name: str, rest: str) -> str:
             return f"from {script[1].replace('/', '.')} import *"
         case "mkdir" if folders := [word.strip("'\"") for word in words if word != "-p"]:
             return "; ".join(f"__import__('os').makedirs({folder!r}, exist_ok=True)" for folder in folders)
+        case "pwd":
+            return "__import__('os').getcwd()"
         case "pylab":
             return "import numpy as np; from pylab import *"
     return ""

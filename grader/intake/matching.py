@@ -21,7 +21,7 @@ _ASSIGNMENT = re.compile(
     r"(?:^|[;:>=]|%time)[ \t]*+[(\[]?([\w, *]++)[)\]]? ?(?::[^=\n]{0,200}+)?(?==(?!=)[ \t]*+([^\n#]{0,20}+))",
     re.MULTILINE,
 )
-_TARGET = re.compile(r"^[ \t]*+(?:for|with [^\n]{0,200} as) ([\w, ]+?)(?: in |:)", re.MULTILINE)
+_TARGET = re.compile(r"^[ \t]*+(?:async )?(?:for|with [^\n]{0,200} as) ([\w, ]+?)(?: in |:)", re.MULTILINE)
 _IMPORT = re.compile(r"^[ \t]*+from [\w.]++ import (\([^()]*+\)|[^\n]*+)", re.MULTILINE)
 _COURSE_FILES = re.compile(r"(^|/)(exercises/(checks|keys)/|test_[^/]*$|conftest\.py$)")
 _WORKSPACE = re.compile(r"(.*/|)exercises/(?:keys/|release\.json$)")

@@ -110,6 +110,8 @@ def test_a_model_that_was_pickled_at_home(mark):
         ["n = 7\nprint(typo)\nn = 0", "total = n"],
         ["n = 7", "n = 0\nprint n", "total = n"],
         ["n = 0\nfrom google.colab import drive\ndrive.mount()\nn = 7", "total = n", "total = 0"],
+        ["import asyncio\nlater = asyncio.create_task(asyncio.sleep(0, 7))", "total = await later"],
+        ["here = %pwd", "total = int(open(here + '/data/n.txt').read())"],
         ["len?\ntotal = 7"],
         ["total = get_ipython().run_line_magic('time', '7')"],
         ["total = 7\ntotal = ..."],
@@ -185,6 +187,8 @@ def test_an_endless_loop_does_not_starve_a_later_line(mark, monkeypatch):
     ("example", "power"),
     [
         ("E = 1 + 1", "E"),
+        ("from math import sqrt\ndef two():\n    return sqrt(4)", "two()"),
+        ("import wsgiref.util", "2 * callable(__import__('wsgiref').util.guess_scheme)"),
         ("E = 1 + 1", "globals()['E']"),
         (FRAME + "LIM = 2 - 1", "len(frame.query('a > @LIM'))"),
         ("open('e.txt', 'w').write('2')", "int(open('e.txt').read())"),

@@ -25,6 +25,8 @@ from grader.execution.runner import errors
 from grader.files.notebooks import Cell
 from grader.model.results import Note, Place
 
+_STARTS_LOOP = {"run", "run_until_complete"}
+
 
 @dataclass
 class Context:
@@ -64,6 +66,7 @@ class Module:
             if cell.is_code:
                 self.read(cell)
         self.dependencies = Dependencies(self.statements)
+        self.awaits = any(s.code and s.code.co_flags & CO_COROUTINE for s in self.statements)
         self.late_imports = self.imports_below_their_use()
         context.stand_in(self.namespace)
 
@@ -165,10 +168,16 @@ class Module:
             raise failure.kind(failure.cause)
 
     def attempt(self, statement: Statement, code: CodeType) -> StepFailure | None:
-        def action() -> None:
+        async def in_event_loop() -> Any:
             value = eval(code, self.namespace)
-            if code.co_flags & CO_COROUTINE:
-                value = self.context.event_loop.run_until_complete(value)
+            return await value if code.co_flags & CO_COROUTINE else value
+
+        def action() -> None:
+            # Jupyter always has a running loop, but code may want to start one of its own.
+            if code.co_flags & CO_COROUTINE or self.awaits and not statement.words & _STARTS_LOOP:
+                value = self.context.event_loop.run_until_complete(in_event_loop())
+            else:
+                value = eval(code, self.namespace)
             if statement.shows_value and value is not None:
                 self.keep_output(statement.cell, value)
 

@@ -14,16 +14,22 @@ _HIDES_ITS_NEEDS = re.compile(
 
 def idle_examples(plain: Dependencies, tasks: set[str]) -> set[Statement]:
     """Return the statements of a lesson's own examples that neither the student nor a library can notice."""
-    examples = {s for s in plain.statements if s.cell.is_lesson and s.kind == "other"}
+    examples = {s for s in plain.statements if s.cell.is_lesson}
     if not examples:
         return examples
-    needed = Dependencies.at_worst(plain.statements, lambda s: s.evaluates).behind(tasks)[0]
-    if any(s.kind == "other" or any(map(_HIDES_ITS_NEEDS.fullmatch, s.words)) for s in needed):
+    needed = Dependencies.at_worst(plain.statements, lambda s: s.evaluates).behind([*tasks, "*"])[0]
+    words = set().union(*(s.words for s in needed))
+    if any(s.kind == "other" for s in needed) or any(map(_HIDES_ITS_NEEDS.fullmatch, words)):
         return set()
-    libraries = plain.imported - {"plt"}
-    kept = {
-        s for s in plain.statements if not s.cell.is_lesson or s.updates & libraries or "rcParams" in s.words
-    }
+    libraries, parts = plain.imported - {"plt"}, words | {"experimental"}
+    kept = needed.union(
+        s
+        for s in plain.statements
+        if s not in examples
+        or s.updates & libraries
+        or "rcParams" in s.words
+        or any(parts.intersection(name.split(".")[1:]) for name in s.imports)  # it adds to its package
+    )
     return examples - kept - plain.behind(name for s in kept for name in s.reads)[0]
 
 
