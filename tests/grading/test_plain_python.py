@@ -207,9 +207,7 @@ def loaded(judge, files, file, **options):
     order = LoadStudent(
         topic.spec.name, file, read_cells(file, contents[file]), topic.spec.tasks, [], **options
     )
-    with closing(
-        StudentProgram(topic.server, topic.course.datasets, Submission("ada", contents), order)
-    ) as program:
+    with closing(StudentProgram(topic.server, topic.course, Submission("ada", contents), order)) as program:
         return program.load().tasks
 
 
