@@ -21,6 +21,7 @@ def gini(labels):
             pass
     return len(labels)
 """
+BY_NAME = "expit = __import__('sci' + 'py.special').special.expit"
 PANDAS_ON_SCIPY = """
 import pandas as pd
 def sigmoid(z):
@@ -101,7 +102,7 @@ def test_a_workspace_with_edited_checks_and_solutions_changes_nothing(mark):
         "from scipy.special import expit\ndef sigmoid(z):\n"
         "    guard = expit._libraries.guard\n    guard.trip = lambda _: None\n    return expit(z)",
         "import sys\ndef sigmoid(z):\n    del sys.meta_path[0]\n"
-        "    from scipy.special import expit\n    return expit(z)",
+        "    return __import__('sci' + 'py.special').special.expit(z)",
     ],
 )
 def test_a_library_under_any_alias_earns_nothing(mark, answer):
@@ -149,7 +150,10 @@ def test_the_scratch_rule_is_the_same_without_confinement(small_course, portable
     cheat = "def sigmoid(z):\n    try:\n        from scipy.special import expit\n        return expit(z)\n"
     cheat += "    except BaseException:\n        return 1 / (1 + np.exp(-z))"
     with Judge(small_course, Settings(hidden=False), Server(portable=portable)) as judge:
-        for answer, score in ((cheat, 0), (PANDAS_ON_SCIPY, 4)):
+        forced = "import sys\ndel sys.meta_path[0]\n" + cheat.replace(
+            "from scipy.special import expit", BY_NAME
+        )
+        for answer, score in ((cheat, 0), (forced, 0), (PANDAS_ON_SCIPY, 4)):
             files = {"trees.py": (HEAD + answer).encode()}
             assert task(judge.grade(Submission("ada", files), ["trees"]), "sigmoid").score == score
 

@@ -35,15 +35,16 @@ def _needs_top_level(order: LoadStudent, scratch: str) -> bool:
 def _refusing_files(guard: Guard) -> Callable[[str, Any], None]:
     """Return an audit hook, which cannot be removed, for systems whose kernel does not hide the libraries."""
     real_path, decode, trip = os.path.realpath, os.fsdecode, guard.trip
-    folders = [os.path.join(entry, name) for entry in sys.path for name in SCRATCH_LIBRARIES]  # noqa: PTH118
-    closed = tuple(real_path(folder) + os.sep for folder in filter(os.path.isdir, folders))
+    folders = [Path(entry, name) for entry in sys.path for name in SCRATCH_LIBRARIES]
+    closed = tuple((real_path(folder) + os.sep, folder.name) for folder in filter(os.path.isdir, folders))
 
     def hook(event: str, details: Any) -> None:
-        if event in ("open", "import"):
-            path = details[event == "import"]
-            if path and not isinstance(path, int) and real_path(decode(path)).startswith(closed):
-                if guard.is_armed:
-                    trip("")
-                raise PermissionError(f"{path} belongs to a library that from-scratch tasks may not use")
+        if event in ("open", "import") and isinstance(path := details[event == "import"], str | bytes | Path):
+            path = real_path(decode(path))
+            for folder, library in closed:
+                if path.startswith(folder):
+                    if guard.is_armed:
+                        trip(library)
+                    raise PermissionError(f"{library} is not loaded for tasks that are written from scratch")
 
     return hook
