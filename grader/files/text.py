@@ -1,14 +1,16 @@
 """Turns a file that a person saved into text."""
 
 # What Excel, Notepad and the LMSs write. Offered more, a detector misreads a short list of Western names.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_NARROW, _WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
 
 def encoding_of(content: bytes) -> str:
-    import chardet
+    from charset_normalizer import from_bytes
 
-    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
-    return found["encoding"] or "utf-8"
+    offered = _WIDE if b"\0" in content[:4096] else _NARROW
+    found = from_bytes(content, cp_isolation=offered, threshold=100, preemptive_behaviour=False).best()
+    encoding = found.encoding if found else "utf_8"
+    return "utf_8_sig" if found and found.bom and encoding == "utf_8" else encoding
 
 
 def decoded(content: bytes) -> str:
