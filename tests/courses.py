@@ -14,7 +14,8 @@ def make_course(root, files):
         write_atomically(root / name, dedent(content) if isinstance(content, str) else content)
     (root / "datasets").mkdir(exist_ok=True)
     course = Course(root)
-    assert [report.message for report in build(course) if report.is_problem] == []
+    problems = [report.message for report in build(course) if report.is_problem]
+    assert not problems, problems
     return course
 
 

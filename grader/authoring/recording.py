@@ -10,6 +10,8 @@ from grader.grading.judge import Judge
 from grader.model.errors import CourseError
 from grader.model.topic import KEY_FORMAT, Key, TaskSpec
 
+_RECORDED = "value accepted fault exception changed purpose changes after in_place saved".split()
+
 
 def record_key(judge: Judge, name: str) -> Key:
     """Return a topic's key, or raise CourseError for an author's error."""
@@ -45,12 +47,18 @@ def record_key(judge: Judge, name: str) -> Key:
                     solution: replies for solution, replies in wrong.items() if replies != right
                 }
     seconds = int(judge.topic(name).measured_seconds())
-    return Key(KEY_FORMAT, suite.topic, key_sources(judge.course, name), hidden_checks, answers, seconds)
+    plain = [case.id for case, script in suite.scripts.items() if script.plain and not case.hidden]
+    return Key(
+        KEY_FORMAT, suite.topic, key_sources(judge.course, name), hidden_checks, answers, seconds, plain=plain
+    )
 
 
 def _equals_reference(suite: Suite, task: TaskSpec, solution: str) -> bool:
     return not any(
-        wrong.differs or wrong.answer.reply.changed or wrong.answer.reply.fault != right.answer.reply.fault
+        wrong.differs
+        or wrong.wrong_effect
+        or wrong.answer.reply.changed
+        or wrong.answer.reply.fault != right.answer.reply.fault
         for check in suite.checks_of(task.name)
         for case in check.cases
         for right, wrong in zip(suite.scripts[case].calls, suite.wrong_calls(case, solution), strict=True)
@@ -58,8 +66,11 @@ def _equals_reference(suite: Suite, task: TaskSpec, solution: str) -> bool:
 
 
 def _encoded(calls: list[CallRun]) -> bytes:
-    """Leave out messages, traces and prints, which would quote the solutions."""
-    replies = [call.answer.reply for call in calls]
-    return msgspec.msgpack.encode(
-        [Reply(r.value, r.accepted, r.fault, exception=r.exception, changed=r.changed) for r in replies]
-    )
+    """Leave out messages, traces and stray prints, which would quote the solutions."""
+    replies = []
+    for call in calls:
+        whole = call.answer.reply
+        is_read = call.request.listens or whole.in_place and not call.request.target
+        fields = [*_RECORDED, *(("printed", "printed_errors") if is_read else ())]
+        replies.append(Reply(**{name: getattr(whole, name) for name in fields}))
+    return msgspec.msgpack.encode(replies)

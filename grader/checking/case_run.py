@@ -6,11 +6,13 @@ import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from grader.checking.cases import Case
 from grader.checking.closeness import Tolerance
 from grader.checking.compare import agrees, difference
+from grader.checking.effects import wrong_effect
 from grader.execution import wire
 from grader.execution.protocol import Reply, Request
 from grader.model.errors import CourseError
@@ -42,8 +44,13 @@ class Answer:
 
     def verified(self) -> "Answer":
         """Return this answer, or a fault if its bytes are not a value."""
-        if isinstance(self._decoded, wire.WireError):
-            return Answer(Reply(fault="unsendable", message=str(self._decoded)))
+        try:
+            if isinstance(self._decoded, wire.WireError):
+                raise self._decoded
+            if self.reply.changes and type(wire.decode(self.reply.changes)) is not dict:
+                raise wire.WireError("it is not well-formed data")
+        except wire.WireError as error:
+            return Answer(Reply(fault="unsendable", message=str(error)))
         return self
 
     def differs_from(self, expected: "Answer", tolerance: Tolerance | None) -> bool:
@@ -59,9 +66,15 @@ class CallRun:
     expected: Answer | None = None
     differs: bool = False
 
+    @cached_property
+    def wrong_effect(self) -> tuple[str, tuple[Any, Any]] | None:
+        if not self.expected or self.request.mode != "compare":
+            return None
+        return wrong_effect(self.request, self.answer.reply, self.expected.reply)
+
     @property
     def is_wrong(self) -> bool:
-        return bool(self.answer.reply.fault or self.answer.reply.changed or self.differs)
+        return bool(self.answer.reply.fault or self.answer.reply.changed or self.differs or self.wrong_effect)
 
 
 class CaseFailed(BaseException):
@@ -91,7 +104,10 @@ class CaseRun:
     case: Case
     student: Callable[[Request], Reply] | None
     reference: Callable[[list[Request]], Answer]  # answers the last of the case's requests so far
+    plain: bool = False  # see Request.plain
+    rehearsed: list[CallRun] | None = None  # how the case went on the reference, if that is known
     calls: list[CallRun] = field(default_factory=list)
+    methods: set[tuple[object, str]] = field(default_factory=set)  # those looked up, with their targets
     pictures: list[Picture] = field(default_factory=list)
     error: BaseException | None = None  # what the check raised
     _answered: list[CallRun] = field(default_factory=list)  # in a replay that stopped; not asked twice
@@ -135,16 +151,41 @@ class CaseRun:
                 continue
             reply = self.student(scripted.request)
             self.calls.append(CallRun(scripted.request, Answer(reply)))
-            if _seen(reply) != _seen(scripted.answer.reply):
+            if _seen(scripted.request, reply) != _seen(scripted.request, scripted.answer.reply):
                 self._answered, self.calls = self.calls, []
                 return False
         return True
 
-    def perform(self, request: Request) -> Answer:
+    def may_operate(self, name: str) -> bool:
+        return self.rehearsed is None or any(call.request.member == name for call in self.rehearsed)
+
+    def may_give_objects(self, request: Request) -> bool:
+        """Return False where the reference, asked the same thing, gave only data."""
+        asked = (request.task, request.member)
+        alike = (c.answer.reply for c in self.rehearsed or () if (c.request.task, c.request.member) == asked)
+        first = next(alike, None)
+        return not first or any(wire.has_objects(r.value + r.changes) for r in chain([first], alike))
+
+    def look(self, request: Request) -> Answer | None:
+        """Read a member, or return None if it is a method. Only calling a method takes a call number."""
+        if self._is_answered(request):
+            return self.perform(request)
+        if self.student and request.mode != "reference":
+            answer = Answer(self.student(request))
+        else:
+            answer = self.reference([*(call.request for call in self.calls), request])
+        if answer.reply.purpose or answer.reply.fault:
+            self._answered = self._answered if request.mode == "reference" else []
+            return self.perform(request, answer)
+        self.methods.add((request.target, request.member))
+        return None
+
+    def perform(self, request: Request, answer: Answer | None = None) -> Answer:
+        """Return what the check is to see. After a comparison that is the reference's, as in a replay."""
         expected = None
         if self.student is None or request.mode != "answer":
-            expected = self.reference([*(call.request for call in self.calls), request])
-        answer = self._ask(request) if self.student and request.mode != "reference" else expected
+            expected = answer or self.reference([*(call.request for call in self.calls), request])
+        answer = answer or (self._ask(request) if self.student and request.mode != "reference" else expected)
         assert answer is not None
         if request.mode != "compare" or expected and answer.reply.value != expected.reply.value:
             answer = answer.verified()
@@ -157,22 +198,29 @@ class CaseRun:
             if self.student is None:
                 _require_comparable(expected, request.tolerance)
             call.differs = answer.differs_from(expected, request.tolerance)
-        if answer.reply.fault == "raised" and request.mode == "answer":
-            raise _as_exception(answer.reply)
-        if call.is_wrong:
+        if answer.reply.fault == "raised" and (request.mode == "answer" or request.action):
+            return answer  # the check may expect that
+        if answer.reply.fault or answer.reply.changed or call.differs:
             raise CaseFailed
-        return answer
+        if call.wrong_effect:
+            raise CaseFailed(call.wrong_effect[0], values=call.wrong_effect[1])
+        return expected or answer
+
+    def _is_answered(self, request: Request) -> bool:
+        return request.slot < len(self._answered) and self._answered[request.slot].request == request
 
     def _ask(self, request: Request) -> Answer:
         assert self.student
-        if request.slot < len(self._answered) and self._answered[request.slot].request == request:
+        if self._is_answered(request):
             return self._answered[request.slot].answer
         self._answered = []
         return Answer(self.student(request))
 
 
-def _seen(reply: Reply) -> tuple[object, ...]:
-    return reply.value, reply.fault, reply.exception, reply.message, reply.changed
+def _seen(request: Request, reply: Reply) -> tuple[object, ...]:
+    printed = request.listens and (reply.printed, reply.printed_errors)
+    effects = reply.changed, reply.changes, reply.saved, printed
+    return reply.value, reply.fault, reply.exception, reply.message, reply.purpose, effects
 
 
 def _require_comparable(expected: Answer, tolerance: Tolerance | None) -> None:
@@ -186,7 +234,7 @@ def _require_comparable(expected: Answer, tolerance: Tolerance | None) -> None:
         raise CourseError(f"the reference's own answer is not among those that it expects. {found}")
 
 
-def _as_exception(reply: Reply) -> Exception:
+def as_exception(reply: Reply) -> Exception:
     kind = getattr(builtins, reply.exception, None)
     plain = isinstance(kind, type) and issubclass(kind, Exception) and kind not in (Exception, ExceptionGroup)
     bases = (StudentRaised, kind) if plain and isinstance(kind, type) else (StudentRaised,)

@@ -20,6 +20,7 @@ from grader.checking.values import (
     kind_of,
     numeric,
 )
+from grader.execution.wire import is_sparse
 from grader.model.matchers import Matcher
 
 # In place of `where`: only the verdict is wanted. Most differences are never shown, and wording them is slow.
@@ -75,6 +76,8 @@ def _differ(got: Any, expected: Any, rules: _Rules, where: str) -> str | None:
         return None if same else _scalar(got, expected, rules, where)
     if isinstance(expected, Matcher):
         return _match(got, expected, rules, where)
+    if is_sparse(got) or is_sparse(expected):
+        return _sparse(got, expected, rules, where)
     if isinstance(expected, dict):
         return _mapping(got, expected, rules, where)
     if isinstance(expected, set | frozenset):
@@ -84,6 +87,23 @@ def _differ(got: Any, expected: Any, rules: _Rules, where: str) -> str | None:
     if is_sequence(expected):
         return _sequence(got, expected, rules, where)
     return _scalar(got, expected[()] if isinstance(expected, np.ndarray) else expected, rules, where)
+
+
+def _sparse(got: Any, expected: Any, rules: _Rules, where: str) -> str | None:
+    """Only the places where either has an entry are compared, so a large matrix is never made dense."""
+    ours, theirs = (each if is_sparse(each) else numeric(each) for each in (got, expected))
+    if ours is None or theirs is None:
+        return _wrong_kind(got, kind_of(expected), where)
+    if ours.shape != theirs.shape:
+        return _at(where, f"got shape {ours.shape}, expected {theirs.shape}.")
+    places = np.unique(np.hstack([ours.nonzero(), theirs.nonzero()]), axis=1)
+    if not places.size:
+        return None
+    mine, wanted = (np.ravel((m.tocsr() if is_sparse(m) else m)[tuple(places)]) for m in (ours, theirs))
+    for at in np.flatnonzero(~close(mine, wanted, rules.tolerance))[:1]:
+        place = ", column ".join(map(str, places[:, at]))
+        return _unequal(mine[at], wanted[at], _inside(where, f"row {place}"))
+    return None
 
 
 def _scalar(got: Any, expected: Any, rules: _Rules, where: str) -> str | None:

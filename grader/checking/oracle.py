@@ -5,6 +5,7 @@ from typing import Protocol
 
 import msgspec
 
+from grader.execution import wire
 from grader.execution.launch.session import Allowance
 from grader.execution.programs import ReferenceProgram
 from grader.execution.protocol import Call, Reply, Request
@@ -12,9 +13,16 @@ from grader.model import limits
 from grader.model.errors import CourseError
 from grader.model.topic import Key, TopicSpec
 
+_OF_ANY_OBJECT = {"__bool__": True, "__eq__": False, "__ne__": True, "__hash__": 0} | dict.fromkeys(
+    ("__str__", "__repr__", "__format__"), "<object>"
+)
+
 
 class Oracle(Protocol):
     def knows(self, case: str) -> bool: ...
+
+    def is_plain(self, case: str) -> bool | None:
+        """Return how a case was run when it was recorded, or None if that is still to be found."""
 
     def reply(self, solution: str, case: str, seed: int, requests: list[Request]) -> Reply:
         """Answer the last of a case's requests as the reference (""), or as "mistake/form"."""
@@ -32,6 +40,9 @@ class LiveOracle:
     def knows(self, case: str) -> bool:
         return True
 
+    def is_plain(self, case: str) -> None:
+        return None
+
     def reply(self, solution: str, case: str, seed: int, requests: list[Request]) -> Reply:
         # A request may use objects that earlier ones left in the runner, so those must have just been made.
         follows_on = self.last == (solution, case, requests[:-1])
@@ -43,7 +54,8 @@ class LiveOracle:
             wrong = form if request.task == owner and request.mode != "reference" else ""
             call = Call(request, call_seed(seed, request), seconds, wrong)
             reply = self.program.call(call, Allowance(seconds, limits.IDLE_SECONDS))
-        self.last = (solution, case, requests)
+        found_method = request.action == "look" and not (reply.purpose or reply.fault)
+        self.last = (solution, case, requests[:-1] if found_method else requests)
         return reply
 
 
@@ -54,13 +66,25 @@ class RecordedOracle:
     def knows(self, case: str) -> bool:
         return case in self.key.answers
 
+    def is_plain(self, case: str) -> bool:
+        return case in self.key.plain
+
     def reply(self, solution: str, case: str, seed: int, requests: list[Request]) -> Reply:
         recorded = self.key.answers.get(case, {})
         # A mistake that answers as the reference does is not recorded.
         replies = _replies(recorded.get(solution) or recorded.get(""))
-        if len(requests) > len(replies):
+        used = 0
+        for request in requests:
+            # Looking up a method is never recorded, and the keys of version 0.1 hold no operators.
+            is_recorded = (
+                not request.action or used < len(replies) and replies[used].purpose == request.purpose
+            )
+            used += is_recorded
+        if not is_recorded:
+            return Reply(wire.encode(_OF_ANY_OBJECT.get(request.member, wire.Live(0, 0))))
+        if used > len(replies):
             raise CourseError("the answer key has no answer for this call; the course needs `grade build`.")
-        return msgspec.structs.replace(replies[len(requests) - 1])
+        return msgspec.structs.replace(replies[used - 1])
 
 
 @cache

@@ -2,10 +2,12 @@
 
 import inspect
 import sys
+import tempfile
 import traceback
 import warnings
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -16,6 +18,7 @@ import pytest
 from grader.checking.case_run import CaseRun
 from grader.checking.cases import Case, CheckFunction, case_of
 from grader.checking.proxies import Proxy
+from grader.checking.surroundings import Printed, Surroundings
 from grader.course.layout import Course
 from grader.model.errors import CourseError, unknown
 from grader.model.topic import TopicSpec
@@ -143,9 +146,22 @@ class Checks:
             message = str(error) if isinstance(error, CourseError) else f"{type(error).__name__}: {error}"
         return f"{self.course.relative(file)}:{line}: {message}"
 
-    def proxy(self, name: str, _: pytest.FixtureRequest) -> Proxy:
+    def proxy(self, name: str, request: pytest.FixtureRequest) -> Proxy:
         assert self.running
-        return Proxy(self.running, self.topic.task(name))
+        return Proxy(self.running, self.topic.task(name), Surroundings.of(request))
+
+    @pytest.fixture
+    def tmp_path(self) -> Iterator[Path]:
+        """pytest's own would keep a folder for each case of each student."""
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            yield Path(folder).resolve()
+
+    @pytest.fixture
+    def capsys(self) -> Iterator[Printed]:
+        """pytest's own needs its whole capturing to be on."""
+        printed = Printed()
+        with redirect_stdout(printed.out), redirect_stderr(printed.err):
+            yield printed
 
     @pytest.fixture
     def rng(self) -> np.random.Generator:

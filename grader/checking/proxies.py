@@ -1,27 +1,36 @@
 """What a check holds in place of the student's function, and of the objects that it returns."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from grader.checking.case_run import CaseFailed, CaseRun
+from grader.checking import sending
+from grader.checking.case_run import CaseFailed, CaseRun, as_exception
 from grader.checking.closeness import Tolerance
 from grader.checking.compare import difference
+from grader.checking.surroundings import Surroundings
 from grader.execution import wire
-from grader.execution.protocol import Request
+from grader.execution.in_place import PART, Parts, is_random
+from grader.execution.protocol import BORROWED, SENT, Action, Request
+from grader.execution.remote import Remote
+from grader.model.declaration import is_from_scratch
 from grader.model.errors import CourseError, unknown
+from grader.model.kinds import CLASS, kind
 from grader.model.pictures import Picture
 from grader.model.topic import TaskSpec
 
 Mode = Literal["answer", "compare", "reference"]
+_CONTAINERS = [f"builtins.{name}" for name in ("dict", "list", "tuple", "set", "frozenset", "str")]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Proxy:
     """A task, or a method of a handle."""
 
     _run: CaseRun
     _task: TaskSpec
+    _around: Surroundings
     _owner: "Handle | None" = None
     _member: str = ""
     _tolerance: Tolerance | None = None
@@ -44,6 +53,7 @@ class Proxy:
 
     def expect(self, got: Any, expected: Any, message: str = "") -> None:
         """Fail the case unless `got` matches `expected`, as `matches_reference` would judge it."""
+        got, expected = _data(got), _data(expected)
         if found := difference(got, expected, self._tolerance):
             raise CaseFailed(f"{message} {found}".strip(), values=(got, expected))
 
@@ -58,43 +68,146 @@ class Proxy:
         """Add charts to the feedback, from a test marked `picture`."""
         self._run.pictures.extend(pictures)
 
-    def _ask(self, mode: Mode, arguments: tuple[Any, Any] | None) -> Any:
-        run, owner = self._run, self._owner
-        if owner and owner._of_reference:
+    def __getattr__(self, name: str) -> Any:
+        """Read an attribute of a class task, such as a class method."""
+        if name.startswith("_") or self._owner is not None or self._member or kind(self._task) is not CLASS:
+            raise AttributeError(f"`{self!r}` has no `{name}`" if name[0] != "_" else name)
+        return replace(self, _member=name)._ask("answer", None, "look")
+
+    def __instancecheck__(self, value: Any) -> bool:
+        return type(value) is Handle and value._use("isinstance", self) is True
+
+    def __repr__(self) -> str:
+        return self._member or self._task.name
+
+    def _ask(self, mode: Mode, arguments: tuple[Any, Any] | None, action: Action = "") -> Any:
+        run, owner, around = self._run, self._owner, self._around
+        if owner is not None and owner._of_reference:
             mode = "reference"
-        if not owner and self._task.kind == "value":
-            arguments = None  # a value is read, not called
+        if owner is None and not kind(self._task).is_called:
+            arguments = None  # it is read, not called
+        if action != "change":
+            _return_changes(around)
+        objects: list[Any] = []
         try:
-            encoded = None if arguments is None else wire.encode(arguments, _live)
+            encoded, packed = self._encoded(arguments, mode, objects) if arguments else (None, b"")
+            files = around.files(mode, encoded or b"")
         except wire.WireError as error:
-            raise CourseError(f"an argument cannot cross to the runner: {error}.") from None
-        target = (owner._live.slot, owner._live.index) if owner else None
+            raise CourseError(f"an argument cannot be sent to the student's code: {error}.") from None
+        target = (owner._live.slot, owner._live.index) if owner is not None else None
+        plain = run.plain and mode != "compare"
         request = Request(
-            self._task.name, len(run.calls), encoded, target, self._member, mode, self._tolerance
+            *(self._task.name, len(run.calls), encoded, target, self._member, mode, self._tolerance),
+            *(action, packed, files, plain, around.listens),
         )
-        answer = run.perform(request)
+        answer = run.look(request) if action == "look" else run.perform(request)
+        if answer is None:
+            return self  # a method
+        around.receive(request, answer.reply)
         if mode == "compare":
             return None
-        # Decoded afresh, so that a check may change its copy.
-        return wire.decode(answer.reply.value, lambda live: Handle(self, live, mode == "reference"))
+        if answer.reply.changes and mode == "answer":
+            generators = filter(is_random, objects)
+            parts = Parts(arguments, objects) if plain else Parts((), generators)
+            parts.apply(self._decoded(answer.reply.changes, request, parts), around.undo)
+        if answer.reply.fault:
+            raise as_exception(answer.reply)
+        value = self._decoded(answer.reply.value, request)
+        if action in ("look", "set"):  # the check may go on to change it, as in `model.W[0] += h`
+            parts = Parts(arguments[0][0] if arguments else value).watch()
+            original = Handle(self, wire.Live(request.slot, BORROWED), mode == "reference")
+            around.borrowed.extend([(original, parts)] if parts.can_change else [])
+        return value
+
+    def _encoded(self, arguments: Any, mode: Mode, objects: list[Any]) -> tuple[bytes, bytes]:
+        """Return the arguments as data, and the pickle of those `objects` in them that are no data."""
+
+        def place(handle: Handle) -> wire.Live:
+            if handle._of_reference and mode != "reference":
+                raise wire.WireError(
+                    "it is an object of the reference; pass its data, or the student's object"
+                )
+            return wire.Live(handle._live.slot, handle._live.index)
+
+        def send(value: Any) -> wire.Live:
+            objects.append(value)
+            return wire.Live(SENT, len(objects) - 1, sending.label(value))
+
+        def swap(value: Any) -> Any:
+            if type(value) is Handle:
+                return place(value)
+            if isinstance(value, tuple) and (handle := getattr(value, "_fairmark_handle", None)) is not None:
+                is_there = mode == "reference" or not handle._of_reference
+                return wire.Extended(place(handle), tuple(value)) if is_there else tuple(value)
+            if isinstance(value, tuple) and hasattr(value, "_fields"):
+                return wire.Extended(send(value), tuple(value))
+            # A from-scratch task has no SciPy.
+            return value.toarray() if wire.is_sparse(value) and is_from_scratch(self._task.forbid) else value
+
+        def name(value: Any) -> Any:
+            if type(value) not in (Proxy, Handle):
+                return None
+            handle, member = (value, "") if type(value) is Handle else (value._owner, value._member)
+            if handle is None:
+                return "task", value._task.name, member
+            return "object", (place(handle).slot, place(handle).index), member
+
+        folder = self._around.folder
+        encoded = wire.encode(arguments, send, swap=swap, folder=folder)
+        tasks = (self._task.name, *self._task.uses)
+        return encoded, sending.pack(objects, name, tasks, folder) if objects else b""
+
+    def _decoded(self, data: bytes, request: Request, parts: Parts | None = None) -> Any:
+        """Decode afresh, so that a check may change its copy."""
+        origin = replace(self, _owner=None, _member="", _tolerance=None) if self._member else self
+
+        def resolve(live: wire.Live) -> Any:
+            if live.slot == PART:
+                return parts.parts.get(live.index) if parts else None
+            trusted = self._run.may_give_objects(request)
+            return Handle(origin, replace(live, slot=request.slot), request.mode == "reference", trusted)
+
+        return wire.decode(data, resolve, self._around.folder, _extended)
 
 
-class Handle:
-    """An object that lives in the runner, such as a fitted model. Its attributes are its methods."""
+class Handle(Remote):
+    """An object that lives in the runner, such as a fitted model."""
 
-    def __init__(self, origin: Proxy, live: wire.Live, of_reference: bool) -> None:
-        self._origin, self._live, self._of_reference = origin, live, of_reference
+    _origin: Proxy
+    _live: wire.Live
+    _of_reference: bool
+    _has_operators: bool
+    _methods: dict[str, Proxy]
 
-    def __getattr__(self, name: str) -> Proxy:
-        if name.startswith("_"):
+    def __init__(
+        self, origin: Proxy, live: wire.Live, of_reference: bool, has_operators: bool = True
+    ) -> None:
+        vars(self).update(
+            _origin=origin, _live=live, _of_reference=of_reference, _has_operators=has_operators, _methods={}
+        )
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__") or self._origin._around.is_over:
             raise AttributeError(name)
-        return self._member(name)
+        if name in self._methods:
+            return self._methods[name]
+        found = self._member(name)._ask("answer", None, "look")
+        if type(found) is Proxy:
+            self._methods[name] = found
+        return found
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._methods.pop(name, None)
+        self._member(name)._ask("answer", ((value,), {}), "set")
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self._member("")(*args, **kwargs)
 
+    def matches_reference(self, *args: Any, **kwargs: Any) -> None:
+        self._member("").matches_reference(*args, **kwargs)
+
     def attribute(self, name: str) -> Any:
-        """Return the value of an attribute."""
+        """Return a copy of an attribute, whatever its name."""
         return self._member(name)._ask("answer", None)
 
     def is_a(self, *names: str) -> bool:
@@ -106,19 +219,72 @@ class Handle:
         """Make `isinstance` see the object's classes. The names are untrusted, so nothing is imported."""
         bases: list[type] = []
         for path, _, name in (dotted.rpartition(".") for dotted in self._live.classes):
-            kind = getattr(sys.modules.get(path), "__dict__", {}).get(name)
-            if isinstance(kind, type) and not any(kind in base.__mro__ for base in bases):
-                bases.append(kind)
+            found = getattr(sys.modules.get(path), "__dict__", {}).get(name)
+            if isinstance(found, type) and not any(found in base.__mro__ for base in bases):
+                bases.append(found)
         return type("Instance", tuple(bases), {}) if len(bases) > 1 else bases[0] if bases else Handle
 
     def _member(self, name: str) -> Proxy:
         return replace(self._origin, _owner=self, _member=name, _tolerance=None)
 
-    def __repr__(self) -> str:
-        return f"<{self._live.kind}>"
+    def _use(self, name: str, *args: Any) -> Any:
+        return self._member(name)._ask("answer", (args, {}), "operate")
+
+    def _operate(self, name: str, /, *args: Any) -> Any:
+        run = self._origin._run
+        if name in ("__eq__", "__ne__") and self.is_a(*_CONTAINERS):
+            return (_data(self) == _data(args[0])) == (name == "__eq__")
+        # Where the reference gives a number, an object that is equal to everything must not pass for one.
+        is_harmless = name in ("__len__", "__getitem__")
+        is_allowed = (
+            name in ("__iter__", "__next__") or self._has_operators and (is_harmless or run.may_operate(name))
+        )
+        if is_allowed and not self._origin._around.is_over:
+            return self._use(name, *args)
+        if name in ("__str__", "__repr__", "__format__"):
+            return f"<{self._live.kind}>"
+        if name in _WITHOUT_OPERATORS:
+            return _WITHOUT_OPERATORS[name](self, *args)
+        raise TypeError(f"a {self._live.kind} cannot be used here")
 
 
-def _live(value: Any) -> wire.Live:
-    if not isinstance(value, Handle):
-        raise wire.WireError(f"a {type(value).__name__} is not plain data")
-    return wire.Live(value._live.slot, value._live.index)
+_WITHOUT_OPERATORS: dict[str, Callable[..., Any]] = {
+    "__eq__": lambda own, other: own is other,
+    "__ne__": lambda own, other: own is not other,
+    "__bool__": lambda own: True,
+    "__hash__": id,
+}
+
+
+def _data(value: Any) -> Any:
+    """Return what a handle's object now holds, if it is a container or an iterator."""
+    if type(value) is not Handle:
+        return value
+    data = value._use("data")
+    return value._live if type(data) is Handle else data
+
+
+def _extended(handle: Any, data: Any) -> Any:
+    """Give a dict, list or tuple the further attributes of its class, such as a namedtuple's fields."""
+
+    def further(_: Any, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return getattr(handle, name)
+
+    base = type(data)
+    members = {
+        "_fairmark_handle": handle,
+        "__getattr__": further,
+        "__missing__": lambda _, key: handle[key],
+        "__reduce__": lambda own: (base, (base(own),)),
+    }
+    return type(base.__name__, (base,), members)(data)
+
+
+def _return_changes(around: Surroundings) -> None:
+    """Change the runner's objects as the check has changed its copies of their attributes."""
+    for at, (original, parts) in enumerate(list(around.borrowed)):
+        if changes := parts.changes():
+            around.borrowed[at] = original, Parts(parts.data).watch()
+            original._member("")._ask("answer", ((changes,), {}), "change")

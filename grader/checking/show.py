@@ -1,19 +1,30 @@
 """Writes values as a student would type them, and as tables with the differing cells marked."""
 
+import builtins
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 
 from grader.checking.rows import is_sorted_by_values, positions_of
 from grader.checking.values import NUMBERS, as_float, example_of, is_pandas, is_sequence, items_of
-from grader.execution.wire import Live
+from grader.execution.protocol import SENT, Request
+from grader.execution.wire import Live, decode, is_sparse
 from grader.model.figure import Figure
 from grader.model.matchers import Matcher
 from grader.model.results import Shown, Table
 
 _ROWS, _COLUMNS = 10, 8
+_SIGNS = dict(
+    zip(
+        "add sub mul matmul truediv eq ne lt le gt ge".split(),
+        "+ - * @ / == != < <= > >=".split(),
+        strict=True,
+    )
+)
+_FORMS = {"getitem": "result[{}]", "setitem": "result[{}] = {}", "contains": "{} in result", "data": "result"}
 _QUALIFIERS = {"unordered": "in any order", "partition": "in any numbering", "up_to_sign": "up to sign"}
 
 
@@ -38,6 +49,14 @@ def text(value: Any, room: int = 200, typed: bool = False) -> str:
             return _joined("", value.value, "", room, typed, " or ")
         qualifier = f" ({_QUALIFIERS[value.rule]})" if value.rule in _QUALIFIERS else ""
         return text(value.value, room, typed) + qualifier
+    if isinstance(value, Live) and value.slot == SENT:
+        return value.kind
+    if is_sparse(value):
+        if np.prod(value.shape) <= 60:
+            return f"{type(value).__name__}({text(value.toarray().tolist(), room, typed)})"
+        return f"<{type(value).__name__} of shape {value.shape}, with {value.nnz} entries>"
+    if isinstance(value, PurePath):
+        return f"Path({value.as_posix()!r})"
     if isinstance(value, Live | Figure):
         return f"<{getattr(value, 'kind', 'figure') or 'object'}>"
     if isinstance(value, Mapping):
@@ -116,6 +135,23 @@ def call_text(name: str, args: Iterable[Any], kwargs: Mapping[str, Any]) -> str:
         f"{k}={text(v, room, typed=True)}" for k, v in kwargs.items()
     ]
     return f"{name}({', '.join(parts)})"
+
+
+def action_text(request: Request) -> str:
+    """Write what a check did with an object, other than calling it."""
+    if request.action == "change":
+        return "# The check changes values inside an attribute of result."
+    args = [text(value, 90, typed=True) for value in decode(request.arguments or b"")[0]]
+    if request.action == "set":
+        return f"result.{request.member} = {args[0]}"
+    name = request.member.strip("_")
+    if name in _SIGNS:
+        return f"result {_SIGNS[name]} {args[0]}"
+    if name in _FORMS:
+        return _FORMS[name].format(*args)
+    listed = ", ".join(args)
+    is_built_in = hasattr(builtins, name)
+    return f"{name}(result{listed and ', '}{listed})" if is_built_in else f"result.{request.member}({listed})"
 
 
 def side_by_side(got: Any, expected: Any, differs: Callable[[Any, Any], bool]) -> tuple[Shown, Shown]:

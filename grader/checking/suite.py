@@ -9,6 +9,7 @@ from grader.checking.case_run import Answer, CallRun, CaseFailed, CaseRun, Stude
 from grader.checking.cases import Case, CheckFunction
 from grader.checking.oracle import Oracle
 from grader.checking.plugin import Checks
+from grader.checking.reading import needs_originals
 from grader.course.layout import Course
 from grader.execution.protocol import Reply, Request
 from grader.model.errors import CourseError
@@ -24,6 +25,7 @@ class Script:
     calls: list[CallRun]
     requests: list[Request]
     replayable: bool
+    plain: bool
     mistakes: dict[str, list[CallRun]] = field(default_factory=dict)  # how each wrong solution answers
 
     def answer_to(self, request: Request) -> Answer | None:
@@ -65,13 +67,15 @@ class Suite:
 
     def rehearse(self, case: Case) -> bool:
         """Run a case on the reference. Return False if it asks to be skipped."""
+        plain = self.oracle.is_plain(case.id)
         if not self.oracle.knows(case.id):
-            self.scripts[case] = Script([], [], replayable=False)
+            self.scripts[case] = Script([], [], replayable=False, plain=bool(plain))
             return True
-        run = CaseRun(
-            case, None, lambda requests: Answer(self.oracle.reply("", case.id, case.seed, requests))
-        )
-        error = run.error = self.checks.run(run)
+        tasks = tuple(task.name for task in self.topic.tasks)
+        run = self._rehearsal(case, needs_originals(case.item.function, tasks) if plain is None else plain)
+        if run.error and plain is None and not run.plain and not isinstance(run.error, _SKIPS):
+            run = self._rehearsal(case, True)
+        error = run.error
         if isinstance(error, _SKIPS):
             return False
         if isinstance(error, CaseFailed | StudentRaised | AssertionError):
@@ -84,8 +88,17 @@ class Suite:
         is_picture = case.item.get_closest_marker("picture")
         if not is_picture and all(request.mode == "reference" for request in requests):
             raise CourseError(f"{self.checks.place(case)}: {case.item.name} never calls its task.")
-        self.scripts[case] = Script(run.calls, requests, replayable=not is_picture)
+        # A replay would not notice that a method is missing, unless it is called.
+        uncalled = run.methods - {(request.target, request.member) for request in requests}
+        self.scripts[case] = Script(run.calls, requests, not (is_picture or uncalled), run.plain)
         return True
+
+    def _rehearsal(self, case: Case, plain: bool) -> CaseRun:
+        run = CaseRun(
+            case, None, lambda asked: Answer(self.oracle.reply("", case.id, case.seed, asked)), plain
+        )
+        run.error = self.checks.run(run)
+        return run
 
     def run(self, case: Case, student: Callable[[Request], Reply]) -> CaseRun:
         script = self.scripts[case]
@@ -95,7 +108,7 @@ class Suite:
                 return script.calls[len(requests) - 1].answer
             return Answer(self.oracle.reply("", case.id, case.seed, requests))
 
-        run = CaseRun(case, student, reference)
+        run = CaseRun(case, student, reference, script.plain, script.calls or None)
         try:
             # The check passed on the reference's answers, so pytest is needed only for others.
             if not (script.replayable and run.replay(script.calls)):

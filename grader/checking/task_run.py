@@ -56,8 +56,10 @@ class TaskRun:
             seconds = self.allowance.seconds
             call = Call(request, call_seed(case.seed, request), seconds, picture=picture)
             reply = self.ask(call, self.allowance) if seconds > 0.001 else Reply(fault="timeout")
-            self.bytes_left -= len(reply.value)
-            if reply.value and self.bytes_left < 0:
+            sizes = map(len, (reply.value, reply.changes, reply.after, reply.printed, reply.printed_errors))
+            size = sum(sizes) + sum(len(name) + len(held or "") for name, held in reply.saved.items())
+            self.bytes_left -= size
+            if size and self.bytes_left < 0:
                 reply = Reply(fault="unsendable", message="your answers together are over the size limit")
             if picture and reply.png.startswith(_PNG):
                 self.pictures.append(Image("Your figure", reply.png))

@@ -29,7 +29,7 @@ from grader.model.results import Note, Place
 from grader.model.submission import Submission
 from grader.model.topic import TaskSpec
 
-AnswerStandIn = Callable[[Request], Reply]
+AnswerStandIn = Callable[[Request, bytes], Reply]
 
 _MOST_STEPS = 100_000
 # Loading these ahead changes nothing that later code can notice, so a runner may ask for it.
@@ -63,7 +63,7 @@ class Program:
         session.cpu, allowance.used = None, 0.0
         session.send(call)
         try:
-            message = self.receive(session, allowance)
+            message = self.receive(session, allowance, call.request.objects)
         except Ended as ended:
             message = ended.reply
         if not isinstance(message, Reply):
@@ -78,10 +78,10 @@ class Program:
             self.close()  # what it hoarded must not weigh on the next task
         return message
 
-    def receive(self, session: Session, allowance: Allowance) -> FromRunner:
+    def receive(self, session: Session, allowance: Allowance, objects: bytes = b"") -> FromRunner:
         """Return the runner's next message that is no question to a stand-in."""
         while isinstance(message := session.receive(allowance), AskStandIn) and self.stand_in:
-            session.send(self.stand_in(message.request))
+            session.send(self.stand_in(message.request, objects))
         return message
 
     def close(self) -> None:

@@ -14,8 +14,11 @@ from grader.model.topic import TaskSpec, TopicSpec
 
 HEADER = struct.Struct("<I")  # each message is its length, then MessagePack
 
-STAND_IN_OPERATORS = [f"__{name}__" for name in "call len iter contains getitem add sub mul matmul".split()]
+SENT = -1  # the slot of a `Live` that is one of a request's own `objects`
+BORROWED = -1  # the index of a `Live` that is an attribute of which the check holds a copy
 
+# "look" reads a member unless it is a method; "change" repeats what the check did to its copy of one.
+Action = Literal["", "look", "set", "change", "operate", "stand in"]
 Fault = Literal["", "raised", "unsendable", "timeout", "memory", "output", "scratch", "crashed", "forbidden"]
 Readiness = Literal["ready", "stub", "absent", "broken"]
 
@@ -69,6 +72,17 @@ class Request(Struct, frozen=True, omit_defaults=True):
     member: str = ""
     mode: Literal["answer", "compare", "reference"] = "answer"
     tolerance: tuple[float, float] | None = None
+    action: Action = ""
+    objects: bytes = b""  # the judge's pickle of the arguments that are no data, such as functions
+    files: dict[str, bytes] | None = None  # what is in the check's tmp_path
+    plain: bool = (
+        False  # the check sees changes to arguments, and gets iterators and sparse matrices as they are
+    )
+    listens: bool = False  # the check reads what is printed
+
+    @property
+    def purpose(self) -> str:
+        return f"{self.action} {self.member}" if self.action else ""
 
 
 class Call(Message):
@@ -97,6 +111,12 @@ class Reply(Message):
     trace: list[CodeLine] = []
     printed: str = ""
     changed: list[int] = []  # positions of the arguments that the call changed
+    purpose: str = ""  # that of the request; left out if a "look" found a method
+    changes: bytes = b""  # what the judge must do to its own copy of the arguments
+    after: bytes = b""  # position -> argument, for those changed by a compared call that returned None
+    in_place: bool = False  # the function never returns a value, so what it does is its answer
+    saved: dict[str, bytes | None] = {}  # in the check's tmp_path; None for what was deleted
+    printed_errors: str = ""
     seconds: float = 0.0
     png: bytes = b""
     obstacle: Obstacle | None = None

@@ -86,8 +86,10 @@ def _serve(link: Link, confine: Callable[[Path], None] | None) -> None:
         lock()
         data_files.install("\n".join(cell.text for cell in first.cells))
         guard = enforce(first, scratch, link.borrow)
-        program, loaded = load_program(first, link.send, stand_in=StandIns(first.stand_ins, link.ask).install)
+        stand_ins = StandIns(first.stand_ins, link.ask)
+        program, loaded = load_program(first, link.send, stand_in=stand_ins.install)
         executor = Executor(program.namespace, first.tasks + first.stand_ins, program.sources, guard)
+        stand_ins.sent = executor.sent
         if not link.has_borrowed:  # or the server would load libraries that nobody needs
             loaded.libraries = [name for name in loaded.libraries if not is_withheld(name)]
         loaded.notes[:0] = data_files.take_notes()

@@ -97,9 +97,11 @@ def _calls(asked: list[CallRun]) -> list[str]:
     lines, last = [], asked[-1]
     for call in asked[-4:] if last.request.target else [last]:
         request = call.request
-        name = f"result.{request.member}".rstrip(".") if request.target else request.task
+        name = f"{'result' if request.target else request.task}.{request.member}".rstrip(".")
         if request.arguments is None:
             line = name
+        elif request.action:
+            line = show.action_text(request)
         else:
             write = _remembered_call if len(request.arguments) < _MOST_REMEMBERED_BYTES else _call
             line = write(name, request.arguments)

@@ -10,7 +10,8 @@ from grader.checking.values import is_sequence, items_of, numeric
 from grader.execution import wire
 from grader.execution.launch.session import Allowance
 from grader.execution.programs import Program
-from grader.execution.protocol import STAND_IN_OPERATORS, Call, Reply, Request
+from grader.execution.protocol import Call, Reply, Request
+from grader.execution.remote import OPERATORS
 from grader.model import limits
 from grader.model.topic import TopicSpec
 
@@ -26,7 +27,8 @@ class StandIn:
         self.calls = 0
         self.left_objects = False  # they could be changed, so their runner must serve no one else
 
-    def __call__(self, request: Request) -> Reply:
+    def __call__(self, request: Request, objects: bytes) -> Reply:
+        """`objects` is the judge's own pickle of the check's arguments, which the student may pass on."""
         self.calls += 1
         if request.task not in self.programs or self.calls > _MOST_CALLS or not _is_public(request):
             return Reply(fault="raised", exception="AttributeError")
@@ -34,20 +36,25 @@ class StandIn:
         for arguments in _readings(request, len(self.topic.task(request.task).parameters)):
             if self.allowance.seconds <= 0.001:
                 break
-            asked = replace(request, slot=self.calls, arguments=arguments, mode="answer")
+            # Made afresh: the student's runner chooses nothing else.
+            action = request.action if request.action in ("set", "operate") else "stand in"
+            asked = Request(request.task, self.calls, arguments, request.target, request.member)
+            asked = replace(asked, action=action, objects=objects)
             reply = self.programs[request.task].call(Call(asked, 0, self.allowance.seconds), self.allowance)
             if not reply.fault:
-                self.left_objects |= b"live" in reply.value
-                return Reply(reply.value)
+                self.left_objects |= wire.has_objects(reply.value)
+                return Reply(reply.value, changes=reply.changes)
         return Reply(fault="raised", exception=reply.exception)  # the rest would quote the reference
 
 
 def _is_public(request: Request) -> bool:
     """Private attributes lead from an object to all the code around it."""
+    if request.action == "operate":
+        return bool(request.target) and request.member in OPERATORS
     if not request.member:
         return True
     is_plain = not request.member.startswith("_") and request.member not in _DECORATORS
-    return bool(request.target) and (is_plain or request.member in STAND_IN_OPERATORS)
+    return bool(request.target) and is_plain
 
 
 def _readings(request: Request, count: int) -> Iterator[bytes | None]:

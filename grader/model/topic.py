@@ -89,4 +89,5 @@ class Key(Struct, omit_defaults=True):
     answers: dict[str, dict[str, bytes]]  # case -> solution ("" for the reference) -> its encoded replies
     top_level_seconds: int = 0  # the CPU time that the reference took to load and to compute its values
     probes: dict[str, bytes] = {}  # task -> small variations of its visible inputs, with the answers; packed
+    plain: list[str] = []  # the cases that need more than copies of arguments and answers
     forms: dict[str, str] = {}  # task with the default visible check -> the type and shape that it asks for

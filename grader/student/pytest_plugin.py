@@ -18,6 +18,7 @@ from grader.checking.cases import Case, case_of
 from grader.checking.oracle import RecordedOracle, call_seed
 from grader.checking.plugin import PICTURE_MARKER, task_fixtures
 from grader.checking.proxies import Proxy
+from grader.checking.surroundings import Surroundings
 from grader.course.layout import Course
 from grader.execution.loader.program import load_program
 from grader.execution.protocol import Call, LoadStudent, Reply, Request
@@ -118,7 +119,8 @@ def _proxy(name: str, request: pytest.FixtureRequest) -> Proxy:
     def reference(requests: list[Request]) -> Answer:
         return Answer(RecordedOracle(topic.key).reply("", case.id, case.seed, requests))
 
-    return Proxy(item.stash.setdefault(_RUN, CaseRun(case, ask, reference)), topic.key.topic.task(name))
+    run = item.stash.setdefault(_RUN, CaseRun(case, ask, reference, case.id in topic.key.plain))
+    return Proxy(run, topic.key.topic.task(name), Surroundings.of(request))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -12,7 +12,7 @@ from grader import unordered
 from grader.checking.compare import difference
 from grader.checking.proxies import Handle
 from grader.execution.runner.figures import drawn_by
-from grader.execution.wire import Live, decode, encode
+from grader.execution.wire import Live, class_names, decode, encode
 
 SALES = {"shop": ["b", "a", "b", None], "sold": [1, 2, 4, None]}
 TABLE = pd.DataFrame(SALES)
@@ -85,7 +85,7 @@ def test_an_instance_of_a_class_task_stays_an_object():
 
 
 def handle(value):
-    data = encode(value, lambda _: Live(0, 0, type(value).__name__))
+    data = encode(value, lambda _: Live(0, 0, type(value).__name__, tuple(class_names(value))))
     return decode(data, lambda live: Handle(None, live, False))
 
 

@@ -8,6 +8,7 @@ from grader.authoring.lint.verdicts import lost_verdicts
 from grader.authoring.lint.watcher import Watcher
 from grader.authoring.lint.writes import Writes
 from grader.authoring.reference import Reference
+from grader.checking.case_run import CallRun
 from grader.checking.suite import Suite
 from grader.grading.judge import Judge
 from grader.model.errors import CourseError
@@ -57,11 +58,18 @@ def _whole_figures(suite: Suite, task: TaskSpec) -> Iterator[str]:
 
 def _returns_nothing(suite: Suite, task: TaskSpec) -> bool:
     answers = [
-        step.answer
+        step
         for check in suite.functions(task.name)
         for case in check.cases
         for step in suite.scripts[case].calls
         if step.request.task == task.name
     ]
     # A task that only validates returns None too, but raises in some case.
-    return bool(answers) and all(answer.value is None and not answer.reply.fault for answer in answers)
+    return bool(answers) and not any(map(_has_outcome, answers))
+
+
+def _has_outcome(call: CallRun) -> bool:
+    reply = call.answer.reply
+    is_printed = call.request.listens or reply.in_place and reply.printed
+    is_effect = is_printed or reply.changes or reply.in_place and reply.after or reply.saved
+    return bool(call.answer.value is not None or reply.fault or is_effect or call.request.plain)

@@ -1,21 +1,32 @@
 """Makes one call on loaded code and describes what happened."""
 
+import dis
 import inspect
+import os
 import random
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from contextlib import nullcontext
+from functools import lru_cache, partial
+from itertools import pairwise
+from pathlib import Path
+from types import CodeType
 from typing import Any
 
 import numpy as np
 
 from grader.execution import wire
-from grader.execution.protocol import Call, Reply, Request
+from grader.execution.in_place import Parts
+from grader.execution.protocol import BORROWED, Call, Reply, Request
+from grader.execution.remote import OPERATORS
 from grader.execution.runner import errors, output, timer
 from grader.execution.runner.forbidden import Guard
+from grader.execution.runner.inputs import Inputs
+from grader.execution.runner.kept import Kept
 from grader.execution.runner.trials import Edits, counted
-from grader.model import limits
+from grader.execution.shared_folder import read_files, save_files, saved_since
 from grader.model.topic import TaskSpec
 
 
@@ -24,13 +35,22 @@ def seed_generators(seed: int) -> None:
     np.random.seed(seed)
 
 
+def parameters_of(function: Callable[..., Any]) -> list[str]:
+    try:
+        return list(inspect.signature(function).parameters)
+    except ValueError:  # a class that takes its constructor from dict
+        return []
+
+
 class Executor:
     def __init__(
         self, namespace: dict[str, Any], tasks: list[TaskSpec], sources: errors.Listings, guard: Guard | None
     ) -> None:
         self.namespace, self.sources, self.guard = namespace, sources, guard or Guard([], bool)
         self.tasks = {task.name: task for task in tasks}
-        self.kept: dict[int, list[Any]] = {}  # call number -> the live objects in its reply
+        self.kept: dict[int, Kept] = {}  # by call number
+        self.sent: list[Any] = []  # the arguments of the running call that are no data
+        self.temporary: tempfile.TemporaryDirectory[str] | None = None
         self.edits: dict[str, Edits] = {}  # by task
         self.captures = [stream for stream in (sys.stdout, sys.stderr) if isinstance(stream, output.Capture)]
         self.last_error: BaseException | None = None  # kept for a debugger
@@ -42,13 +62,16 @@ class Executor:
         seed_generators(call.seed)
         for capture in self.captures:
             capture.count, capture.kept = 0, []
+        self.lay_out(call.request)
+        listens = call.request.listens or not self.captures
+        heard = output.Heard(echo=not call.request.listens) if listens else None
         started = time.thread_time()
         try:
             try:
                 timer.start(call.seconds)
                 reply.slip = self.edits_of(task.name).slip(call.edit) if call.edit else None
                 trial = counted(call.most_lines, self.sources, reply) if call.most_lines else nullcontext()
-                with self.guard.armed(self.namespace), trial:
+                with heard or nullcontext(), self.guard.armed(self.namespace), trial:
                     self.answer(call, task, reply)
             finally:
                 timer.start(0)
@@ -61,8 +84,13 @@ class Executor:
             reply.value, reply.obstacle = b"", None
             reply.fault, reply.message = "forbidden", self.guard.used
             reply.trace = errors.lines_at(self.guard.steps, self.sources)
-        if self.captures and self.captures[0].count:
+        if self.captures and self.captures[0].count and not heard:
             reply.printed = self.captures[0].take()
+        elif heard:
+            reply.printed, reply.printed_errors = heard.texts()
+        if folder := self.folder(call.request):
+            reply.printed = reply.printed.replace(folder, wire.FOLDER)
+            reply.message = reply.message.replace(folder, wire.FOLDER)
         return reply
 
     def solution(self, call: Call) -> Any:
@@ -78,47 +106,86 @@ class Executor:
 
     def answer(self, call: Call, task: TaskSpec, reply: Reply) -> Any:
         request = call.request
-        subject = self.kept[request.target[0]][request.target[1]] if request.target else self.solution(call)
-        if request.member:
+        reply.purpose = request.purpose
+        subject = self.find(*request.target) if request.target else self.solution(call)
+        if request.action == "change":
+            subject.apply(self.inputs(request, subject.parts).args[0])
+            self.kept[request.target[0]][BORROWED] = Parts(subject.data)  # type: ignore[index]
+            subject = None
+        elif request.action == "operate":
+            subject = partial(_OPERATIONS[request.member], subject)
+        elif request.action == "set":
+            subject = partial(setattr, subject, request.member)
+        elif request.member:
             subject = getattr(subject, request.member)
-        if request.arguments is None:
-            value = subject
-        else:
-            args, kwargs = self.arguments(request)
+        if request.action == "look" and inspect.isroutine(subject):
+            reply.purpose = ""
+            return None
+
+        kept = self.kept[request.slot] = Kept(request.slot, self.classes())
+        value = subject
+        if request.arguments is not None and request.action != "change":
+            inputs = self.inputs(request)
+            value = self.invoke(subject, inputs, call, task, reply)
+        if request.action in ("look", "set"):
+            kept[BORROWED] = Parts(value if request.arguments is None else inputs.args[0])
+        reply.value = kept.encoded(value, request, self.folder(request))
+        return value
+
+    def invoke(self, function: Any, inputs: Inputs, call: Call, task: TaskSpec, reply: Reply) -> Any:
+        request, folder = call.request, inputs.folder
+        is_procedure = request.action == "stand in" and _is_procedure(function)
+        watched = inputs.watched(request.plain or is_procedure)
+        self.sent[:] = inputs.objects
+        try:
             if task.plot and not request.target:
                 from grader.execution.runner.figures import drawn_by
 
                 value, reply.png, reply.figures = drawn_by(
-                    lambda: _invoke(subject, args, kwargs, task, request), call.picture
+                    lambda: _invoke(function, inputs.args, inputs.kwargs, task, request), call.picture
                 )
             else:
-                value = _invoke(subject, args, kwargs, task, request)
-            if task.unchanged:
-                reply.changed = self.changed(request, args, kwargs)
-        self.kept[request.slot] = []
-        classes = tuple(kind for kind in map(self.namespace.get, self.tasks) if isinstance(kind, type))
-        reply.value = wire.encode(value, lambda live: self.keep(request.slot, live), classes)
-        if len(reply.value) > limits.REPLY_BYTES:
-            raise wire.WireError(f"it is over the limit of {limits.REPLY_BYTES // limits.MB} MB")
+                value = _invoke(function, inputs.args, inputs.kwargs, task, request)
+        finally:  # a check may ask what a call that raised has left behind
+            if watched and (changes := watched.changes()):
+                reply.changes = self.kept[request.slot].encoded(changes, request, folder)
+            if request.files is not None:
+                reply.saved = saved_since(request.files, read_files(Path(folder)))
+        if task.unchanged and not request.action:
+            reply.changed = list(inputs.changed())
+        if value is None and request.mode == "compare":
+            reply.in_place = _is_procedure(function)
+            if after := inputs.changed():
+                reply.after = wire.encode(after, lambda _: wire.Live(0, 0), folder=folder)
         return value
 
+    def inputs(self, request: Request, parts: dict[int, Any] | None = None) -> Inputs:
+        return Inputs(request, self.find, self.namespace, self.folder(request), parts or {})
+
     def arguments(self, request: Request) -> Any:
-        assert request.arguments is not None
-        return wire.decode(request.arguments, lambda live: self.kept[live.slot][live.index])
+        return self.inputs(request).fresh()
 
-    def keep(self, slot: int, live: Any) -> wire.Live:
-        self.kept[slot].append(live)
-        return wire.Live(slot, len(self.kept[slot]) - 1, type(live).__name__)
+    def find(self, slot: int, index: int) -> Any:
+        return self.kept[slot][index]
 
-    def changed(self, request: Request, args: Any, kwargs: Any) -> list[int]:
-        def frozen(value: Any) -> bytes:
-            return wire.encode(value, lambda _: wire.Live(0, 0))
+    def classes(self) -> tuple[type, ...]:
+        return tuple(kind for kind in map(self.namespace.get, self.tasks) if isinstance(kind, type))
 
-        if frozen((args, kwargs)) == request.arguments:
-            return []
-        old_args, old_kwargs = self.arguments(request)
-        pairs = zip([*old_args, *old_kwargs.values()], [*args, *kwargs.values()], strict=True)
-        return [position for position, (old, new) in enumerate(pairs) if frozen(old) != frozen(new)]
+    def folder(self, request: Request) -> str:
+        """Return this process's copy of the check's tmp_path, if the check has one."""
+        if request.files is None:
+            return ""
+        self.temporary = self.temporary or tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        return os.path.realpath(self.temporary.name)
+
+    def lay_out(self, request: Request) -> None:
+        if request.files is not None:
+            folder = Path(self.folder(request))
+            try:
+                save_files(folder, saved_since(read_files(folder), request.files))
+            except (wire.WireError, OSError):  # an earlier call left too much there
+                self.temporary = None
+                save_files(Path(self.folder(request)), {**request.files})
 
     def explain(self, error: BaseException, reply: Reply) -> None:
         reply.value, reply.trace = b"", errors.own_lines(error, self.sources)
@@ -142,11 +209,29 @@ class WrongSignature(TypeError):
     pass
 
 
+_OPERATIONS: dict[str, Callable[..., Any]] = {**OPERATORS, "isinstance": isinstance, "data": lambda own: own}
+
+
+def _is_procedure(function: Any) -> bool:
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    return code is not None and _returns_only_none(code)
+
+
+@lru_cache
+def _returns_only_none(code: CodeType) -> bool:
+    return all(
+        not step.is_jump_target and (before.opname, before.argval) == ("LOAD_CONST", None)
+        if step.opname == "RETURN_VALUE"
+        else step.opname != "RETURN_CONST" or step.argval is None
+        for before, step in pairwise(dis.get_instructions(code))
+    )
+
+
 def _invoke(function: Callable[..., Any], args: Any, kwargs: Any, task: TaskSpec, request: Request) -> Any:
     try:
         return function(*args, **kwargs)
     except TypeError:
-        if not request.target and not _accepts(function, args, kwargs):
+        if not (request.target or request.member) and not _accepts(function, args, kwargs):
             yours = ", ".join(inspect.signature(function).parameters)
             raise WrongSignature(
                 f"Your `{task.name}` takes ({yours}), but the task's parameters are "

@@ -22,7 +22,10 @@ class Lender:
                 value = value(*args, **kwargs)
             if isinstance(value, tuple) and type(value) is not tuple:  # as data, it would lose its fields
                 return Reply(wire.encode(object(), lambda _: self.keep(value)))
-            return Reply(wire.encode(value, self.keep))
+            # The borrower has no SciPy to hold a sparse matrix.
+            return Reply(
+                wire.encode(value, self.keep, swap=lambda v: self.keep(v) if wire.is_sparse(v) else v)
+            )
         except Exception as error:
             kind = "" if isinstance(error, ImportError) else errors.builtin_class(error)
             return Reply(fault="raised", message=str(error)[:600], exception=kind)

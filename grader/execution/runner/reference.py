@@ -18,7 +18,7 @@ from grader.course.decorators import is_task
 from grader.execution import wire
 from grader.execution.protocol import Call, LoadedReference, Reply
 from grader.execution.runner import errors
-from grader.execution.runner.executor import Executor, seed_generators
+from grader.execution.runner.executor import Executor, parameters_of, seed_generators
 from grader.model.declaration import Declaration
 from grader.model.errors import unknown
 from grader.model.matchers import in_order, speaks_of_order
@@ -100,7 +100,7 @@ class ReferenceExecutor(Executor):
             "name": name,
             "summary": " ".join(inspect.cleandoc(reference.__doc__ or "").partition("\n\n")[0].split()),
             "kind": declaration.kind,
-            "parameters": list(inspect.signature(reference).parameters),
+            "parameters": parameters_of(reference),
             **declaration.options,
         }
         try:
@@ -142,7 +142,7 @@ class ReferenceExecutor(Executor):
         declaration, request = self.declared[task.name], call.request
         if request.mode != "compare":
             return
-        accepted, is_task = value, not request.target
+        accepted, is_task = value, not (request.target or request.member)
         if is_task and declaration.right_answers and not call.solution:
             seed_generators(call.seed)
             args, kwargs = self.arguments(request) if request.arguments else ((), {})

@@ -4,12 +4,13 @@ import builtins
 import inspect
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partialmethod
 from types import FunctionType
 from typing import Any
 
 from grader.execution import wire
-from grader.execution.protocol import STAND_IN_OPERATORS, Reply, Request
+from grader.execution.in_place import PART, Parts
+from grader.execution.protocol import SENT, Action, Reply, Request
+from grader.execution.remote import Remote
 from grader.model.topic import TaskSpec
 
 _MOST_REMEMBERED = 4096
@@ -20,7 +21,8 @@ class StandIns:
     def __init__(self, tasks: list[TaskSpec], ask: Callable[[Request], Reply]) -> None:
         self._tasks, self._ask = tasks, ask
         self._made: dict[int, Any] = {}  # by id, which holding the object keeps unique
-        self._remembered: dict[Request, bytes] = {}
+        self._remembered: dict[Request, Reply] = {}
+        self.sent: list[Any] = []  # what the running check has passed that is no data
         self._classes = {
             task.name: type(task.name, (_Remote,), {"_home": (self, task.name)}) for task in tasks
         }
@@ -56,33 +58,49 @@ class StandIns:
             own.__code__, own.__kwdefaults__ = _FORWARD, {"__stand_in__": stand_in}
         return stand_in
 
-    def answer(self, task: str, arguments: Any, target: wire.Live | None = None, member: str = "") -> Any:
+    def answer(
+        self,
+        task: str,
+        arguments: Any,
+        target: wire.Live | None = None,
+        member: str = "",
+        action: Action = "",
+    ) -> Any:
         handles: list[wire.Live] = [target] if target else []
+        parts: dict[int, Any] = {}
 
         def sent(value: Any) -> wire.Live:
-            if not isinstance(value, _Remote):
+            places = [wire.Live(SENT, at) for at, own in enumerate(self.sent) if own is value]
+            if not (places or isinstance(value, _Remote)):
                 raise wire.WireError(f"a {type(value).__name__} cannot be passed to `{task}` here")
-            handles.append(value._live)
-            return value._live
+            handles.append(places[0] if places else value._live)
+            return handles[-1]
 
-        def received(live: wire.Live) -> _Remote:
+        def received(live: wire.Live) -> Any:
+            if live.slot == PART:
+                return parts.get(live.index)
             handles.append(live)
             remote: _Remote = object.__new__(self._classes[task])
-            remote._live = live
+            remote._live = wire.Live(live.slot, live.index)
             return remote
 
         encoded = None if arguments is None else wire.encode(arguments, sent)
-        request = Request(task, 0, encoded, (target.slot, target.index) if target else None, member)
-        reply = Reply(self._remembered[request]) if request in self._remembered else self._ask(request)
+        place = (target.slot, target.index) if target else None
+        request = Request(task, 0, encoded, place, member, action=action)
+        reply = self._remembered.get(request) or self._ask(request)
         if reply.fault:
             raise getattr(builtins, reply.exception, ValueError)(f"`{task}` failed on these arguments")
+        if reply.changes:
+            own = Parts(arguments, self.sent)
+            parts = own.parts
+            own.apply(wire.decode(reply.changes, received))
         value = wire.decode(reply.value, received)
         if not handles and len(self._remembered) < _MOST_REMEMBERED:
-            self._remembered[request] = reply.value
+            self._remembered[request] = reply
         return value
 
 
-class _Remote:
+class _Remote(Remote):
     """An object that lives in the runner of the stand-in. Each class task has a subclass of its own."""
 
     _home: tuple[StandIns, str]
@@ -95,20 +113,21 @@ class _Remote:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
+        return self._ask(None, name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        # A student's subclass keeps attributes of its own, which need not be data.
+        if name.startswith("_") or _Remote not in type(self).__bases__:
+            vars(self)[name] = value
+        else:
+            self._ask(((value,), {}), name, "set")
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self._ask((args, kwargs), "")
+
+    def _operate(self, name: str, /, *args: Any) -> Any:
+        return self._ask((args, {}), name, "operate")
+
+    def _ask(self, arguments: Any, member: str, action: Action = "") -> Any:
         stand_ins, task = self._home
-        return stand_ins.answer(task, None, self._live, name)
-
-    def __bool__(self) -> bool:
-        try:
-            return bool(self._operate("__len__"))
-        except AttributeError:
-            return True
-
-    def _operate(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
-        stand_ins, task = self._home
-        answer = stand_ins.answer(task, (args, kwargs), self._live, name)
-        return iter(answer) if name == "__iter__" else answer
-
-
-for _name in STAND_IN_OPERATORS:
-    setattr(_Remote, _name, partialmethod(_Remote._operate, _name))
+        return stand_ins.answer(task, arguments, self._live, member, action)

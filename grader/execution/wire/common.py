@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path, PurePath
 from typing import Any
 
 from grader.model.figure import Figure, Panel, Series
@@ -22,6 +23,26 @@ class Live:
     classes: tuple[str, ...] = ()  # the dotted names of the library classes that it is an instance of
 
 
+@dataclass(frozen=True)
+class Extended:
+    """A dict, list or tuple of a class with more to it. It compares as its data."""
+
+    live: Live
+    data: Any
+
+
+def has_objects(data: bytes) -> bool:
+    """Tell, without decoding, whether there may be a `Live` in these bytes."""
+    return b"\xa4live" in data or b"\xa8instance" in data
+
+
+def path_within(folder: Path | str, name: str) -> Path:
+    if PurePath(name).anchor or ".." in PurePath(name).parts:
+        raise WireError("it names a path outside the check's folder")
+    return Path(folder, name)
+
+
+FOLDER = "<tmp_path>"  # in text, stands for the check's folder, which is another one in each process
 NO_INDEX = "no index"  # in the `attrs` of a frame that came from a library without row labels
 CONTAINERS: dict[str, Any] = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
 RECORDS: dict[str, Any] = {kind.__name__: kind for kind in (Matcher, Figure, Panel, Series)}

@@ -13,7 +13,15 @@ import msgspec
 import numpy as np
 
 from grader.execution.wire import tables
-from grader.execution.wire.common import CONTAINERS, NUMPY_DTYPE, RECORDS, Live, WireError
+from grader.execution.wire.common import (
+    CONTAINERS,
+    FOLDER,
+    NUMPY_DTYPE,
+    RECORDS,
+    Live,
+    WireError,
+    path_within,
+)
 from grader.model import limits
 
 _LONGEST_NUMBER = 100_000  # digits; arithmetic on longer ones takes more than linear time
@@ -30,8 +38,16 @@ class _Packed(msgspec.Struct, array_like=True):
 _unpack = msgspec.msgpack.Decoder(_Packed).decode
 
 
-def decode(data: bytes, resolve: Callable[[Live], Any] | None = None) -> Any:
-    """Decode `data`, or raise WireError. `resolve` says what each `Live` stands for."""
+def decode(
+    data: bytes,
+    resolve: Callable[[Live], Any] | None = None,
+    folder: str = "",
+    extend: Callable[[Any, Any], Any] | None = None,
+) -> Any:
+    """Decode `data`, or raise WireError.
+
+    `resolve` says what each `Live` stands for. `extend` joins that with the data of an `Extended`.
+    """
     try:
         packed = _unpack(data)
         tokens = list(map(_unescaped, packed.tokens)) if packed.escaped else packed.tokens
@@ -39,7 +55,9 @@ def decode(data: bytes, resolve: Callable[[Live], Any] | None = None) -> Any:
             longest = max((len(token) for token in tokens if type(token) is str), default=0)
             if longest * len(tokens) > _TEXT_GRID:
                 raise WireError("its text is over the limit for one answer")
-        return _Decoder(tokens, packed.buffers, resolve).read(0)
+        if folder:
+            tokens = [token.replace(FOLDER, folder) if type(token) is str else token for token in tokens]
+        return _Decoder(tokens, packed.buffers, resolve, folder, extend).read(0)
     except WireError:
         raise
     except Exception as error:  # NumPy and pandas refuse malformed parts in many ways
@@ -59,8 +77,14 @@ def _unescaped(token: Any) -> Any:
 
 class _Decoder:
     def __init__(
-        self, tokens: list[Any], buffers: list[bytes], resolve: Callable[[Live], Any] | None
+        self,
+        tokens: list[Any],
+        buffers: list[bytes],
+        resolve: Callable[[Live], Any] | None,
+        folder: str,
+        extend: Callable[[Any, Any], Any] | None,
     ) -> None:
+        self.folder, self.extend = folder, extend
         self.tokens, self.buffers, self.resolve = iter(tokens), iter(buffers), resolve
         self.items_left = 2 * limits.REPLY_ITEMS
 
@@ -140,8 +164,15 @@ class _Decoder:
                 classes = tuple(map(str, self.read_list(depth)[:200])) if tag == "instance" else ()
                 live = Live(int(first), index, kind, classes)
                 return self.resolve(live) if self.resolve else live
+            case "extended" if type(data := self.read(depth)) in (dict, list, tuple):
+                self.spend(100)
+                return self.extend(first, data) if self.extend else data
+            case "path":
+                return path_within(self.folder or FOLDER, first)
             case "record":
                 return RECORDS[first](*self.read_list(depth))
+            case "slice":
+                return slice(first, self.read(depth), self.read(depth))
             case "complex":
                 return complex(first, self.read(depth))
             case "decimal" if (

@@ -8,31 +8,50 @@ from collections.abc import Callable, Iterator, Mapping, MappingView, Set
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
+from pathlib import PurePath
 from typing import Any
 
 import msgspec
 import numpy as np
 
-from grader.execution.wire.common import PANDAS_DTYPE, RECORDS, TIME_ZONE, Live, WireError
-from grader.execution.wire.foreign import Columns, class_names, data_of
+from grader.execution.wire import sparse
+from grader.execution.wire.common import FOLDER, PANDAS_DTYPE, RECORDS, TIME_ZONE, Extended, Live, WireError
+from grader.execution.wire.foreign import Columns, data_of
 from grader.model import limits
 
 _BARE = frozenset({type(None), bool, int, float})
 _FLAT = _BARE | {str}
+_ORDINARY = frozenset({list, tuple, dict, set, np.ndarray, np.float64, np.int64})
 _pack = msgspec.msgpack.Encoder().encode
 
 
-def encode(value: Any, keep: Callable[[Any], Live] | None = None, kept: tuple[type, ...] = ()) -> bytes:
+def encode(
+    value: Any,
+    keep: Callable[[Any], Live] | None = None,
+    kept: tuple[type, ...] = (),
+    *,
+    swap: Callable[[Any], Any] | None = None,
+    folder: str = "",
+) -> bytes:
     """Encode `value`. `keep` turns whatever is not plain data into a `Live`; without it, that is an error.
 
     Instances of the `kept` classes are not taken for arrays or tables, even if they convert to one.
+    `swap` may give something else to write for any unusual value. Paths in `folder` are sent without it.
     """
-    encoder = _Encoder(keep, kept)
+    encoder = _Encoder(keep, kept, swap, folder)
     encoder.write(value, 0)
+    if folder:
+        encoder.tokens = [t.replace(folder, FOLDER) if type(t) is str else t for t in encoder.tokens]
     try:
         return _pack((encoder.tokens, encoder.buffers))
     except (OverflowError, UnicodeEncodeError):
         return _pack(([_spelled_out(token) for token in encoder.tokens], encoder.buffers, True))
+
+
+def fingerprint(value: Any) -> bytes:
+    """Return bytes that change when the data in `value` does. No iterator is used up."""
+    unknown = Live(0, 0)
+    return encode(value, lambda _: unknown, swap=lambda part: unknown if isinstance(part, Iterator) else part)
 
 
 def _spelled_out(token: Any) -> Any:
@@ -43,8 +62,14 @@ def _spelled_out(token: Any) -> Any:
 
 
 class _Encoder:
-    def __init__(self, keep: Callable[[Any], Live] | None, kept: tuple[type, ...]) -> None:
-        self.keep, self.kept = keep, kept
+    def __init__(
+        self,
+        keep: Callable[[Any], Live] | None,
+        kept: tuple[type, ...],
+        swap: Callable[[Any], Any] | None,
+        folder: str,
+    ) -> None:
+        self.keep, self.kept, self.swap, self.folder = keep, kept, swap, folder
         self.tokens: list[Any] = []
         self.buffers: list[bytes] = []
 
@@ -56,6 +81,8 @@ class _Encoder:
             self.tokens += ("str", value)
         elif depth > limits.REPLY_NESTING:
             raise WireError(f"it is nested more than the limit of {limits.REPLY_NESTING} deep")
+        elif kind not in _ORDINARY and self.swap and (other := self.swap(value)) is not value:
+            self.write(other, depth + 1)
         elif isinstance(value, list | tuple):
             self.items("list" if isinstance(value, list) else "tuple", value, depth)
         elif isinstance(value, np.ndarray):
@@ -72,14 +99,26 @@ class _Encoder:
 
     def other_value(self, value: Any, depth: int) -> None:
         data = value if isinstance(value, self.kept) else data_of(value)
-        if type(data) is Columns:
+        if type(value) is Extended:
+            self.tagged("extended", depth, value.live, value.data)
+        elif sparse.is_sparse(value):
+            self.tagged("sparse", depth, *sparse.parts_of(value))
+        elif self.folder and isinstance(value, PurePath) and value.is_relative_to(self.folder):
+            self.tagged("path", depth, value.relative_to(self.folder).as_posix())
+        elif type(data) is Columns:
             self.tagged("columns", depth, data.names, data.cells)
         elif data is not value:
             self.write(data, depth + 1)
+        elif type(value) is Live:
+            self.live(value, depth)
         elif self.keep is None:
             raise WireError(f"a {type(value).__name__} is not plain data")
-        elif (live := self.keep(value)).kind and (classes := class_names(value)):
-            self.tagged("instance", depth, live.slot, live.index, live.kind, classes)
+        else:
+            self.live(self.keep(value), depth)
+
+    def live(self, live: Live, depth: int) -> None:
+        if live.classes:
+            self.tagged("instance", depth, live.slot, live.index, live.kind, list(live.classes))
         else:
             self.tagged("live", depth, live.slot, live.index, live.kind)
 
@@ -133,6 +172,8 @@ class _Encoder:
         elif isinstance(value, bytes | bytearray):
             self.tokens.append("bytes")
             self.buffers.append(bytes(value))
+        elif isinstance(value, slice):
+            self.tagged("slice", depth, value.start, value.stop, value.step)
         elif isinstance(value, Decimal):
             self.tagged("decimal", depth, str(value))
         elif isinstance(value, Fraction):

@@ -40,8 +40,6 @@ def data_of(value: Any) -> Any:
     if has("detach", "to_dense"):  # a PyTorch tensor; NumPy has no bfloat16
         dense = value.detach().to_dense()
         return (dense.float() if "bfloat" in str(dense.dtype) else dense).numpy(force=True)[()]
-    if has("toarray", "nnz"):  # a sparse matrix
-        return value.toarray()
     return _array(value)[()] if has("__array__") else value
 
 

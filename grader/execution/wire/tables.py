@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from grader.execution.wire import sparse
 from grader.execution.wire.common import NO_INDEX, PANDAS_DTYPE, TIME_ZONE, WireError
 
 
@@ -91,6 +92,7 @@ BUILDERS: dict[str, tuple[int, Callable[..., Any]]] = {
         2,
         lambda ordinal, freq: _pd().Period(ordinal=_checked(ordinal, int), freq=_checked(freq, str)),
     ),
+    "sparse": (5, sparse.build),
     "NA": (0, lambda: _pd().NA),
     "NaT": (0, lambda: _pd().NaT),
 }
@@ -98,6 +100,8 @@ BUILDERS: dict[str, tuple[int, Callable[..., Any]]] = {
 
 def cost(tag: str, parts: list[Any]) -> int:
     """Return what building the value counts against the item limit; a table is far slower than a number."""
+    if tag == "sparse":
+        return sparse.cost(parts[0], parts[2])
     if tag == "range index":
         return 100 + len(range(*parts[1:])) // 2
     if tag in ("frame", "columns"):
