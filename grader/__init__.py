@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from grader.classroom.api import grade_batch as grade_batch
     from grader.classroom.api import publish as publish
     from grader.classroom.api import read_batch as read_batch
+    from grader.classroom.similarity.api import find_similar as find_similar
     from grader.course.datasets import load_dataset as load_dataset
     from grader.model.errors import InputError as InputError
     from grader.model.matchers import any_of as any_of
@@ -50,6 +51,7 @@ _HOMES = {
     "grade_batch": "classroom.api",
     "publish": "classroom.api",
     "read_batch": "classroom.api",
+    "find_similar": "classroom.similarity.api",
 }
 __all__ = list(_HOMES)
 

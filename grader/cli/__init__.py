@@ -16,6 +16,7 @@ COMMANDS = {
     "hint": "student",
     "watch": "student",
     "batch": "instructor",
+    "similar": "similar",
     "demo": "demo",
     "new": "author",
     "add": "author",

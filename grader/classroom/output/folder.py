@@ -13,7 +13,9 @@ from urllib.parse import quote
 from grader.files.disk import digest, write_atomically
 from grader.model.errors import InputError
 
-OWN_NAMES = ("index.html", "grades.csv", "changes.csv", "students", "details", "upload", "earlier", "state")
+OWN_NAMES = (
+    "index.html grades.csv changes.csv similarity.html similarity.csv students details upload earlier state"
+).split()
 
 
 class Output:
@@ -22,6 +24,8 @@ class Output:
         self.report = self.root / "index.html"
         self.grades = self.root / "grades.csv"
         self.changes = self.root / "changes.csv"
+        self.similarity_page = self.root / "similarity.html"
+        self.similarity_table = self.root / "similarity.csv"
         self.upload = self.root / "upload"
         self.store = self.root / "state" / "store.sqlite"
         self._lock = self.root / "state" / "lock"
@@ -146,6 +150,15 @@ class Output:
         if self.detail(folder).exists():
             target.mkdir(parents=True, exist_ok=True)
             self.detail(folder).replace(target / "detail.html")
+
+    def retire_similarity(self) -> str:
+        """Move what `grade similar` wrote to earlier/. Return the folder, or "" if there was nothing."""
+        files = [file for file in (self.similarity_page, self.similarity_table) if file.exists()]
+        target = self._unused("similarity", "")
+        for file in files:
+            target.mkdir(parents=True, exist_ok=True)
+            file.replace(target / file.name)
+        return self.name(target) if files else ""
 
     def student_folders(self) -> list[str]:
         return [page.parent.name for page in self.root.glob("students/*/results.json")]

@@ -13,7 +13,7 @@ from grader.classroom.output.fingerprints import fingerprint
 from grader.classroom.output.folder import Output
 from grader.classroom.stages.moves import find_moves
 from grader.classroom.stages.pages import PageWriter
-from grader.classroom.store.records import Publication, Published
+from grader.classroom.store.records import Compared, Publication, Published, work_key
 from grader.classroom.workers.pool import Pool
 from grader.files.disk import digest
 from grader.model.moves import Move
@@ -23,7 +23,7 @@ from grader.model.results import Result
 def publish_class(writer: PageWriter, ready: Iterable[str], pool: Pool) -> tuple[list[Move], list[str]]:
     """Publish each student as `ready` names them, then the class.
 
-    Return the marks that moved, and notes on the files that had been edited by hand.
+    Return the marks that moved, and notes on the files that were moved to earlier/.
     """
     store, output, assignment, notes = writer.store, writer.output, writer.assignment, list[str]()
     roster, column, students = writer.rules.roster, writer.rules.column, writer.enrolment.students
@@ -36,6 +36,12 @@ def publish_class(writer: PageWriter, ready: Iterable[str], pool: Pool) -> tuple
                 datetime.now().astimezone().isoformat(" ", "seconds"), find_moves(before, published, store)
             )
             store.replace_all(Published, published)
+    compared = store.get(Compared)
+    if compared and compared.work != work_key(published) and (kept := output.retire_similarity()):
+        notes.append(
+            f"The work has changed since `grade similar` ran, so its results were moved to {kept}. "
+            "Run it again."
+        )
     grades, history = {id: own.grade for id, own in published.items()}, store.moves()
 
     warnings = [*assignment.warnings, *writer.enrolment.warnings, *_warnings(writer, list(grades.values()))]

@@ -3,6 +3,7 @@
 from msgspec import Struct, field
 
 from grader.classroom.gradebook.grades import Grade
+from grader.classroom.output.fingerprints import fingerprint
 from grader.intake.downloads.handin import Handin, Layout
 from grader.model.results import Note
 from grader.model.topic import TopicSpec
@@ -98,6 +99,24 @@ class Published(Struct):
     key: str = ""  # fingerprint of all that the pages were made from
     digests: dict[str, str] = {}  # page -> what was written, to notice an edit by hand
     uploader: str = ""  # the member of the student's group whose work this is, if another
+
+
+def work_key(published: dict[str, Published]) -> str:
+    """Fingerprint who is graded on which work."""
+    return fingerprint(
+        {
+            id: (own.uploader, {topic: label.submission for topic, label in own.evaluations.items()})
+            for id, own in published.items()
+            if own.evaluations
+        }
+    )
+
+
+class Compared(Struct):
+    """What `grade similar` last wrote."""
+
+    work: str = ""  # the `work_key` at that time
+    table: str = ""  # digest, to notice an edit by hand
 
 
 class Publication(Struct):

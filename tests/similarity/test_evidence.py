@@ -1,0 +1,88 @@
+"""Which pairs stand out in a class."""
+
+import random
+
+import pytest
+from similarity.programs import USUAL, findings, honest, program, renamed, strong
+
+from grader.classroom.similarity.answers import Answer
+from grader.model.results import Code, Place
+
+SENTENCE = "The tree memorises every quirk of its training rows, so unseen patients fool it badly each time."
+
+
+@pytest.mark.parametrize("size", [0, 1, 2, 3, 30])
+def test_an_honest_class_is_quiet(size):
+    assert strong(honest(size)) == []
+
+
+@pytest.mark.parametrize("size", [2, 3, 30])
+def test_a_disguised_copy_stands_out(size):
+    students = honest(size)
+    students["s1"] = {task: renamed(text) for task, text in students["s0"].items()}
+    assert strong(students) == [("s0", "s1")]
+
+
+def test_what_half_the_class_writes_means_nothing():
+    students = honest()
+    students |= {f"s{n}": {task: USUAL.format(name=task) for task in "abc"} for n in range(15)}
+    assert findings(students).pairs == []
+
+
+def test_two_copied_tasks_of_ten_show():
+    students = honest(tasks="abcdefghij")
+    students["s7"] |= {task: renamed(students["s3"][task]) for task in "bh"}
+    (pair,) = [pair for pair in findings(students).pairs if pair.is_strong]
+    assert (pair.first.id, pair.second.id, sorted(pair.tasks)) == ("s3", "s7", ["t.b", "t.h"])
+
+
+def test_one_long_copied_task_shows():
+    students = honest(lines=15)
+    students["s7"]["b"] = renamed(students["s3"]["b"])
+    assert strong(students) == [("s3", "s7")]
+
+
+def test_students_with_one_source_are_a_cluster():
+    students = honest(60)
+    students |= {f"s{n}": students["s0"] for n in range(6)}
+    (cluster,) = findings(students).clusters
+    assert {author.id for pair in cluster for author in (pair.first, pair.second)} == {
+        f"s{n}" for n in range(6)
+    }
+
+
+def test_the_handouts_code_is_no_evidence():
+    students, lesson = honest(), {task: program(task, "lesson") for task in "abc"}
+    students |= {"s0": lesson, "s1": lesson}
+    assert strong(students) == [("s0", "s1")]
+    assert findings(students, "\n".join(lesson.values())).pairs == []
+
+
+def test_one_habit_in_three_like_tasks_counts_about_once():
+    students = {
+        f"s{n}": {task: program("a", n % 10, 2).replace("def a", f"def {task}") for task in "abc"}
+        for n in range(40)
+    }
+    assert strong(students) == []
+
+
+def test_a_shared_sentence_shows_unless_it_is_the_questions():
+    def essay(seed, middle=""):
+        words = random.Random(seed).choices([f"w{letter}" for letter in "abcdefghijklmnopqrstuvwxyz"], k=80)
+        return Answer([Code(Place("t.ipynb"), " ".join([*words[:40], middle, *words[40:]]))], is_prose=True)
+
+    students = {f"s{n}": {"why": essay(n, SENTENCE * (n < 2))} for n in range(30)}
+    (pair,) = findings(students).pairs
+    assert [passage.text for passage in pair.matches[0].passages[0] if passage.holders == 2] == [
+        SENTENCE[:-1]
+    ]
+    assert "The same wording: 2 of 30 students." in pair.matches[0].reasons
+    assert findings(students, f"# {SENTENCE}").pairs == []
+
+
+def test_the_same_rare_wrong_results_add_up():
+    students = {
+        f"s{n}": {task: Answer([], behaviour="usual" * (n % 2)) for task in "abcdef"} for n in range(60)
+    }
+    students |= {id: {task: Answer([], behaviour="odd") for task in "abcdef"} for id in ("s0", "s2")}
+    assert strong(students) == [("s0", "s2")]

@@ -1,0 +1,121 @@
+"""What a disguise leaves unchanged, and that no text stops the reading."""
+
+import time
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from grader.classroom.similarity.features import of_code
+from grader.classroom.similarity.helpers import Helpers
+from grader.model.results import Code, Place
+
+ORIGINAL = """
+def f(xs, k):
+    kept = []
+    for x in xs:
+        if x > k and x % 2 == 0:
+            kept.append(x * 3)
+    if len(kept) == 0:
+        return -1
+    return max(kept)
+"""
+END = "    if len(kept) == 0:\n        return -1\n    return max(kept)\n"
+LOOP = "    for x in xs:\n        if x > k and x % 2 == 0:\n            kept.append(x * 3)\n"
+DISGUISES = {
+    "names": ("kept", "found", "xs", "data"),
+    "comments": ("    kept = []", '    """Mine."""\n\n    kept = [\n    ]  # start'),
+    "idle lines": (
+        "    for x",
+        "    n = 0\n    print(xs)\n    for x",
+        "        if x",
+        "        n += 1\n        if x",
+    ),
+    "temporary": ("kept.append(x * 3)", "y = 3 * x\n            kept += [y]"),
+    "turned comparison": ("x > k and x % 2 == 0", "not (k >= x or 0 != x % 2)"),
+    "turned branches": (END, "    if kept:\n        return max(kept)\n    else:\n        return -1\n"),
+    "conditional value": (END, "    return max(kept) if len(kept) > 0 else -1\n"),
+    "comprehension": (LOOP, "    kept = [x * 3 for x in xs if x > k if x % 2 == 0]\n"),
+    "index": ("for x in xs:", "for i in range(0, len(xs)):\n        x = xs[i]"),
+    "while": ("for x in xs:", "i = 0\n    while len(xs) > i:\n        x = xs[i]\n        i = i + 1"),
+    "helper": ("x * 3", "triple(x)", "def f", "def triple(v):\n    return v * 3\ndef f"),
+    "library": ("max(kept)", "np.array(kept).max()"),
+    "no colon": ("for x in xs:", "for x in xs"),
+    "open bracket": ("max(kept)", "max(kept"),
+    "stray line": ("    kept = []", "    kept = []\n    this is not Python"),
+}
+
+
+def logic(text):
+    return {feature for feature, _ in of_code(text, "f", ["f"]).logic}
+
+
+def overlap(text):
+    return len(logic(text) & logic(ORIGINAL)) / len(logic(text) | logic(ORIGINAL))
+
+
+@pytest.mark.parametrize("edits", DISGUISES.values(), ids=DISGUISES)
+def test_a_disguise_leaves_the_logic_as_it_was(edits):
+    text = ORIGINAL
+    for old, new in zip(edits[::2], edits[1::2], strict=True):
+        assert old in text
+        text = text.replace(old, new)
+    assert overlap(text) == 1
+
+
+def test_another_method_has_other_logic():
+    assert overlap("def f(xs, k):\n    return 3 * sorted(filter(lambda x: x > k, xs))[-1]\n") < 0.2
+
+
+PIECES = [
+    *'def f( ) x xs : = + [ ] , . 1 if else for in while return lambda not class # \' """'.split(),
+    "\n",
+]
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from([*PIECES, "\n    ", "\0", "\r", "\x0c", "é"]), max_size=30))
+def test_any_text_is_read_and_its_features_lie_on_its_lines(pieces):
+    text = ORIGINAL + " ".join(pieces)
+    features = of_code(text, "f", ["f"])
+    assert features.spelling and all(line <= text.count("\n") + 1 for kind in features for _, line in kind)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "f = " + "(" * 9000,
+        "f = " + "-" * 9000 + "1",
+        "f = " + "x+" * 900 + "1",
+        "f = 0x" + "f" * 9000,
+        "x = 1\n" + "x = x + x\n" * 1900 + "f = x",
+        "".join(f"def g{n}(x):\n    return g{n + 1}(x) + g{n + 1}(x)\n" for n in range(60)) + "f = g0(1)",
+        "def f(x):\n" + "    if x: return 1\n" * 1000,
+        "? (\n" * 5000,
+        "f = " + '"""' * 6001,
+    ],
+    ids=lambda text: text[:12],
+)
+def test_odd_code_is_read_quickly(text):
+    start = time.process_time()
+    assert any(of_code(text, "f", ["f"]))
+    Helpers({"t.py": text.encode() * 20}, ["f"], ()).of(Code(Place("t.py", 1), text))
+    assert time.process_time() - start < 3
+
+
+def test_an_answer_takes_the_helpers_that_it_uses():
+    answer = "def f(xs):\n    scratch = util.outer(xs)\n    return scratch + given() + g()"
+    util = "LIMIT = 3\ndef inner():\n    return LIMIT\ndef outer(v):\n    return inner()\ndef unused(): ...\n"
+    own = f"scratch = [1]\ndef given(): ...\ndef g(): ...\n{answer}"
+    helpers = Helpers({"util.py": util.encode(), "t.py": own.encode()}, ["f", "g"], {"def given(): ..."})
+    assert [code.place for code in helpers.of(Code(Place("t.py", 4), answer))] == [
+        Place("util.py", line) for line in (1, 2, 4)
+    ]
+
+
+def test_a_value_takes_the_lines_above_it_once():
+    text = "df = load()\ndf['a'] = 1\nother = 2\nmean = df.mean()\ntop = df.max()\ndf = None\n"
+    helpers = Helpers({"t.py": text.encode()}, ["mean", "top"], ())
+    found = helpers.of(Code(Place("t.py", 4), "mean = df.mean()"))
+    assert [code.text for code in found] == ["df = load()", "df['a'] = 1"]
+    assert helpers.of(Code(Place("t.py", 5), "top = df.max()")) == []
