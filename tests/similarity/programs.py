@@ -2,7 +2,7 @@
 
 import random
 
-from grader.classroom.similarity.answers import Answer, Author, Cohort
+from grader.classroom.similarity.answers import Author, Cohort, Excerpt
 from grader.classroom.similarity.comparison import compare
 from grader.files.notebooks import Cell
 from grader.model.results import Code, Place
@@ -36,7 +36,7 @@ def honest(size=30, tasks="abc", lines=5):
 
 def findings(students, handout=""):
     def answer(given):
-        return given if isinstance(given, Answer) else Answer([Code(Place("t.py", 1), given)])
+        return given if isinstance(given, Excerpt) else Excerpt([Code(Place("t.py", 1), given)])
 
     names = dict.fromkeys(task for answers in students.values() for task in answers)
     topic = TopicSpec("t", "T", [TaskSpec(name, "", 1) for name in names])

@@ -5,7 +5,7 @@ import random
 import pytest
 from similarity.programs import USUAL, findings, honest, program, renamed, strong
 
-from grader.classroom.similarity.answers import Answer
+from grader.classroom.similarity.answers import Excerpt
 from grader.model.results import Code, Place
 
 SENTENCE = "The tree memorises every quirk of its training rows, so unseen patients fool it badly each time."
@@ -69,7 +69,7 @@ def test_one_habit_in_three_like_tasks_counts_about_once():
 def test_a_shared_sentence_shows_unless_it_is_the_questions():
     def essay(seed, middle=""):
         words = random.Random(seed).choices([f"w{letter}" for letter in "abcdefghijklmnopqrstuvwxyz"], k=80)
-        return Answer([Code(Place("t.ipynb"), " ".join([*words[:40], middle, *words[40:]]))], is_prose=True)
+        return Excerpt([Code(Place("t.ipynb"), " ".join([*words[:40], middle, *words[40:]]))], is_prose=True)
 
     students = {f"s{n}": {"why": essay(n, SENTENCE * (n < 2))} for n in range(30)}
     (pair,) = findings(students).pairs
@@ -82,7 +82,7 @@ def test_a_shared_sentence_shows_unless_it_is_the_questions():
 
 def test_the_same_rare_wrong_results_add_up():
     students = {
-        f"s{n}": {task: Answer([], behaviour="usual" * (n % 2)) for task in "abcdef"} for n in range(60)
+        f"s{n}": {task: Excerpt([], behaviour="usual" * (n % 2)) for task in "abcdef"} for n in range(60)
     }
-    students |= {id: {task: Answer([], behaviour="odd") for task in "abcdef"} for id in ("s0", "s2")}
+    students |= {id: {task: Excerpt([], behaviour="odd") for task in "abcdef"} for id in ("s0", "s2")}
     assert strong(students) == [("s0", "s2")]

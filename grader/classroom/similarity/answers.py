@@ -17,7 +17,7 @@ from grader.model.topic import TopicSpec
 
 
 @dataclass
-class Answer:
+class Excerpt:
     parts: list[Code]  # the helpers, then the response; none for a choice or a file
     is_prose: bool = False
     behaviour: str = ""  # of a wrong answer; equal digests mean equal results
@@ -33,7 +33,7 @@ class Author:
 
     id: str
     name: str
-    answers: dict[str, Answer]  # by task id
+    answers: dict[str, Excerpt]  # by task id
     detail: str = ""  # the link to the instructor's page on them
     batch: str = ""  # the earlier output folder that they come from
 
@@ -99,7 +99,7 @@ def _groups(published: dict[str, Published], works: dict[str, Work]) -> list[lis
 
 def _answers(
     own: Published, topics: list[TopicSpec], given: set[str], store: Store
-) -> dict[str, Answer] | None:
+) -> dict[str, Excerpt] | None:
     """Return None if the store has nothing to read."""
     student, answers, is_read = own.grade.student, {}, False
     for topic in topics:
@@ -111,7 +111,7 @@ def _answers(
         helpers = Helpers({name: files[name] for name in graded.files if name in files}, tasks, given)
         for response in graded.responses:
             code = Code(response.place or Place(""), response.text[:LONGEST_ANSWER])
-            answer = answers[response.task] = Answer([], behaviour=graded.behaviours.get(response.task, ""))
+            answer = answers[response.task] = Excerpt([], behaviour=graded.behaviours.get(response.task, ""))
             task = tasks.get(response.task.partition(".")[2])
             if response.kind == "written" and not (task and task.plot):
                 answer.parts, answer.is_prose = [code], True

@@ -5,8 +5,8 @@ from math import log
 
 import numpy as np
 
-from grader.classroom.similarity.answers import Answer, Author, Cohort
-from grader.classroom.similarity.evidence import Link, Numbers, TaskIndex, links
+from grader.classroom.similarity.answers import Author, Cohort, Excerpt
+from grader.classroom.similarity.evidence import Numbers, ScoredPair, TaskIndex, links
 from grader.classroom.similarity.features import Features, of_code, of_prose
 from grader.classroom.similarity.matches import Match, match
 from grader.classroom.similarity.terms import number
@@ -45,7 +45,7 @@ def compare(cohort: Cohort, earlier: list[Cohort]) -> Findings:
     indexes = [_index(task, tasks, authors, handout) for task in tasks]
     findings = Findings([], [], round(chance + 2.5, 1))
 
-    def explained(link: Link, pair: Pair, place: int) -> Match:
+    def explained(link: ScoredPair, pair: Pair, place: int) -> Match:
         task = tasks[place]
         one, other = pair.first.answers[task], pair.second.answers[task]
         features = _features(one, task, tasks), _features(other, task, tasks)
@@ -65,7 +65,7 @@ def compare(cohort: Cohort, earlier: list[Cohort]) -> Findings:
     return findings
 
 
-def _features(answer: Answer, task: str, tasks: list[str]) -> Features:
+def _features(answer: Excerpt, task: str, tasks: list[str]) -> Features:
     topic, _, name = task.partition(".")
     names = {other.partition(".")[2] for other in tasks if other.startswith(f"{topic}.")}
     found = of_prose(answer.text) if answer.is_prose else of_code(answer.text, name, names)
@@ -80,11 +80,11 @@ def _handout_features(cells: list[Cell]) -> set[int]:
 
 
 def _index(task: str, tasks: list[str], authors: list[Author], handout: set[int]) -> TaskIndex:
-    def distinct(answer: Answer) -> list[Numbers]:
+    def distinct(answer: Excerpt) -> list[Numbers]:
         kinds = _features(answer, task, tasks)
         return [np.fromiter({feature for feature, _ in kind} - handout, np.int64) for kind in kinds]
 
-    answers = [distinct(author.answers.get(task, Answer([]))) for author in authors]
+    answers = [distinct(author.answers.get(task, Excerpt([]))) for author in authors]
     return TaskIndex(answers, [task in author.answers for author in authors])
 
 

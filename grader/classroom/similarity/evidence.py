@@ -96,7 +96,7 @@ class TaskIndex:
 
 
 @dataclass
-class Link:
+class ScoredPair:
     """Two students, by their place in the class."""
 
     first: int
@@ -106,9 +106,9 @@ class Link:
     alike: list[int]  # for each task, how many students' answers are about this close, with these two
 
 
-def links(tasks: list[TaskIndex], least: float, present: int) -> list[Link]:
+def links(tasks: list[TaskIndex], least: float, present: int) -> list[ScoredPair]:
     """Return the pairs that score `least` or more, the highest first. Past `present`, two are no pair."""
-    best: dict[tuple[int, int], Link] = {}
+    best: dict[tuple[int, int], ScoredPair] = {}
     # Either of the two may be the copier, so a pair is seen from both sides.
     for link in sorted(
         _views(tasks, least, present), key=lambda link: (-link.score, link.first, link.second)
@@ -117,7 +117,7 @@ def links(tasks: list[TaskIndex], least: float, present: int) -> list[Link]:
     return list(best.values())
 
 
-def _views(tasks: list[TaskIndex], least: float, present: int) -> Iterator[Link]:
+def _views(tasks: list[TaskIndex], least: float, present: int) -> Iterator[ScoredPair]:
     size, weights = len(tasks[0].answered), _independence(tasks)[:, None, None]
     for rows in np.array_split(np.arange(size), min(size, size * size * len(tasks) // _CELLS_AT_ONCE + 1)):
         closeness = np.stack([task.closeness(rows) for task in tasks])
@@ -135,7 +135,7 @@ def _views(tasks: list[TaskIndex], least: float, present: int) -> Iterator[Link]
                 alike = (closeness[:, row] >= 0.8 * closeness[:, row, other, None]).sum(1) + 1
                 one, two = sorted((student, other))
                 score = round(float(scores[other]), 2)
-                yield Link(one, two, score, evidence[:, row, other].tolist(), alike.tolist())
+                yield ScoredPair(one, two, score, evidence[:, row, other].tolist(), alike.tolist())
 
 
 def _evidence(closeness: Floats, own: Floats, compared: Floats, witnesses: Floats) -> Floats:

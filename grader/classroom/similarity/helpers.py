@@ -24,7 +24,7 @@ _CHANGES = re.compile(
 )
 
 
-class Block(NamedTuple):
+class TopStatement(NamedTuple):
     """One top-level statement."""
 
     position: int
@@ -46,14 +46,14 @@ def blocks(text: str) -> Iterator[tuple[int, str]]:
 class Helpers:
     def __init__(self, files: dict[str, bytes], tasks: Collection[str], given: Collection[str]) -> None:
         """`given` has the handout's statements, which are nobody's helpers."""
-        self._writers: dict[str, list[Block]] = defaultdict(list)
+        self._writers: dict[str, list[TopStatement]] = defaultdict(list)
         self._taken: set[int] = set()
         for position, code in zip(range(_MOST_BLOCKS), _statements(files), strict=False):
             defined = _DEFINES.match(code.text)
             names = re.findall(r"\w+", defined[1] if defined else " ".join(_CHANGES.findall(code.text)))
             if code.text not in given and not any(name in tasks for name in names):
                 for name in dict.fromkeys(names):
-                    self._writers[name].append(Block(position, code, bool(defined)))
+                    self._writers[name].append(TopStatement(position, code, bool(defined)))
 
     def of(self, answer: Code) -> list[Code]:
         """Return what `answer` uses, in the file's order. A cell that many values use goes to the first."""
@@ -70,7 +70,7 @@ class Helpers:
                     self._taken |= set() if block.is_definition else {block.position}
         return [found[position] for position in sorted(found)]
 
-    def _needed(self, name: str, answer: Code) -> list[Block]:
+    def _needed(self, name: str, answer: Code) -> list[TopStatement]:
         writers = self._writers.get(name.removeprefix("."), [])
         writers = [block for block in writers if block.is_definition or not name.startswith(".")]
         if not _DEFINES.match(answer.text):  # a value cannot depend on the lines below it

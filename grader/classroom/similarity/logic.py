@@ -18,14 +18,14 @@ Function = ast.FunctionDef | ast.Lambda
 Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
 
 
-class Guard(NamedTuple):
+class Precondition(NamedTuple):
     """A loop or a condition that a step is under."""
 
     test: Term
     holds: bool = True
 
 
-Guards = tuple[Guard, ...]
+Guards = tuple[Precondition, ...]
 
 
 class Step(NamedTuple):
@@ -227,9 +227,9 @@ class _Reader:
             self.guards = ()
             self.assign(head, item := term("item", source, line=head.lineno))
             item = item.parts[0] if item.label == "List" else item
-            self.guards = (*outer, Guard(Term("for", *item.parts, line=head.lineno)))
+            self.guards = (*outer, Precondition(Term("for", *item.parts, line=head.lineno)))
         else:
-            self.guards = (*outer, Guard(Term("while", self.value(head), line=head.lineno)))
+            self.guards = (*outer, Precondition(Term("while", self.value(head), line=head.lineno)))
         self.block(body)
         self.values, self.guards = self.values | at_start, outer
 
@@ -349,13 +349,13 @@ class _Reader:
         return result
 
 
-def _guards(condition: Term, holds: bool) -> list[Guard]:
+def _guards(condition: Term, holds: bool) -> list[Precondition]:
     """Split a condition into its plain tests, so that `if a and b` is like one `if` inside another."""
-    pending, guards = [Guard(condition, holds)], list[Guard]()
+    pending, guards = [Precondition(condition, holds)], list[Precondition]()
     while pending and len(guards) + len(pending) < 20:
         test, holds = guard = pending.pop()
         if test.label in ("Not", "And"):
-            pending += [Guard(part, holds != (test.label == "Not")) for part in reversed(test.parts)]
+            pending += [Precondition(part, holds != (test.label == "Not")) for part in reversed(test.parts)]
         else:
             guards.append(guard)
     return guards

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from grader.classroom.similarity.answers import Answer
+from grader.classroom.similarity.answers import Excerpt
 from grader.classroom.similarity.evidence import TaskIndex
 from grader.classroom.similarity.features import WORD, WORDS_IN_A_ROW, Features, Found
 from grader.classroom.similarity.terms import number
@@ -23,7 +23,7 @@ class Passage(NamedTuple):
 @dataclass
 class Match:
     task: str
-    answers: tuple[Answer, Answer]
+    answers: tuple[Excerpt, Excerpt]
     passages: tuple[list[Passage], list[Passage]]
     answered: int
     rare: int  # what this many students share, or fewer, is rare
@@ -34,7 +34,7 @@ def match(
     task: str,
     index: TaskIndex,
     alike: int,
-    answers: tuple[Answer, Answer],
+    answers: tuple[Excerpt, Excerpt],
     features: tuple[Features, Features],
 ) -> Match:
     answered = int(index.answered.sum())
@@ -59,7 +59,7 @@ def match(
     ]:
         reasons.append(f"The same unusual names: {', '.join(odd[:_MOST_NAMES])}.")
 
-    def passages(answer: Answer, own: Features) -> list[Passage]:
+    def passages(answer: Excerpt, own: Features) -> list[Passage]:
         if answer.is_prose:
             return _stretches(answer.text, own.prose, prose)
         kinds = [_lines(own.logic, logic), _lines(own.spelling, spelling), _lines(own.prose, prose)]

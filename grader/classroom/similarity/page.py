@@ -8,7 +8,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from grader.classroom.gradebook.grades import Cells
-from grader.classroom.similarity.answers import Answer, Author, Cohort
+from grader.classroom.similarity.answers import Author, Cohort, Excerpt
 from grader.classroom.similarity.comparison import MOST_PAIRS_SHOWN, Findings, Pair
 from grader.classroom.similarity.matches import Passage
 from grader.reports.highlight import LONGEST_LINE, MOST_LINES, coloured
@@ -53,7 +53,7 @@ def members(cluster: list[Pair]) -> list[Author]:
     return list(dict.fromkeys(author for pair in cluster for author in (pair.first, pair.second)))
 
 
-def _rows(answer: Answer, passages: list[Passage], given: set[str]) -> Iterator[Row]:
+def _rows(answer: Excerpt, passages: list[Passage], given: set[str]) -> Iterator[Row]:
     """Number the lines as in the student's file, and fold what the handout had."""
     rest = iter(passages)
     for part in answer.parts:
