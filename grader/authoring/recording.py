@@ -48,9 +48,8 @@ def record_key(judge: Judge, name: str) -> Key:
                 }
     seconds = int(judge.topic(name).measured_seconds())
     plain = [case.id for case, script in suite.scripts.items() if script.plain and not case.hidden]
-    return Key(
-        KEY_FORMAT, suite.topic, key_sources(judge.course, name), hidden_checks, answers, seconds, plain=plain
-    )
+    sources, probes = key_sources(judge.course, name), judge.explainer(name).recorded()
+    return Key(KEY_FORMAT, suite.topic, sources, hidden_checks, answers, seconds, plain=plain, probes=probes)
 
 
 def _equals_reference(suite: Suite, task: TaskSpec, solution: str) -> bool:

@@ -43,19 +43,29 @@ def stop_reason(reply: Reply, task: TaskSpec, memory: int = limits.MEMORY_BYTES)
 
 
 def describe(run: CaseRun, topic: TopicSpec, memory: int = limits.MEMORY_BYTES) -> Failure:
-    call, error = run.own_calls[-1] if run.own_calls else None, run.error
-    failure = Failure(run.case.label, "")
-    if call is None:
-        failure.summary = _from_check(run, None)
-        return failure
+    if not run.own_calls:
+        return Failure(run.case.label, _from_check(run, None))
+    return _described(run.own_calls, topic, memory, run)
+
+
+def of_call(call: CallRun, topic: TopicSpec, memory: int) -> Failure:
+    """Describe a wrong call that belongs to no case."""
+    return _described([call], topic, memory, None)
+
+
+def _described(calls: list[CallRun], topic: TopicSpec, memory: int, run: CaseRun | None) -> Failure:
+    call, error = calls[-1], run.error if run else None
+    failure = Failure(run.case.label if run else "", "")
     task, reply = topic.task(call.request.task), call.answer.reply
     with suppress(Exception):  # an argument may be an earlier answer that cannot be printed
-        failure.call = "\n".join(_calls(run.own_calls))
+        failure.call = "\n".join(_calls(calls))
     failure.printed = reply.printed[: limits.OUTPUT_KEPT]
-    if run.fault:
+    if run.fault if run else reply.fault:
         failure.trace = [CodeLine(line.place, line.text[:200]) for line in reply.trace[-6:]]
         if reply.fault == "unsendable":
             failure.summary = f"Your answer cannot be checked: {reply.message[:200]}."
+        elif reply.fault == "timeout" and reply.lines:
+            failure.summary = "It does not finish."
         else:
             failure.summary = stop_reason(reply, task, memory) or reply.message[:600]
         failure.expected = (
@@ -75,7 +85,7 @@ def describe(run: CaseRun, topic: TopicSpec, memory: int = limits.MEMORY_BYTES) 
         names = dict(enumerate(task.parameters))
         changed = ", ".join(f"`{names.get(position, 'an argument')}`" for position in reply.changed[:5])
         failure.summary = f"Your function changed {changed}, which belongs to the caller. Work on a copy."
-    else:
+    elif run:
         failure.summary = _from_check(run, call, task)
     tolerance = call.request.tolerance
 

@@ -20,6 +20,8 @@ _CHANGES: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "one_minus": ("Your answers are 1 minus the right ones: you computed the complement.", lambda x: 1 - x),
     "transpose": ("Your table is transposed: its rows should be its columns.", np.transpose),
 }
+_OPPOSITE = "Your answers are the opposite of the right ones: yes for no, and no for yes."
+OF_VALUES = {*_CHANGES, "rounding", "factor", "order"}  # the relations that further inputs can refute
 
 
 def relation(calls: list[CallRun]) -> Mistake | None:
@@ -39,6 +41,10 @@ def relation(calls: list[CallRun]) -> Mistake | None:
         message = "Your function changes its argument. Copy it first, and return the copy."
         return Mistake("changed_argument", message) if changes else None
 
+    if calls and next((call for call in calls if call.is_wrong), calls[0]).answer.reply.fault:
+        return None  # the student is shown that crash, which no relation explains
+    if len(compared) > 1 and len({call.answer.reply.value for call in compared}) == 1:
+        return None  # one answer to everything is related to the right ones only by chance
     pairs = [_arrays(call) for call in wrong]
     right = [pair for call in compared if not call.differs and (pair := _arrays(call))]
     # Where the numbers are right, the difference lies elsewhere, as in a table's labels.
@@ -57,9 +63,15 @@ def _numeric_relation(wrong: list[Pair], right: list[Pair]) -> Mistake | None:
         against = sum(not _close(got, change(expected)) for got, expected in right)
         return against <= len(wrong) // 2 and all(_close(got, change(expected)) for got, expected in wrong)
 
+    values = np.unique(np.concatenate([expected.ravel() for _, expected in wrong])).tolist()
+    is_chance = len(values) < 2 and all(value % 1 == 0 for value in values)  # 0 for 1 fits many relations
     for name, (message, change) in _CHANGES.items():
-        if holds(change):
-            return Mistake(name, message)
+        if holds(change) and (name == "transpose" or not is_chance):
+            is_yes_or_no = name == "one_minus" and set(values) == {0, 1}
+            return Mistake(name, _OPPOSITE if is_yes_or_no else message)
+    for places in range(6, -1, -1):
+        if holds(lambda x, places=places: np.round(100 * x, places)) and not is_chance and len(wrong) > 1:  # type: ignore[misc]
+            return Mistake("percent", f"{_CHANGES['percent'][0]} Do not round them either.")
     for places in range(6, -1, -1):
         if holds(lambda x, places=places: np.round(x, places)) and (places or len(wrong) > 2):  # type: ignore[misc]
             if any(got.any() for got, _ in wrong):

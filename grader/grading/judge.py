@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from grader.course.layout import Course
 from grader.execution.launch.server import Server
 from grader.grading.evaluate import Attempts, full_marks, run_hidden, run_visible
+from grader.grading.explain import Explainer
 from grader.grading.extract import Extraction, extract
 from grader.grading.file_notes import absence, file_notes, unread_files
 from grader.grading.score import faulty, score, unrun
@@ -34,11 +35,17 @@ class Judge:
         )
         self._all_topics = course.topics
         self._topics: dict[str, Topic] = {}
+        self._explainers: dict[str, Explainer] = {}
 
     def topic(self, name: str) -> Topic:
         if name not in self._topics:
             self._topics[name] = Topic(self.course, name, self.settings, self.server)
         return self._topics[name]
+
+    def explainer(self, name: str) -> Explainer:
+        if name not in self._explainers:
+            self._explainers[name] = Explainer(self.topic(name))
+        return self._explainers[name]
 
     def grade(
         self,
@@ -63,7 +70,10 @@ class Judge:
                 wanted = [
                     t.name for t in topic.spec.tasks if only is None or f"{topic.name}.{t.name}" in only
                 ]
-                parts += _grade_topic(topic, wanted, submission, sources, quick, time_scale, on_task, extract)
+                explainer = self.explainer(topic.name)
+                parts += _grade_topic(
+                    topic, explainer, wanted, submission, sources, quick, time_scale, on_task, extract
+                )
             verdicts = [(task.status, task.score) for part in parts for task in part.result.tasks]
             # A kill is the student's doing only if it comes again, to the same effect.
             if self.server.killed == killed or verdicts == earlier:
@@ -85,6 +95,8 @@ class Judge:
 
     def close(self) -> None:
         with closing(self.server):
+            for explainer in self._explainers.values():
+                explainer.close()
             for topic in self._topics.values():
                 topic.close()
 
@@ -97,6 +109,7 @@ class Judge:
 
 def _grade_topic(
     topic: Topic,
+    explainer: Explainer,
     wanted: list[str],
     submission: Submission,
     sources: Sources,
@@ -146,6 +159,8 @@ def _grade_topic(
         return Graded(Result.of("", [result], []))
 
     records = [record(task) for task in tasks if task.name in wanted]
+    if topic.settings.explains and not quick:
+        explainer.explain(attempts, [each.result.tasks[0] for each in records])
     if on_task:
         for each in records:
             on_task(each.result.tasks[0])

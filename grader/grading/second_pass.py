@@ -44,7 +44,7 @@ def retry_own_code(topic: Topic, attempts: Attempts, time_scale: float) -> None:
             if name not in above
             for other in _reruns(attempts[name], elsewhere(attempts[name]))[:1]
         }
-        return stack.enter_context(closing(_loaded(topic, rerun, others, time_scale)[0]))
+        return stack.enter_context(closing(loaded(topic, rerun, others, time_scale)[0]))
 
     def reruns(attempt: Attempt) -> list[Rerun]:
         return [rerun for rerun in _reruns(attempt, elsewhere(attempt)) if rerun.until or rerun.stand_ins]
@@ -68,7 +68,7 @@ def follow_through(topic: Topic, attempts: Attempts, wanted: list[str], time_sca
         return _reruns(attempt, suspects) if suspects and own.task.name in wanted else []
 
     for rerun, group in _groups(attempts, reruns):
-        program, stand_in = _loaded(topic, rerun, dict.fromkeys(rerun.stand_ins, topic.stand_in), time_scale)
+        program, stand_in = loaded(topic, rerun, dict.fromkeys(rerun.stand_ins, topic.stand_in), time_scale)
         with closing(program):
             # Each call out of the runner costs the student time that their own function would not.
             runs = _run(topic, group, program, 2 * time_scale, False)
@@ -104,7 +104,7 @@ def _groups(
             yield rerun, still_open
 
 
-def _loaded(
+def loaded(
     topic: Topic, rerun: Rerun, answering: Mapping[str, Program], time_scale: float
 ) -> tuple[StudentProgram, StandIn]:
     seconds = 2 * (
