@@ -8,14 +8,17 @@ from grader.model.results import Mistake
 
 Inputs = Sequence[Collection[Trait]]
 
-_LEAST_RIGHT = 6  # new inputs without the trait
+_LEAST_RIGHT = 6  # new inputs without the trait, and not trivial ones
 _LEAST_WRONG = 3  # new inputs with it
+_TRIVIAL = ("empty", "one_item", "zero")  # to be right on these says little
 _MOSTLY = 0.8  # of the inputs with the trait must fail
 
 
 def condition(wrong: Inputs, right: Inputs, checks_wrong: Inputs, checks_right: Inputs) -> Mistake | None:
     """Name a trait, or two, without which no input fails. Only the new inputs can suggest one."""
     failing, passing = [*wrong, *checks_wrong], [*right, *checks_right]
+
+    ordinary = [each for each in right if not any(trait.id in _TRIVIAL for trait in each)]
 
     def share(trait: Trait) -> float:
         failed = sum(trait in each for each in failing)
@@ -32,9 +35,9 @@ def condition(wrong: Inputs, right: Inputs, checks_wrong: Inputs, checks_right: 
     likely = sorted((t for t in found if shares[t] >= _MOSTLY), key=lambda t: -shares[t])
     pairs = combinations([trait for trait in likely if shares[trait] == 1], 2)
     for group in [*((trait,) for trait in likely), *pairs]:
-        without = sum(not any(trait in each for trait in group) for each in right)
+        without = sum(not any(trait in each for trait in group) for each in ordinary)
         covers = all(any(trait in each for trait in group) for each in failing)
-        if covers and without >= max(_LEAST_RIGHT, len(right) // 2 if group[1:] else 0):
+        if covers and without >= max(_LEAST_RIGHT, len(wrong) if group[1:] else len(wrong) // 4):
             when = " or when ".join(trait.text for trait in group)
             message = f"Your function is right on the inputs that were tried, except when {when}."
             if shares[group[0]] < 1:

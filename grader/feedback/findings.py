@@ -10,6 +10,7 @@ from grader.model.results import Code, CodeLine, Failure, Mistake, Place
 from grader.model.slips import SLIPS
 
 Symptom = tuple[str, str]  # how a call went wrong, and its exception; empty if it did not
+_EVIDENT = ("name", "not_called", "brackets", "item_or_list")  # from the crash that they cause
 _RETURN = re.compile(r"return\b")
 
 
@@ -43,7 +44,7 @@ class Findings:
         elif kind == "nothing" and line and _RETURN.match(line.text):
             self.event, self.event_line = Mistake("returns_none", "This `return` gives None."), line
         elif kind == "nothing" and line:
-            message = "On the failing input, your function ends without returning a value."
+            message = "Your function can end without returning a value. Every path through it needs a `return`."
             self.event, self.event_line = Mistake("missing_return", message), None
 
     @property
@@ -54,9 +55,11 @@ class Findings:
         """Put it all into one message. `checks` names those that a repair has passed."""
         event, slip, named = self.event, None, self.named
         if self.slip:
-            said = "" if named and named.id == self.slip.kind else SLIPS[self.slip.kind]
-            where = _where(self.slip.line.place, code)
-            slip = Mistake(self.slip.kind, f"{said} One small change at {where} makes {checks} pass.".strip())
+            kind, where = self.slip.kind, _where(self.slip.line.place, code)
+            is_said = named and named.id == kind or kind in _EVIDENT and event and self.event_line == self.slip.line
+            near = "at or below" if kind == "missing_return" else "at"
+            pointer = f"One small change {near} {where} makes {checks} pass."
+            slip = Mistake(kind, pointer if is_said else f"{SLIPS[kind]} {pointer}")
         if event and event.id in ("missing_return", "returns_none", "endless") and (slip or named):
             event = None
         elif event and self.event_line:

@@ -10,7 +10,9 @@ import numpy as np
 
 from grader.checking.case_run import CallRun
 from grader.checking.closeness import close
-from grader.checking.values import canonical, is_sequence, items_of, numeric
+from grader.checking.values import canonical, is_sequence, items_of, kind_of, numeric
+from grader.checking.compare import agrees
+from grader.execution import wire
 from grader.model.results import Mistake
 
 Pair = tuple[Any, Any]  # arrays: (got, expected)
@@ -18,10 +20,13 @@ _CHANGES: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "sign": ("Your answers have the right size but the opposite sign.", np.negative),
     "percent": ("Your answers are percentages. Return fractions: 0.25, not 25.", lambda x: 100 * x),
     "one_minus": ("Your answers are 1 minus the right ones: you computed the complement.", lambda x: 1 - x),
+    "one_more": ("Your answers are all too large by 1. Check where you start to count.", lambda x: x + 1),
+    "one_less": ("Your answers are all too small by 1. Check where you start to count.", lambda x: x - 1),
     "transpose": ("Your table is transposed: its rows should be its columns.", np.transpose),
 }
 _OPPOSITE = "Your answers are the opposite of the right ones: yes for no, and no for yes."
-OF_VALUES = {*_CHANGES, "rounding", "factor", "order"}  # the relations that further inputs can refute
+_KINDS = ("a sequence of values", "a number", "text", "a set", "a dict", "True or False")
+OF_VALUES = {*_CHANGES, "rounding", "factor", "order", "unchanged"}  # the relations that further inputs can refute
 
 
 def relation(calls: list[CallRun]) -> Mistake | None:
@@ -54,7 +59,24 @@ def relation(calls: list[CallRun]) -> Mistake | None:
                 return found
     if len(wrong) >= min(2, len(compared)) and all(map(_is_reordered, wrong)):
         return Mistake("order", "Your answers hold the right values, but in another order.")
+    if len(wrong) > 1 and all(map(_is_its_argument, compared)):
+        return Mistake("unchanged", "Your function gives back its argument just as it was.")
+    if len(wrong) == len(compared) and len(kinds := set(map(_kinds, wrong))) == 1:
+        got, expected = kinds.pop()
+        if got != expected and got in _KINDS and expected in _KINDS:
+            return Mistake("answer_type", f"Your function returns {got}, but the task asks for {expected}.")
     return None
+
+
+def _is_its_argument(call: CallRun) -> bool:
+    args = wire.decode(call.request.arguments, lambda _: None)[0] if call.request.arguments else ()
+    return bool(args) and is_sequence(args[0]) and agrees(call.answer.value, args[0])
+
+
+def _kinds(call: CallRun) -> tuple[str, ...]:
+    assert call.expected
+    values = call.answer.value, call.expected.value
+    return tuple("a sequence of values" if is_sequence(value) else kind_of(value) for value in values)
 
 
 def _numeric_relation(wrong: list[Pair], right: list[Pair]) -> Mistake | None:

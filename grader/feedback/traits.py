@@ -105,7 +105,8 @@ def _adds_up_to_one(values: list[Any]) -> bool:
 def _scalar(name: str, value: Any) -> Facts:
     yield True, Trait(f"{name} is {kind_of(value)}", "" if isinstance(value, bool) else "type")
     if _is_number(value):
-        yield from ((value == n, Trait(f"{name} is {n}", "edge_value")) for n in (0, 1))
+        yield value == 0, Trait(f"{name} is 0", "zero")
+        yield value == 1, Trait(f"{name} is 1", "edge_value")
         yield value < 0, Trait(f"{name} is negative", "negative")
         yield value > 1, Trait(f"{name} is above 1", "edge_value")
         yield value % 1, Trait(f"{name} is not a whole number", "floats")

@@ -6,11 +6,12 @@ Each sentence says where to look. None gives the edit.
 SLIPS = {
     "printed": "The result is printed, but not returned.",
     "in_place_result": "A method that changes its object in place returns None, and your code uses it.",
-    "return_in_loop": "A `return` inside a loop ends the function before the loop has seen every item.",
     "missing_return": "A `return` is missing: the function can reach its end without one.",
+    "return_in_loop": "A `return` inside a loop ends the function too early, before the loop is done.",
     "discarded_result": "A result is computed and then lost, because it is not stored in a variable.",
     "comparison_for_assignment": "A line compares two values where it should store one.",
     "name": "A name is not one of your variables. Check its spelling.",
+    "extra_statement": "A statement does something that the task does not want.",
     "not_called": "A method is named, but never called.",
     "brackets": "The brackets are wrong: `( )` calls a function, and `[ ]` picks an item.",
     "changed_while_walked": "A loop walks over a collection while your code changes that collection.",
@@ -39,7 +40,7 @@ SLIPS = {
     "fixed_value": "A fixed value stands where the answer should depend on an argument.",
     "condition": "A condition picks the wrong value.",
     "if_for_while": "A step is done once where it has to be repeated.",
-    "extra_statement": "A statement does something that the task does not want.",
+    "extra_test": "An `if` treats a case differently that needs no special treatment.",
     "reversed": "The result is in the wrong order.",
     "variable": "The wrong variable is used.",
 }

@@ -35,6 +35,7 @@ _CONFUSED = (
     "count/size count/sum count/nunique argmax/idxmax var/std sort/argsort keys/values isna/notna"
 )
 _LOSSY = {"round", "int", "str", "set", "sorted", "reversed", "astype"}
+_ATTRIBUTES = {"shape", "size", "ndim", "T", "values", "columns", "index", "dtype", "dtypes", "empty"}
 _LOOPS = ast.For | ast.While
 
 
@@ -206,7 +207,7 @@ def _call(snippet: Snippet, call: ast.Call) -> Iterator[Rewrite]:
     if name in _LOSSY:
         for inner in [*call.args[:1], *filter(None, [owner])]:
             yield "extra_call", f"({of(inner)})"
-    if owner and not call.args and not given:
+    if owner and name in _ATTRIBUTES:
         yield "brackets", of(call.func)
     if len(call.args) == 1 and not given and not owner and not hasattr(builtins, name):
         yield "brackets", f"{of(call.func)}[{of(call.args[0])}]"
