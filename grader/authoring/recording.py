@@ -3,14 +3,12 @@
 import msgspec
 
 from grader.checking.case_run import CallRun
+from grader.checking.oracle import recordable
 from grader.checking.suite import Suite, wrong_solutions
 from grader.course.key_sources import key_sources
-from grader.execution.protocol import Reply
 from grader.grading.judge import Judge
 from grader.model.errors import CourseError
 from grader.model.topic import KEY_FORMAT, Key, TaskSpec
-
-_RECORDED = "value accepted fault exception changed purpose changes after in_place saved".split()
 
 
 def record_key(judge: Judge, name: str) -> Key:
@@ -65,11 +63,4 @@ def _equals_reference(suite: Suite, task: TaskSpec, solution: str) -> bool:
 
 
 def _encoded(calls: list[CallRun]) -> bytes:
-    """Leave out messages, traces and stray prints, which would quote the solutions."""
-    replies = []
-    for call in calls:
-        whole = call.answer.reply
-        is_read = call.request.listens or whole.in_place and not call.request.target
-        fields = [*_RECORDED, *(("printed", "printed_errors") if is_read else ())]
-        replies.append(Reply(**{name: getattr(whole, name) for name in fields}))
-    return msgspec.msgpack.encode(replies)
+    return msgspec.msgpack.encode([recordable(call.request, call.answer.reply) for call in calls])

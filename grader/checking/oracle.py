@@ -17,6 +17,8 @@ _OF_ANY_OBJECT = {"__bool__": True, "__eq__": False, "__ne__": True, "__hash__":
     ("__str__", "__repr__", "__format__"), "<object>"
 )
 
+_RECORDED = "value accepted fault exception changed purpose changes after in_place saved".split()
+
 
 class Oracle(Protocol):
     def knows(self, case: str) -> bool: ...
@@ -30,6 +32,13 @@ class Oracle(Protocol):
 
 def call_seed(case_seed: int, request: Request) -> int:
     return (case_seed + 7919 * request.slot) % 2**32
+
+
+def recordable(request: Request, reply: Reply) -> Reply:
+    """Leave out messages, traces and stray prints, which would quote the solutions."""
+    is_read = request.listens or reply.in_place and not request.target
+    fields = [*_RECORDED, *(("printed", "printed_errors") if is_read else ())]
+    return Reply(**{name: getattr(reply, name) for name in fields})
 
 
 class LiveOracle:

@@ -157,8 +157,14 @@ def _resembles(ours: Any, theirs: Any) -> bool:
     if defined.sum() <= ours.size / 2:
         return False
     ours, theirs = ours[defined].astype(float), theirs[defined].astype(float)
-    guesses = [theirs, *(theirs.round(places) for places in (1, 2, 3) if np.abs(theirs).max() > 10.0**-places)]
-    if len(np.unique(np.abs(theirs).round(8))) > 3 and 0.7 < (factor := ours @ theirs / (theirs @ theirs)) < 1.3:
+    guesses = [
+        theirs,
+        *(theirs.round(places) for places in (1, 2, 3) if np.abs(theirs).max() > 10.0**-places),
+    ]
+    if (
+        len(np.unique(np.abs(theirs).round(8))) > 3
+        and 0.7 < (factor := ours @ theirs / (theirs @ theirs)) < 1.3
+    ):
         guesses.append(factor * theirs)
     return any(close(ours, guess).all() for guess in guesses)
 

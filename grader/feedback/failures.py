@@ -85,6 +85,8 @@ def _described(calls: list[CallRun], topic: TopicSpec, memory: int, run: CaseRun
         names = dict(enumerate(task.parameters))
         changed = ", ".join(f"`{names.get(position, 'an argument')}`" for position in reply.changed[:5])
         failure.summary = f"Your function changed {changed}, which belongs to the caller. Work on a copy."
+    elif not run and call.wrong_effect:
+        failure.summary, values = call.wrong_effect
     elif run:
         failure.summary = _from_check(run, call, task)
     tolerance = call.request.tolerance

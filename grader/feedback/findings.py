@@ -20,7 +20,7 @@ def symptom(call: CallRun) -> Symptom:
         return "timeout" if reply.fault in ("memory", "output") else reply.fault, reply.exception
     if call.differs:
         return "nothing" if call.answer.value is None else "differs", ""
-    return "changed" * bool(reply.changed), ""
+    return "effect" * call.is_wrong, ""
 
 
 @dataclass
@@ -44,7 +44,7 @@ class Findings:
         elif kind == "nothing" and line and _RETURN.match(line.text):
             self.event, self.event_line = Mistake("returns_none", "This `return` gives None."), line
         elif kind == "nothing" and line:
-            message = "Your function can end without returning a value. Every path through it needs a `return`."
+            message = "Your function can end without returning a value. Every path needs a `return`."
             self.event, self.event_line = Mistake("missing_return", message), None
 
     @property
@@ -56,7 +56,9 @@ class Findings:
         event, slip, named = self.event, None, self.named
         if self.slip:
             kind, where = self.slip.kind, _where(self.slip.line.place, code)
-            is_said = named and named.id == kind or kind in _EVIDENT and event and self.event_line == self.slip.line
+            is_said = (
+                named and named.id == kind or kind in _EVIDENT and event and self.event_line == self.slip.line
+            )
             near = "at or below" if kind == "missing_return" else "at"
             pointer = f"One small change {near} {where} makes {checks} pass."
             slip = Mistake(kind, pointer if is_said else f"{SLIPS[kind]} {pointer}")

@@ -10,8 +10,8 @@ import numpy as np
 
 from grader.checking.case_run import CallRun
 from grader.checking.closeness import close
-from grader.checking.values import canonical, is_sequence, items_of, kind_of, numeric
 from grader.checking.compare import agrees
+from grader.checking.values import canonical, is_sequence, items_of, kind_of, numeric
 from grader.execution import wire
 from grader.model.results import Mistake
 
@@ -26,7 +26,13 @@ _CHANGES: dict[str, tuple[str, Callable[[Any], Any]]] = {
 }
 _OPPOSITE = "Your answers are the opposite of the right ones: yes for no, and no for yes."
 _KINDS = ("a sequence of values", "a number", "text", "a set", "a dict", "True or False")
-OF_VALUES = {*_CHANGES, "rounding", "factor", "order", "unchanged"}  # the relations that further inputs can refute
+OF_VALUES = {
+    *_CHANGES,
+    "rounding",
+    "factor",
+    "order",
+    "unchanged",
+}  # the relations that further inputs can refute
 
 
 def relation(calls: list[CallRun]) -> Mistake | None:
@@ -69,7 +75,7 @@ def relation(calls: list[CallRun]) -> Mistake | None:
 
 
 def _is_its_argument(call: CallRun) -> bool:
-    args = wire.decode(call.request.arguments, lambda _: None)[0] if call.request.arguments else ()
+    args: list[Any] = wire.decode(call.request.arguments, lambda _: None)[0] if call.request.arguments else []
     return bool(args) and is_sequence(args[0]) and agrees(call.answer.value, args[0])
 
 

@@ -54,6 +54,11 @@ class Explainer:
             self._probes[task.name] = Probes(suite, task, self._right, recorded)
         return self._probes[task.name]
 
+    def recorded(self) -> dict[str, bytes]:
+        """Return each task's probes for the key."""
+        tasks = [task for task in self.topic.spec.tasks if task.kind == "function" and not task.plot]
+        return {task.name: packed for task in tasks if (packed := self.probes(task).packed())}
+
     def explain(self, attempts: Attempts, results: list[TaskResult]) -> None:
         """Fill in `mistake`, `suspect` and `example`."""
         wrong = [

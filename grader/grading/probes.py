@@ -19,6 +19,7 @@ from msgspec.structs import replace
 from grader.checking import show
 from grader.checking.case_run import Answer, CallRun, CaseFailed, CaseRun
 from grader.checking.cases import Case
+from grader.checking.oracle import recordable
 from grader.checking.suite import Suite
 from grader.checking.values import is_missing
 from grader.execution import wire
@@ -94,7 +95,8 @@ class Probes:
 
     def input(self, request: Request) -> Input | None:
         """Return the input of a check's request, unless it is no plain call of this task."""
-        if request.task != self.task.name or request.target or len(request.arguments or b"") > _MOST_BYTES:
+        is_plain = not (request.target or request.member or request.objects or request.files is not None)
+        if request.task != self.task.name or not is_plain or len(request.arguments or b"") > _MOST_BYTES:
             return None
         if request.arguments not in self._inputs:
             self._inputs[request.arguments] = None
@@ -185,7 +187,7 @@ class Probes:
                 break
             replies = self._right(candidate.request)
             reply = next(replies)
-            expected = Answer(Reply(reply.value, reply.accepted)) if compared else None
+            expected = Answer(recordable(candidate.request, reply)) if compared else None
             if reply.fault or not may_lack and _lacks_a_value(Answer(reply)):
                 continue
             if not any(judged(candidate.request, other, expected).is_wrong for other in replies):

@@ -84,9 +84,9 @@ def changed(expression):
         (changed("return round(x, 2)"), "rounding"),
         (changed("print(x)"), "printed"),
         (changed("return x ** 2"), None),
-        (changed("return x if y else 1"), None),
-        (changed("return x if y else undefined"), None),
-        (changed("return 1 / 0"), None),
+        (changed("return x if y else 1"), "constant"),
+        (changed("return x if y else undefined"), "name"),
+        (changed("return 1 / 0"), "zero_division_error"),
     ],
 )
 def test_a_mistake_is_named_only_when_it_was_made(mark, gini, mistake):

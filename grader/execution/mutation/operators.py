@@ -65,7 +65,10 @@ def mutations(snippet: Snippet, root: ast.stmt) -> Iterator[Mutation]:
         if isinstance(node, ast.Call):
             yield from _call_edits(snippet, node)
         if isinstance(node, ast.stmt) and node is not root and _is_worth_dropping(node, root):
-            yield "extra_test" if isinstance(node, ast.If) else "extra_statement", (snippet.span(node), "pass")
+            yield (
+                "extra_test" if isinstance(node, ast.If) else "extra_statement",
+                (snippet.span(node), "pass"),
+            )
 
 
 def editable(node: ast.AST) -> Iterator[ast.AST]:
