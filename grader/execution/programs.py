@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from grader.course.layout import Course
 from grader.execution.launch.server import Server
-from grader.execution.launch.session import Allowance, Ended, Session
+from grader.execution.launch.session import Allowance, Ended, Session, graders_fault
 from grader.execution.protocol import (
     AskStandIn,
     Call,
@@ -65,6 +65,9 @@ class Program:
         try:
             message = self.receive(session, allowance, call.request.objects)
         except Ended as ended:
+            # Confined code could claim this, to escape a mark or to carry a hidden input out.
+            if ended.is_graders and not self.server.confined:
+                raise graders_fault(ended.reply.message) from None
             message = ended.reply
         if not isinstance(message, Reply):
             self.close()
@@ -186,6 +189,8 @@ class StudentProgram(Program):
                 allowance.seconds = min(seconds_left - spent, message.seconds)
         except Ended as ended:
             cause = _CAUSES.get(ended.reply.fault, ended.reply.message)
+            if ended.is_graders and not self.order.stand_ins:  # whose answers must not be carried out
+                raise graders_fault(cause) from None
             return (
                 None,
                 step,

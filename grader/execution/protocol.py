@@ -134,6 +134,28 @@ class Running(Message):
     seconds: float
 
 
+class Importing(Message):
+    """A spawned runner loads a library. Until it says `Imported`, the time is not the student's."""
+
+
+class Imported(Message):
+    seconds: float = 0.0
+
+
+class Failed(Message):
+    """The grader's own code has raised an error, and the runner ends."""
+
+    cause: str
+
+    @classmethod
+    def of(cls, error: BaseException) -> "Failed":
+        from traceback import extract_tb
+
+        last = extract_tb(error.__traceback__)[-1]
+        cause = f"{type(error).__name__}: {str(error)[:300]} ({last.filename}, line {last.lineno})"
+        return cls(cause.encode(errors="replace").decode())
+
+
 class AskStandIn(Message):
     request: Request
 
@@ -171,7 +193,9 @@ class LoadedReference(Message):
 
 
 ToRunner = Setup | LoadStudent | LoadReference | RunTrusted | Call | Reply | UseLibrary
-FromRunner = Reply | Running | AskStandIn | Loaded | LoadedReference | UseLibrary
+FromRunner = (
+    Reply | Running | AskStandIn | Loaded | LoadedReference | UseLibrary | Importing | Imported | Failed
+)
 
 _pack = msgspec.msgpack.Encoder().encode
 read_order = msgspec.msgpack.Decoder(ToRunner).decode

@@ -60,7 +60,11 @@ class Link:
 
 def serve(reading: int, writing: int, confine: Callable[[Path], None] | None) -> NoReturn:
     try:
-        _serve(Link(reading, writing), confine)
+        link = Link(reading, writing)
+        _serve(link, confine)
+    except Exception as error:
+        if not isinstance(error, MemoryError | RecursionError):  # the student's code has used these up
+            link.send(protocol.Failed.of(error))
     finally:
         os._exit(1)  # a forked runner must never return into the server's loop
 
@@ -128,7 +132,7 @@ def _serve(link: Link, confine: Callable[[Path], None] | None) -> None:
 
 def _move_in(scratch: str, setup: Setup) -> None:
     os.chdir(setup.folder)
-    os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "TEMP"), scratch))
+    os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), scratch))
     os.environ[FOLDER_VARIABLE] = os.fsdecode(setup.datasets)
     tempfile.tempdir = scratch
     nowhere = os.open(os.devnull, os.O_RDWR)

@@ -17,8 +17,11 @@ from grader.execution.launch.process import Forked, Process, Spawned
 from grader.model.errors import FairmarkError, InputError
 
 # What Python and its libraries need in order to start at all. Nothing else of the user's is passed on.
-_PASSED_ON = ["PYTHONHOME", "PYTHONPATH", "LD_LIBRARY_PATH", "SYSTEMROOT", "FAIRMARK_NO_LANDLOCK"]
+_PASSED_ON = ["PYTHONHOME", "PYTHONPATH", "LD_LIBRARY_PATH", "FAIRMARK_NO_LANDLOCK"]
 _PASSED_ON += ["OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "FAIRMARK_PORTABLE"]
+# Windows finds libraries through PATH, and has no other source for its folders or the user's name.
+_FOR_SPAWNED = "PATH PATHEXT SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC USERNAME PROCESSOR_ARCHITECTURE".split()
+_OWN_FOLDERS = "HOME USERPROFILE APPDATA LOCALAPPDATA TMPDIR TEMP TMP".split()  # libraries ask as they load
 # Each thread counts against the memory limit, so their number must not follow the machine's cores.
 _ONE_THREAD = (
     "OMP_NUM_THREADS OPENBLAS_NUM_THREADS MKL_NUM_THREADS VECLIB_MAXIMUM_THREADS NUMEXPR_NUM_THREADS "
@@ -30,7 +33,8 @@ _ENDED = "The process that starts runners has ended unexpectedly."
 
 
 class Spawner:
-    def __init__(self) -> None:
+    def __init__(self, folder: Path) -> None:
+        self._folders = dict.fromkeys(_OWN_FOLDERS, str(folder))
         self._modules: list[str] = []
 
     def preload(self, modules: list[str], exercise: bool) -> None:
@@ -38,7 +42,7 @@ class Spawner:
 
     def start(self, light: bool, spare: bool) -> Process:
         modules = [name for name in self._modules if spare and (_is_light(name) or not light)]
-        return Spawned(_environment("PATH"), modules)  # Windows finds libraries through PATH
+        return Spawned(_environment(*_FOR_SPAWNED) | self._folders, modules)
 
     def close(self) -> None:
         pass

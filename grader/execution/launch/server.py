@@ -37,7 +37,9 @@ class Server:
         self._spares: dict[bool, Process] = {}  # by whether they are light
         self._wanted: set[bool] = set()  # the kinds that were asked for so far
         settings = {"confined": confined, "readable": list(readable), "secrets": list(secrets)}
-        self._launcher = Spawner() if self.portable else Forker(self.folder, memory_bytes, settings)
+        self._launcher = (
+            Spawner(self.folder) if self.portable else Forker(self.folder, memory_bytes, settings)
+        )
         self._finish = weakref.finalize(self, _shut_down, self._launcher, self.folder)
 
     @classmethod

@@ -16,15 +16,18 @@ import msgspec
 
 from grader.execution import protocol
 from grader.execution.launch.server import Server
-from grader.execution.protocol import Fault, Reply, UseLibrary
+from grader.execution.protocol import Failed, Fault, Imported, Importing, Reply, Running, UseLibrary
 from grader.execution.runner.timer import GAVE_UP
 from grader.model import limits
 from grader.model.declaration import is_from_scratch
+from grader.model.errors import FairmarkError
 
 _LOOK_EVERY = 0.05  # seconds
 _GRACE_SECONDS = 0.5  # lets the runner's own timer ring first
 _LONGEST_MESSAGE = limits.REPLY_BYTES + 2 * limits.MB
 _MOST_THREADS = 256
+_ALL_IMPORTS_SECONDS = 180.0  # a virus scanner may read each file of a library first
+_BUSIEST = 20  # a process that gets this part of a core, or more, is taken to be at work
 _KILLED = -9  # the exit status after SIGKILL
 # All that a from-scratch runner may borrow once it has seen a task's input: what pandas itself asks of SciPy.
 _FOR_PANDAS = re.compile(
@@ -38,8 +41,9 @@ _OF_THEIR_RESULTS = ("", "evaluate", "__getitem__", "__iter__", "__next__")
 class Ended(Exception):
     """The runner is gone; `reply` says why."""
 
-    def __init__(self, fault: Fault, message: str = "") -> None:
+    def __init__(self, fault: Fault, message: str = "", *, is_graders: bool = False) -> None:
         self.reply = Reply(fault=fault, message=message)
+        self.is_graders = is_graders  # so the runner says, though student code has run in it
 
 
 @dataclass
@@ -63,6 +67,11 @@ class Session:
         self.datasets, self.is_light = datasets, is_from_scratch(forbid)
         self.process = server.start(self.is_light)
         self.is_answering = False  # it has been sent a task's input
+        self.is_untouched = True  # no code of a student's has run, so the runner can be believed
+        self.for_imports = Allowance(_ALL_IMPORTS_SECONDS, _ALL_IMPORTS_SECONDS)
+        self.is_importing = self.portable  # Python itself, at first
+        self.import_seconds = 0.0  # since the last reply
+        self.queued = 0.0  # how long it may still be waiting for a core
         self.lender: tuple[Session, Allowance] | None = None
         self.alive = True
         self.outgoing, self.incoming = bytearray(), bytearray()
@@ -77,19 +86,43 @@ class Session:
 
     def send(self, message: protocol.Message) -> None:
         if isinstance(message, protocol.Call) and not self.is_answering:
-            self.is_answering = True
+            self.is_answering, self.is_untouched = True, False
             self._dismiss_lender()  # top-level code could have it do anything
         self.outgoing += protocol.framed(message)
 
     def receive(self, allowance: Allowance) -> protocol.FromRunner:
         """Wait for the next message. Past a limit, end the runner and raise Ended."""
         try:
-            while isinstance(message := self._receive(allowance), UseLibrary) and self.is_light:
-                self.send(self._borrow(message))
+            while self._handle(
+                message := self._receive(self.for_imports if self.is_importing else allowance)
+            ):
+                pass
             return message
-        except Ended:
+        except (Ended, FairmarkError):
             self.close()
             raise
+
+    def _handle(self, message: protocol.FromRunner) -> bool:
+        """Take note of a message. Return True if it concerns nobody else."""
+        if isinstance(message, UseLibrary) and self.is_light:
+            self.send(self._borrow(message))
+        elif isinstance(message, Importing) and self.portable:  # a confined runner cannot stop its clock
+            self.is_importing = True
+        elif isinstance(message, Imported) and self.portable:
+            self.is_importing, self.cpu = False, None
+            self.import_seconds += message.seconds if self.is_answering else 0.0
+        elif isinstance(message, Failed):
+            cause = f"fairmark's own code failed with {message.cause[:600]}"
+            if self.is_untouched:
+                raise graders_fault(cause)
+            raise Ended("crashed", cause, is_graders=True)
+        else:
+            if isinstance(message, Running):
+                self.is_untouched = False
+            elif isinstance(message, Reply):
+                message.seconds, self.import_seconds = message.seconds - self.import_seconds, 0.0
+            return False
+        return True
 
     def _borrow(self, use: UseLibrary) -> Reply:
         """Have a runner that has the libraries answer, in its own time."""
@@ -150,7 +183,8 @@ class Session:
         if status == GAVE_UP:
             return Ended("timeout")
         self.server.killed += status == _KILLED
-        return Ended("crashed", f"the interpreter {'crashed' if status < 0 else 'was ended'}")
+        has_crashed = status < 0 or status >= 0xC0000000  # the second is how Windows says it
+        return Ended("crashed", f"the interpreter {'crashed' if has_crashed else 'was ended'}")
 
     def _look(self, allowance: Allowance, waited: float) -> None:
         import psutil
@@ -160,14 +194,16 @@ class Session:
             family = [self.watched, *(self.watched.children(recursive=True) if self.portable else ())]
             cpu = sum(sum(member.cpu_times()[:2]) for member in family)
             memory = sum(member.memory_info().rss for member in family) if self.portable else 0
-            # Only Linux tells a process that waits for a core from one that sleeps.
             asleep = sys.platform != "linux" or self.watched.status() not in ("running", "disk-sleep")
             threads = self.watched.num_threads()
         except psutil.Error:
             return  # it has just ended, which the next read will show
         spent, self.cpu = (0.0 if self.cpu is None else max(cpu - self.cpu, 0.0)), cpu
         allowance.used += spent
-        allowance.idle -= max(waited - spent, 0.0) if asleep else 0.0
+        # Only Linux tells a process that waits for a core from one that sleeps. Elsewhere, its progress must.
+        excused = spent if sys.platform == "linux" else self.queued + _BUSIEST * spent
+        self.queued = min(max(excused - waited, 0.0), 1.0)
+        allowance.idle -= max(waited - excused, 0.0) if asleep else 0.0
         if allowance.used > allowance.seconds + _GRACE_SECONDS:
             raise Ended("timeout")
         if allowance.idle < 0:
@@ -191,6 +227,10 @@ class Session:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def graders_fault(cause: str) -> FairmarkError:
+    return FairmarkError(f"The work could not be checked, and it is not at fault: {cause}.")
 
 
 def _is_overfull(scratch: Path, pid: int) -> bool:

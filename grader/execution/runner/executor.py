@@ -29,10 +29,12 @@ from grader.execution.runner.trials import Edits, counted
 from grader.execution.shared_folder import read_files, save_files, saved_since
 from grader.model.topic import TaskSpec
 
+_SEEDERS = (random.seed, np.random.seed)  # kept here, as students write `np.random.seed = 42`
+
 
 def seed_generators(seed: int) -> None:
-    random.seed(seed)
-    np.random.seed(seed)
+    for seeder in _SEEDERS:
+        seeder(seed)
 
 
 def parameters_of(function: Callable[..., Any]) -> list[str]:
