@@ -31,12 +31,14 @@ def course_page(title: str, topics: list[TopicSpec]) -> str:
         ]
         for task in topic.tasks:
             uses = ", ".join(f"`{name}`" for name in task.uses)
-            lines.append(f"| `{task.name}` | {_cell(task.summary)} | {task.points:g} | {uses} |")
+            lines.append(
+                f"| `{task.name}` | {_cell(task.summary)} | {task.points:g}{' bonus' * task.bonus} | {uses} |"
+            )
     return "\n".join(lines) + "\n"
 
 
 def _points(tasks: list[TaskSpec]) -> str:
-    return f"{sum(task.points for task in tasks):g}"
+    return f"{sum(task.required_points for task in tasks):g}"
 
 
 def _cell(text: str) -> str:

@@ -1,5 +1,6 @@
 """A check is one pytest function, and a case is one set of its parameters."""
 
+import math
 import zlib
 from collections import Counter
 from dataclasses import dataclass
@@ -28,6 +29,26 @@ class CheckFunction:
     is_picture: bool
     others: list[str]  # the further tasks that it takes
     cases: list[Case]
+    weight: float = 1.0  # against the task's other visible, or other hidden, checks
+    per_case: bool = False  # each case earns its part, so the check is not all or nothing
+
+
+MARKERS = {
+    "picture": "draws feedback for a task that failed, and earns nothing",
+    "weight": "how much this check counts beside the task's others",
+    "per_case": "each case that passes earns its part of the check's points",
+}
+
+
+def weight_of(item: pytest.Function) -> float | None:
+    """Return None if the mark is not one number, or is on a single case."""
+    mark = item.get_closest_marker("weight")
+    if not mark:
+        return 1.0
+    if len(mark.args) != 1 or mark.kwargs or mark in getattr(getattr(item, "callspec", None), "marks", ()):
+        return None
+    weight = mark.args[0]
+    return float(weight) if type(weight) in (int, float) and 0 <= weight < math.inf else None
 
 
 def case_of(item: pytest.Function, counts: Counter[str], secret: str | None) -> Case:

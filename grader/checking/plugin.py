@@ -16,7 +16,7 @@ import numpy as np
 import pytest
 
 from grader.checking.case_run import CaseRun
-from grader.checking.cases import Case, CheckFunction, case_of
+from grader.checking.cases import MARKERS, Case, CheckFunction, case_of, weight_of
 from grader.checking.proxies import Proxy
 from grader.checking.surroundings import Printed, Surroundings
 from grader.course.layout import Course
@@ -28,7 +28,11 @@ _UNUSED_PLUGINS = (
     "setuponly setupplan stepwise subtests terminal terminalprogress threadexception unittest "
     "unraisableexception warnings"
 ).split()
-PICTURE_MARKER = "picture: draws feedback for a task that failed, and earns nothing"
+
+
+def add_markers(config: pytest.Config) -> None:
+    for name, meaning in MARKERS.items():
+        config.addinivalue_line("markers", f"{name}: {meaning}")
 
 
 def task_fixtures(names: list[str], proxy: Callable[[str, pytest.FixtureRequest], Proxy]) -> ModuleType:
@@ -81,7 +85,7 @@ class Checks:
         config.pluginmanager.register(self)
         fixtures = task_fixtures([task.name for task in self.topic.tasks], self.proxy)
         config.pluginmanager.register(fixtures)
-        config.addinivalue_line("markers", PICTURE_MARKER)
+        add_markers(config)
         config.hook.pytest_configure.call_historic(kwargs={"config": config})
         self.session = pytest.Session.from_config(config)
         config.hook.pytest_sessionstart(session=self.session)
@@ -116,6 +120,11 @@ class Checks:
                 functions[name] = CheckFunction(
                     taken[0], title, hidden, bool(item.get_closest_marker("picture")), taken[1:], []
                 )
+            if (weight := weight_of(item)) is None:
+                advice = "Put it above the check, with one number from 0 up: @pytest.mark.weight(2)."
+                raise CourseError(f"{self.place(case)}: the weight of {item.originalname} is wrong. {advice}")
+            functions[name].weight = weight
+            functions[name].per_case |= bool(item.get_closest_marker("per_case"))
             functions[name].cases.append(case)
         return list(functions.values())
 

@@ -97,7 +97,7 @@ def gradescope(out: Path, folder: Path, topics: list[str], minutes: float, memor
     course = Course.find(folder, with_solutions=True)
     topics = course.select(topics) or course.topics
     write_autograder(course, GradescopeOptions(topics, minutes, memory), out)
-    points = sum(task.points for topic in topics for task in course.key(topic).topic.tasks)
+    points = sum(task.required_points for topic in topics for task in course.key(topic).topic.tasks)
     _list([out])
     click.echo(
         f"Upload it as the autograder of an assignment worth {points:g} points. It holds the solutions."

@@ -75,7 +75,7 @@ def check(
         _tell_github(result)
     if pass_mark is None or result.score is None:
         sys.exit(result.exit_status)
-    sys.exit(0 if round(100 * result.score / result.max_score, 6) >= pass_mark else 1)
+    sys.exit(0 if round(100 * result.score - pass_mark * result.max_score, 6) >= 0 else 1)
 
 
 def _tell_github(result: "Result") -> None:

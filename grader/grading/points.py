@@ -8,14 +8,22 @@ from grader.checking.values import canonical
 def points(run: TaskRun) -> float:
     if run.stopped_by == "forbidden" or is_constant(run):
         return 0.0
-    return sum(weight for check, weight in weights(run).items() if run.passed(check))
+    return sum(weight * part_earned(run, check) for check, weight in weights(run).items())
+
+
+def part_earned(run: TaskRun, check: CheckFunction) -> float:
+    if not check.per_case:
+        return float(run.passed(check))
+    return sum(not case.error for case in run.cases.get(check, ())) / len(check.cases)
 
 
 def weights(run: TaskRun) -> dict[CheckFunction, float]:
-    hidden = sum(check.hidden for check in run.checks)
-    visible = len(run.checks) - hidden
+    """A task without points is weighed as one point, so that its runs can still be told apart."""
+    own = {check: check.weight if any(c.weight for c in run.checks) else 1.0 for check in run.checks}
+    hidden, visible = (sum(own[c] for c in run.checks if c.hidden == side) for side in (True, False))
     share = run.task.visible_share if hidden and visible else float(not hidden)
-    return {c: run.task.points * ((1 - share) / hidden if c.hidden else share / visible) for c in run.checks}
+    each = {True: (1 - share) / (hidden or 1), False: share / (visible or 1)}
+    return {check: (run.task.points or 1) * each[check.hidden] * own[check] for check in run.checks}
 
 
 def is_constant(run: TaskRun) -> bool:

@@ -9,7 +9,7 @@ from grader.feedback.diagnose import behaviour, diagnose
 from grader.feedback.obstacles import obstacle_note
 from grader.files.disk import digest
 from grader.grading.evaluate import Attempt, Attempts, failing
-from grader.grading.points import is_constant, points, weights
+from grader.grading.points import is_constant, part_earned, points, weights
 from grader.grading.topic import Topic
 from grader.model.graded import Graded
 from grader.model.marks import Response
@@ -24,7 +24,16 @@ def unrun(topic: str, task: TaskSpec, status: Status, reason: str) -> TaskResult
     score = None if status == "not_graded" else 0.0
     id = f"{topic}.{task.name}"
     return TaskResult(
-        id, task.summary, status, score, rounded(task.points), None, reason, hints=task.hints, kind=task.kind
+        id,
+        task.summary,
+        status,
+        score,
+        rounded(task.points),
+        None,
+        reason,
+        hints=task.hints,
+        kind=task.kind,
+        bonus=task.bonus,
     )
 
 
@@ -104,7 +113,15 @@ def _checked(
         failure = (
             failures.describe(shown, own.suite.topic, memory) if shown and failed and not own.quick else None
         )
-        return Check(check.title, status, 0.0, weight, len(check.cases), failure)
+        return Check(
+            check.title,
+            status,
+            0.0,
+            weight,
+            len(check.cases),
+            failure,
+            part=0.0 if lost else part_earned(counted, check) % 1,
+        )
 
     records = {check: record(check, weight) for check, weight in weights(counted).items()}
     hidden = [each for check, each in records.items() if check.hidden]
@@ -120,7 +137,7 @@ def _checked(
         result.status = "failed" if lost else stopped if counted.stopped else statuses[0]
         lacking = blank.reason if "error" in statuses else ""
         result.reason = lacking or lost or _stop_reason(counted, memory) or blank.reason
-    result = result.out_of(own.task.points)
+    result = result.out_of(own.task.points, hidden)
     shares = zip(hidden, result.hidden_checks, strict=True)
     return result, [replace(check, **asdict(share)) for check, share in shares]
 

@@ -10,6 +10,7 @@ the figures above them are sums, and those below them are shares. So every view 
 import math
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
+from operator import mul
 from typing import Literal, TypeVar
 
 from msgspec import Struct
@@ -91,6 +92,7 @@ class Check(Struct):
     cases: int
     failure: Failure | None = None
     weight: float = 0.0  # max_score before rounding, from which new points are shared out
+    part: float = 0.0  # of its cases passed, where it failed but gives credit by the case
 
 
 class HiddenCheck(Struct):
@@ -128,6 +130,8 @@ class TaskResult(Struct):
     example: Failure | None = None  # a failing call that is no hidden case
     suspect: CodeLine | None = None  # the line that `mistake` points at
 
+    bonus: bool = False  # its score counts, but its max_score does not
+
     @property
     def topic(self) -> str:
         return self.id.partition(".")[0]
@@ -136,22 +140,31 @@ class TaskResult(Struct):
     def name(self) -> str:
         return self.id.partition(".")[2]
 
-    def out_of(self, points: float) -> "TaskResult":
-        """Return this task as worth `points`, with a rounded mark that its checks add up to."""
+    @property
+    def required_points(self) -> float:
+        """Return what it adds to a maximum."""
+        return 0.0 if self.bonus else self.max_score
+
+    def out_of(self, points: float, details: list[Check] | None = None) -> "TaskResult":
+        """Return this task as worth `points`, with a rounded mark that its checks add up to.
+
+        `details` are the instructor's records of the hidden checks, which say how many cases passed.
+        """
         maximum = rounded(points)
         if self.score is None or not (self.checks or self.hidden_checks):
             score = self.score and rounded(points * self.score / (self.max_score or 1))
             return replace(self, score=score, max_score=maximum)
         # The visible figures are settled first, so that they tell nothing about the hidden checks.
         visible, hidden = shares(maximum, [sum(_weights(self.checks)), sum(_weights(self.hidden_checks))])
-        earned = visible * _part_passed(self.checks)
-        score = rounded(earned + hidden * _part_passed(self.hidden_checks))
+        parts, hidden_parts = [*map(_part, self.checks)], [_part(c) for c in details or self.hidden_checks]
+        earned = visible * _part_passed(self.checks, parts)
+        score = rounded(earned + hidden * _part_passed(self.hidden_checks, hidden_parts))
         return replace(
             self,
             score=score,
             max_score=maximum,
-            checks=_sharing(self.checks, rounded(earned), visible),
-            hidden_checks=_sharing(self.hidden_checks, score - rounded(earned), hidden),
+            checks=_sharing(self.checks, parts, rounded(earned), visible),
+            hidden_checks=_sharing(self.hidden_checks, hidden_parts, score - rounded(earned), hidden),
         )
 
 
@@ -180,8 +193,8 @@ class Result(Struct):
     def of(cls, student: str, tasks: list[TaskResult], notes: list[Note], course: str = "") -> "Result":
         """Add up the tasks. A note that several topics make is kept once."""
         notes = list({(note.message, note.place): note for note in notes}.values())
-        maximum = total(task.max_score for task in tasks) or 0.0
-        return cls(RESULT_FORMAT, student, total(task.score for task in tasks), maximum, tasks, notes, course)
+        score = total(task.score for task in tasks)
+        return cls(RESULT_FORMAT, student, score, maximum_of(tasks), tasks, notes, course)
 
     @property
     def subtotal(self) -> float | None:
@@ -192,13 +205,13 @@ class Result(Struct):
         penalty = Adjustment(-(self.subtotal or 0) * late_percent / 100, late_comment, late=True)
         adjustments = [replace(a, points=rounded(a.points)) for a in [penalty] * bool(late_percent) + others]
         score = total([self.subtotal, *(adjustment.points for adjustment in adjustments)])
-        maximum = total(task.max_score for task in self.tasks) or 0.0
+        maximum = maximum_of(self.tasks)
         return replace(self, adjustments=adjustments, score=score and max(0.0, score), max_score=maximum)
 
     @property
     def exit_status(self) -> int:
-        """A task that waits for a person is no failure."""
-        statuses = {task.status for task in self.tasks}
+        """A task that waits for a person is no failure, nor is a bonus task that is left out."""
+        statuses = {task.status for task in self.tasks if not (task.bonus and task.status == "missing")}
         return 3 if "not_graded" in statuses else int(bool(statuses - {"passed", "unmarked"}))
 
 
@@ -213,6 +226,10 @@ def total(scores: Iterable[float | None]) -> float | None:
     return None if None in values else rounded(sum(v for v in values if v is not None))
 
 
+def maximum_of(tasks: Iterable[TaskResult]) -> float:
+    return rounded(sum(task.required_points for task in tasks))
+
+
 def shares(points: float, weights: Sequence[float]) -> list[float]:
     """Share points in proportion, as rounded figures that add up: 1 in three is 0.33, 0.34 and 0.33."""
     whole = sum(weights) or 1
@@ -224,19 +241,22 @@ def _weights(checks: list[AnyCheck]) -> list[float]:
     return [check.weight or check.max_score for check in checks]
 
 
-def _part_passed(checks: list[AnyCheck]) -> float:
-    return sum(_weights([check for check in checks if check.status == "passed"])) / (
-        sum(_weights(checks)) or 1
-    )
+def _part(check: Check | HiddenCheck) -> float:
+    if check.status == "passed":
+        return 1.0
+    return check.part if isinstance(check, Check) else check.score / (check.max_score or 1)
 
 
-def _sharing(checks: list[AnyCheck], score: float, maximum: float) -> list[AnyCheck]:
-    """Share the score among the checks that passed, and the points lost among the others."""
-    won = iter(shares(score, _weights([check for check in checks if check.status == "passed"])))
-    lost = iter(shares(maximum - score, _weights([check for check in checks if check.status != "passed"])))
+def _part_passed(checks: list[AnyCheck], parts: list[float]) -> float:
+    return sum(map(mul, _weights(checks), parts)) / (sum(_weights(checks)) or 1)
+
+
+def _sharing(checks: list[AnyCheck], parts: list[float], score: float, maximum: float) -> list[AnyCheck]:
+    """Share the score among what passed, and the points lost among the rest."""
+    weights: list[float] = _weights(checks)
+    won = shares(score, [*map(mul, weights, parts)])
+    lost = shares(maximum - score, [*map(mul, weights, (1 - part for part in parts))])
     return [
-        replace(check, score=worth if passed else 0.0, max_score=worth, weight=weight)
-        for check, weight in zip(checks, _weights(checks), strict=True)
-        for passed in [check.status == "passed"]
-        for worth in [next(won if passed else lost)]
+        replace(check, score=gain, max_score=rounded(gain + loss), weight=weight)
+        for check, weight, gain, loss in zip(checks, weights, won, lost, strict=True)
     ]

@@ -44,6 +44,11 @@ class TaskSpec(Struct, omit_defaults=True):
     multiple: bool = False
     practice: bool = False  # students may learn at home whether their choice is right
 
+    @property
+    def required_points(self) -> float:
+        """Return what it adds to a maximum."""
+        return 0.0 if self.bonus else self.points
+
     def bare(self) -> "TaskSpec":
         """Return only what a student's runner needs to know."""
         return replace(self, summary="", hints=[], mistakes=[], libraries=[])

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 
 from msgspec import Struct
 
-from grader.model.results import Check, Failure, Place, Result, Status, TaskResult, total
+from grader.model.results import Check, Failure, Place, Result, Status, TaskResult, maximum_of, total
 
 WRONG: tuple[Status, ...] = ("failed", "error", "timeout")
 
@@ -40,7 +40,7 @@ class Progress(Struct):
 
     @property
     def max_score(self) -> float:
-        return total(task.max_score for task in self.tasks) or 0.0
+        return maximum_of(self.tasks)
 
 
 def by_topic(result: Result) -> dict[str, Progress]:

@@ -6,7 +6,7 @@ from grader.model.results import Place, Result, TaskResult
 from grader.reports import wording
 from grader.reports.focus import Progress, by_cause, by_topic, place_to_look
 from grader.reports.text import headline, printable, task_facts, without_commands
-from grader.reports.wording import clip, points
+from grader.reports.wording import bonus, clip, points
 
 MOST_ANNOTATIONS = 10  # GitHub shows no more of one level in a step
 MOST_EXPLAINED = 30  # with clipped texts, this keeps the summary under GitHub's 1 MiB
@@ -60,7 +60,7 @@ def step_summary(result: Result) -> str:
 
 
 def _score(scored: Progress | Result | TaskResult) -> str:
-    return f"{points(scored.score)} / {points(scored.max_score)}"
+    return f"{points(scored.score)} / {points(scored.max_score)}{bonus(scored)}"
 
 
 def _remarks(result: Result) -> list[str]:

@@ -10,7 +10,7 @@ from grader.model.results import Note, Result, Status, TaskResult
 from grader.reports import wording
 from grader.reports.focus import WRONG, Progress, by_cause, by_topic, first_to_fix, place_to_look
 from grader.reports.text import printable, task_facts, without_commands
-from grader.reports.wording import count, points
+from grader.reports.wording import bonus, count, points
 
 MOST_TASKS_LISTED = 16
 MOST_MINOR_NOTES = 2
@@ -118,7 +118,7 @@ class _Screen:
 
 
 def _score(scored: Progress | Result | TaskResult) -> str:
-    return f"{points(scored.score)}/{points(scored.max_score)}"
+    return f"{points(scored.score)}/{points(scored.max_score)}{bonus(scored)}"
 
 
 def _task_list(screen: _Screen, topics: dict[str, Progress]) -> None:

@@ -99,7 +99,9 @@ def task_text(task: TaskResult, hidden: bool) -> str:
     visible_failed = not task.checks or any(check.status != "passed" for check in task.checks)
     lines = []
     if hidden or not task.hidden_checks:
-        score = f"{wording.points(task.score)} of {wording.points(task.max_score)} points"
+        score = (
+            f"{wording.points(task.score)} of {wording.points(task.max_score)}{wording.bonus(task)} points"
+        )
         lines.append(f"{task.name}: {wording.VERDICTS[task.status]}, {score}")
     if hidden or visible_failed or not task.hidden_checks:
         lines += [f"{label}: {text}" for label, text in _task_wide(task)]

@@ -1,6 +1,6 @@
 """The words and numbers that every view shares, so that the views agree."""
 
-from grader.model.results import Result, Status, rounded, total
+from grader.model.results import Result, Status, maximum_of, rounded, total
 
 VERDICTS: dict[Status, str] = {
     "passed": "passed",
@@ -51,9 +51,14 @@ def waiting(result: Result) -> str:
         return ""
     said = f"{listed(tasks)} will be marked by a person."
     if marked := [task for task in result.tasks if task.score is not None]:
-        earned, maximum = total(task.score for task in marked), total(task.max_score for task in marked)
+        earned, maximum = total(task.score for task in marked), maximum_of(marked)
         said += f" The tasks marked so far earn {points(earned)} of {points(maximum)} points."
     return said
+
+
+def bonus(scored: object) -> str:
+    """Return the words to put after a score, which say why the maximum leaves it out."""
+    return " bonus" if getattr(scored, "bonus", False) else ""
 
 
 def percent(part: float, whole: float) -> int:

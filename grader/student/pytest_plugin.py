@@ -16,7 +16,7 @@ import pytest
 from grader.checking.case_run import Answer, CaseFailed, CaseRun, StudentRaised
 from grader.checking.cases import Case, case_of
 from grader.checking.oracle import RecordedOracle, call_seed
-from grader.checking.plugin import PICTURE_MARKER, task_fixtures
+from grader.checking.plugin import add_markers, task_fixtures
 from grader.checking.proxies import Proxy
 from grader.checking.surroundings import Surroundings
 from grader.course.layout import Course
@@ -76,7 +76,7 @@ _topic = cache(_Topic)
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line("markers", PICTURE_MARKER)
+    add_markers(config)
 
 
 def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> None:

@@ -7,6 +7,7 @@ from textwrap import dedent
 
 import numpy as np
 import pytest
+from courses import make_course, submission
 
 from grader.checking.sending import pack
 from grader.execution import wire
@@ -15,7 +16,6 @@ from grader.grading.judge import Judge
 from grader.model.errors import CourseError
 from grader.model.settings import Settings
 from grader.student.live import extract_live
-from tests.courses import make_course, submission
 
 ANSWERS = dedent('''
     from collections import namedtuple

@@ -8,7 +8,7 @@ from concurrent.futures.process import BrokenProcessPool
 from functools import cache, partial
 from pathlib import Path
 
-from grader.authoring.audit import right_answers, survivors, wrong_answers
+from grader.authoring.audit import random_answers, right_answers, survivors, wrong_answers
 from grader.authoring.audit.findings import Finding, Report
 from grader.authoring.audit.harness import Harness
 from grader.authoring.build import build
@@ -83,6 +83,7 @@ def _run(proof: Callable[[Path, str], Report], root: Path, topic: str) -> Report
 def _whole_topic(root: Path, topic: str, is_built: bool) -> Report:
     harness = _harness(root, topic)
     report = right_answers.prove_right_answers(harness)
+    report.findings += random_answers.compared_draws(harness)
     report.findings += wrong_answers.prove_uses(harness)
     report.findings += survivors.stale_equivalents(harness)
     if is_built:

@@ -20,9 +20,10 @@ import pytest
 from grader.authoring.lint.source import CheckSource
 from grader.authoring.lint.verdicts import RETURNS
 from grader.authoring.lint.writes import SHARED
+from grader.checking.cases import MARKERS
 from grader.course.layout import Course
 
-_MARKS = ("parametrize", "picture", "skip", "skipif", "usefixtures")
+_MARKS = ("parametrize", *MARKERS, "skip", "skipif", "usefixtures")
 
 
 class Watcher:
@@ -39,7 +40,8 @@ class Watcher:
             hushes = mark.name == "filterwarnings" and all(str(a).startswith("ignore") for a in mark.args)
             if mark.name not in _MARKS and not hushes:
                 advice = (
-                    "Points belong to the task, as in @task(points=4)."
+                    "Points belong to the task, as in @task(points=4). To make a check count more, "
+                    "use @pytest.mark.weight(2)."
                     if re.search("point|weight|score", mark.name)
                     else f"It knows {', '.join(_MARKS)}."
                 )

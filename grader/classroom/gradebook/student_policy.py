@@ -11,7 +11,7 @@ from grader.classroom.gradebook.policy import Policy
 from grader.classroom.gradebook.students import Student
 from grader.intake.times import written_time
 from grader.model.errors import InputError, unknown
-from grader.model.results import Adjustment, shares
+from grader.model.results import Adjustment, rounded, shares
 from grader.model.topic import TopicSpec
 
 
@@ -28,18 +28,24 @@ class StudentPolicy(Struct, omit_defaults=True):
 def task_points(policy: Policy, specs: list[TopicSpec]) -> dict[str, float]:
     """Return the points of each task that the policy changes. A topic's points are shared in proportion."""
     tasks = {f"{spec.name}.{task.name}": task.points for spec in specs for task in spec.tasks}
+    bonus = {f"{spec.name}.{task.name}" for spec in specs for task in spec.tasks if task.bonus}
     points: dict[str, float] = {}
     for name, wanted in sorted(policy.points.items(), key=lambda item: item[0] in tasks):
         named = {id: old for id, old in tasks.items() if name in (id, id.partition(".")[0])}
         if not named:
             raise InputError(f"{policy.path}: {unknown('task', name, tasks)}")
-        if wanted and name not in tasks:
-            named = {id: old for id, old in named.items() if policy.points.get(id) != 0}
-        if wanted and not sum(named.values()):
+        if not wanted or name in tasks:
+            points |= dict.fromkeys(named, rounded(wanted))
+            continue
+        # 0 would drop a task, so those without points stay as they are.
+        named = {id: old for id, old in named.items() if old and policy.points.get(id) != 0}
+        required = {id: old for id, old in named.items() if id not in bonus} or named
+        if not required:
             raise InputError(
                 f"{policy.path}: {name} carries no points in the course, so it cannot be scaled."
             )
-        points |= dict(zip(named, shares(wanted, list(named.values())), strict=True))
+        points |= {id: rounded(old * wanted / sum(required.values())) for id, old in named.items()}
+        points |= dict(zip(required, shares(wanted, list(required.values())), strict=True))
     return points
 
 

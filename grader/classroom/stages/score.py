@@ -14,7 +14,16 @@ from grader.model.topic import TopicSpec
 def unrun(spec: TopicSpec, status: Status, reason: str = "") -> Result:
     score = None if status == "not_graded" else 0.0
     tasks = [
-        TaskResult(f"{spec.name}.{t.name}", t.summary, status, score, t.points, reason=reason, kind=t.kind)
+        TaskResult(
+            f"{spec.name}.{t.name}",
+            t.summary,
+            status,
+            score,
+            t.points,
+            reason=reason,
+            kind=t.kind,
+            bonus=t.bonus,
+        )
         for t in spec.tasks
     ]
     return Result.of("", tasks, [])
@@ -81,7 +90,11 @@ def apply_policy(graded: Graded, policy: StudentPolicy) -> Graded:
     """Drop and reweight tasks, take the late penalty, then add the adjustments."""
     result, points = graded.result, policy.points
     dropped = [task.id for task in result.tasks if points.get(task.id) == 0]
-    tasks = [t.out_of(points[t.id]) if t.id in points else t for t in result.tasks if t.id not in dropped]
+    tasks = [
+        t.out_of(points[t.id], graded.hidden.get(t.id)) if t.id in points else t
+        for t in result.tasks
+        if t.id not in dropped
+    ]
     notes = [Note(f"Your instructor has dropped {id}; it does not count.") for id in dropped]
     result = replace(result, tasks=tasks, notes=result.notes + notes)
     return replace(

@@ -37,6 +37,13 @@ def identity(environment: Mapping[str, str]) -> dict[str, str]:
 def scores(result: Result) -> dict[str, Any]:
     # The format has no blank score, so a task that waits for a person is in neither sum.
     tests = [_test(task) for task in result.tasks if task.status != "unmarked"]
+    # Nor has it a score above a maximum, so bonus points can only make up for lost ones.
+    spare = round(sum(task.score or 0 for task in result.tasks if task.bonus) * UNITS_PER_POINT)
+    for test in tests:
+        if extra := min(spare, test["max-score"] - test["score"]):
+            spare -= extra
+            test["score"] += extra
+            test["message"] += f" Its score includes {extra / UNITS_PER_POINT:g} of your bonus points."
     return {field: sum(test[field] for test in tests) for field in ("score", "max-score")} | {"tests": tests}
 
 
@@ -45,7 +52,7 @@ def _test(task: TaskResult) -> dict[str, Any]:
     return {
         "test-name": task.id,
         "passed": passed,
-        "score": round(rounded(task.score or 0) * UNITS_PER_POINT),
-        "max-score": round(rounded(task.max_score) * UNITS_PER_POINT),
+        "score": 0 if task.bonus else round(rounded(task.score or 0) * UNITS_PER_POINT),
+        "max-score": round(rounded(task.required_points) * UNITS_PER_POINT),
         "message": "" if passed else printable(headline(task)),
     }

@@ -48,13 +48,14 @@ def _tests(task: TaskResult) -> list[Json]:
     if task.score is None:  # it waits for a person, whose points come from a question of Gradescope's own
         return [{"name": task.id, "output": shown, "visibility": "visible"}]
     if not task.hidden_checks:
-        return [_test(task.id, task.status == "passed", task.score, task.max_score, shown)]
+        return [_test(task.id, task.status == "passed", task.score, task.required_points, shown)]
     score, maximum = sum(c.score for c in task.checks), sum(c.max_score for c in task.checks)
+    maximum = 0.0 if task.bonus else maximum  # Gradescope takes a score above the maximum as extra credit
     hidden = _test(
         f"{task.id} (hidden checks)",
         all(check.status == "passed" for check in task.hidden_checks),
         task.score - score,
-        task.max_score - maximum,
+        task.required_points - maximum,
         task_text(task, hidden=True),
     )
     visible = _test(task.id, all(check.status == "passed" for check in task.checks), score, maximum, shown)

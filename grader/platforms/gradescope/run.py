@@ -73,7 +73,7 @@ class ResultsFile:
 
 def grade(root: Path, course: Course, settings: GradescopeOptions) -> None:
     specs = [course.key(topic).topic for topic in settings.topics]
-    points = {f"{spec.name}.{task.name}": task.points for spec in specs for task in spec.tasks}
+    points = {f"{spec.name}.{task.name}": task.required_points for spec in specs for task in spec.tasks}
     file = ResultsFile(root / "results" / "results.json", points)
     deadline = threading.Timer(settings.minutes * 60 * _SHARE_OF_THE_TIME, file.stop)
     deadline.start()
