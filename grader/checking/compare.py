@@ -7,7 +7,7 @@ import numpy as np
 
 from grader.checking import rows as table_rows
 from grader.checking.closeness import Tolerance, close, is_close
-from grader.checking.show import text
+from grader.checking.show import both, text
 from grader.checking.values import (
     NUMBERS,
     as_float,
@@ -67,7 +67,7 @@ def _wrong_kind(got: Any, wanted: str, where: str) -> str:
 
 
 def _unequal(got: Any, expected: Any, where: str) -> str:
-    return where if where is _QUIET else _at(where, f"got {text(got, 60)}, expected {text(expected, 60)}.")
+    return where if where is _QUIET else _at(where, "got {}, expected {}.".format(*both(got, expected, 60)))
 
 
 def _differ(got: Any, expected: Any, rules: _Rules, where: str) -> str | None:

@@ -3,6 +3,7 @@
 import builtins
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
+from os.path import commonprefix
 from pathlib import PurePath
 from typing import Any
 
@@ -15,6 +16,8 @@ from grader.execution.wire import Live, decode, is_sparse
 from grader.model.figure import Figure
 from grader.model.matchers import Matcher
 from grader.model.results import Shown, Table
+
+Differs = Callable[[Any, Any], bool]
 
 _ROWS, _COLUMNS = 10, 8
 _SIGNS = dict(
@@ -62,12 +65,15 @@ def text(value: Any, room: int = 200, typed: bool = False) -> str:
     if isinstance(value, Mapping):
         return _joined("{", value.items(), "}", room, typed, pairs=True)
     if isinstance(value, set | frozenset):
-        return _joined("{", sorted(islice(value, 200), key=str), "}", room, typed) if value else "set()"
+        members = _joined("{", sorted(islice(value, 200), key=str), "}", room, typed) if value else ""
+        return f"frozenset({members})" if isinstance(value, frozenset) else members or "set()"
     if is_pandas(value, "DataFrame"):
         if typed and value.size <= 60:
             columns = {name: column.tolist() for name, column in value.items()}
             return f"pd.DataFrame({text(columns, 3 * room, typed)}{_index(value, room)})"
         return f"<DataFrame, {len(value)} rows, columns {_joined('[', value.columns, ']', room, typed)}>"
+    if isinstance(value, tuple) and 1 < len(value) <= 4 and any(map(is_sequence, value)) and not typed:
+        return f"({', '.join(text(part, room // len(value)) for part in value)})"  # each part matters
     if isinstance(value, tuple):
         return _joined("(", value, ",)" if len(value) == 1 else ")", room, typed)
     if isinstance(value, list):
@@ -154,8 +160,57 @@ def action_text(request: Request) -> str:
     return f"{name}(result{listed and ', '}{listed})" if is_built_in else f"result.{request.member}({listed})"
 
 
-def side_by_side(got: Any, expected: Any, differs: Callable[[Any, Any], bool]) -> tuple[Shown, Shown]:
+def both(got: Any, expected: Any, room: int = 200) -> tuple[str, str]:
+    """Write two values so that their difference shows: long texts are cut to the place of it."""
+    if isinstance(got, str) and isinstance(expected, str):
+        same = len(commonprefix([got, expected]))
+        if same > room // 2 and max(len(got), len(expected)) > room:
+            return f"...{text(got[same - 20 :], room)}", f"...{text(expected[same - 20 :], room)}"
+    wanted = expected.value if isinstance(expected, Matcher) and expected.rule == "unordered" else None
+    if isinstance(got, list) and isinstance(wanted, list) and len(got) + len(wanted) < 2000:
+        ours, theirs = set(map(text, got)), set(map(text, wanted))
+        # What the other side lacks comes first, and the rest in one order.
+        got = sorted(got, key=lambda item: (text(item) in theirs, text(item)))
+        expected = Matcher("unordered", sorted(wanted, key=lambda item: (text(item) in ours, text(item))))
+    return text(got, room), text(expected, room)
+
+
+def side_by_side(got: Any, expected: Any, differs: Differs) -> tuple[Shown, Shown]:
     """Show both values; as tables, they show the same window, around the first difference."""
+    if isinstance(got, dict) and isinstance(expected, dict) and len(got) + len(expected) < 20_000:
+        return _dicts(got, expected, differs)
+    tables = _tables(got, expected, differs)
+    if isinstance(got, tuple | list) and isinstance(expected, tuple) and len(got) == len(expected):
+        wrong = next((n for n, pair in enumerate(zip(got, expected, strict=True)) if differs(*pair)), 0)
+        tables = _tables(got[wrong], expected[wrong], differs) if got else (None, None)
+        for table in filter(None, tables):
+            table.caption = f"This is item {wrong + 1} of {len(got)}. {table.caption}".strip()
+    ours, theirs = both(got, expected)
+    return Shown(ours, tables[0]), Shown(theirs, tables[1])
+
+
+def _dicts(got: dict[Any, Any], expected: dict[Any, Any], differs: Differs) -> tuple[Shown, Shown]:
+    """Show the keys in one order, those that differ first."""
+    if any(isinstance(key, frozenset) for key in expected):
+        got = {frozenset(key) if isinstance(key, tuple) else key: item for key, item in got.items()}
+    wrong = [
+        key
+        for key in expected | got
+        if key not in got or key not in expected or differs(got[key], expected[key])
+    ]
+    keys = list(dict.fromkeys([*wrong, *expected]))
+
+    def shown(value: dict[Any, Any]) -> Shown:
+        rows = [[text(value[key], 60) if key in value else "(no such key)"] for key in keys[:_ROWS]]
+        marked = [(row, 0) for row in range(min(len(wrong), _ROWS))]
+        caption = f"{_ROWS} of {len(keys)} keys" if keys[_ROWS:] else ""
+        table = Table(["value"], [text(key, 60) for key in keys[:_ROWS]], rows, marked, caption)
+        return Shown(text({key: value[key] for key in keys if key in value}), table if keys[1:] else None)
+
+    return shown(got), shown(expected)
+
+
+def _tables(got: Any, expected: Any, differs: Differs) -> tuple[Table | None, Table | None]:
     ours, theirs = _grid(got), _grid(example_of(expected))
     inner, in_order = expected, False
     while isinstance(inner, Matcher) and inner.rule in ("within", "in_order", "ignore_index"):
@@ -174,11 +229,12 @@ def side_by_side(got: Any, expected: Any, differs: Callable[[Any, Any], bool]) -
         ):
             ours = (ours[0][rows], ours[1][rows], ours[2])
         if ours[0].shape == theirs[0].shape:
-            cells = (
-                at for at in islice(np.ndindex(ours[0].shape), 20_000) if differs(ours[0][at], theirs[0][at])
-            )
+            # In the order of the comparison, so that the sentence and the window speak of one cell.
+            step = -1 if is_pandas(got, "DataFrame") and is_pandas(inner, "DataFrame") else 1
+            places = (at[::step] for at in islice(np.ndindex(ours[0].shape[::step]), 20_000))
+            cells = (at for at in places if differs(ours[0][at], theirs[0][at]))
             marked = [(row, column) for row, column in islice(cells, 200)]
-    return Shown(text(got), _table(ours, marked)), Shown(text(expected), _table(theirs, marked))
+    return _table(ours, marked), _table(theirs, marked)
 
 
 Grid = tuple[Any, Any, list[str]]  # cells, row labels, column labels

@@ -1,8 +1,11 @@
 """What a run of a task's checks is worth."""
 
+from typing import Any
+
 from grader.checking.cases import CheckFunction
 from grader.checking.task_run import TaskRun
 from grader.checking.values import canonical
+from grader.execution import wire
 
 
 def points(run: TaskRun) -> float:
@@ -37,8 +40,23 @@ def is_constant(run: TaskRun) -> bool:
     ]
     if len(pairs) < 2 or len({len(ours.reply.value) // 64 for ours, _ in pairs}) > 2:
         return False
+    if wire.has_objects(pairs[0][0].reply.value) or _may_come_from_one_table(run, pairs[0][0].value):
+        return False
     first = canonical(pairs[0][0].value)
     if first == "None" and not any(map(run.passed, run.checks)):
         return False  # a missing `return` has a better explanation
     is_same = all(canonical(ours.value) == first for ours, _ in pairs[1:])
     return is_same and len({canonical(theirs.value) for _, theirs in pairs}) > 1
+
+
+def _may_come_from_one_table(run: TaskRun, answer: Any) -> bool:
+    """Where every case passes the same table, one answer of that shape need not be a fixed one."""
+    if len(shape := getattr(answer, "shape", ())) == 0:
+        return False
+    requests = [call.request for call in run.calls() if call.request.task == run.task.name]
+    given = (wire.decode(request.arguments, lambda _: None) for request in requests if request.arguments)
+    tables = [
+        {canonical(value) for value in (*args, *kwargs.values()) if getattr(value, "shape", None) == shape}
+        for args, kwargs in given
+    ]
+    return bool(tables and set.intersection(*tables))

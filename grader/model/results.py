@@ -53,6 +53,7 @@ class Note(Struct):
     message: str
     place: Place | None = None
     serious: bool = False  # it may have cost marks
+    by_instructor: bool = False  # it tells of a decision, not of a file
 
 
 class Table(Struct):

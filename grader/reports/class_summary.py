@@ -1,5 +1,6 @@
 """What the class report keeps of each student, and the sums over the class."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from statistics import mean, median
@@ -14,6 +15,9 @@ from grader.reports.text import Fact, failure_facts, headline
 from grader.reports.wording import clip
 
 BINS = 10
+
+# Students who made one slip belong together, whichever line it is on.
+_LINES = re.compile(r"At line \d[^:]*: (.)|One small change at .*")
 
 
 class TaskRow(Struct, array_like=True, gc=False):
@@ -94,13 +98,17 @@ def student_row(
     )
 
 
+def _without_line(found: re.Match[str]) -> str:
+    return (found[1] or "").upper()
+
+
 def _task_row(task: TaskResult, graded: Graded) -> TaskRow:
     checks = [(c.title, c.status) for c in task.checks] + [(c.title, c.status) for c in task.hidden_checks]
     titles = tuple(title for title, _ in checks)
     verdicts = "".join({"passed": "1", "not_graded": "?"}.get(status, "0") for _, status in checks)
     row = TaskRow(task.id, task.status, task.score, task.max_score, titles, len(task.checks), verdicts)
     if task.mistake:
-        row.mistake = (task.mistake.id, task.mistake.message)
+        row.mistake = (task.mistake.id, _LINES.sub(_without_line, task.mistake.message).strip())
     elif task.status in WRONG:
         check = failing_check([*task.checks, *graded.hidden.get(task.id, [])])
         failure = check.failure if check else None

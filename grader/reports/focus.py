@@ -71,8 +71,15 @@ def failing_check(checks: Iterable[Check]) -> Check | None:
     return next((check for check in checks if check.failure), None)
 
 
+def further_example(task: TaskResult) -> Failure | None:
+    """Return the task's small failing call, unless a check shows it already."""
+    return None if any(check.failure == task.example for check in task.checks) else task.example
+
+
 def place_to_look(task: TaskResult) -> Place | None:
-    """Return the line that raised, or else the task's first line."""
+    """Return the line of the slip, or the line that raised, or else the task's first line."""
+    if task.suspect:
+        return task.suspect.place
     check = failing_check(task.checks)
     if check and check.failure and check.failure.trace:
         return check.failure.trace[-1].place

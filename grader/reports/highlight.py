@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup
 from msgspec import Struct
 
-from grader.model.results import Check, Code
+from grader.model.results import Check, Code, CodeLine
 
 LONGEST_COLOURED = 20_000  # characters; the lexer is slow on long or odd text
 LONGEST_LINE = 500
@@ -48,9 +48,10 @@ def coloured(source: str) -> list[str]:
 _coloured_answer = lru_cache(maxsize=32)(coloured)  # the instructor's page repeats the student's code
 
 
-def listing(code: Code, checks: list[Check]) -> list[Line]:
-    """Number a task's code, mark the lines that raised, and fold the docstring that the student was given."""
+def listing(code: Code, checks: list[Check], suspect: CodeLine | None = None) -> list[Line]:
+    """Number a task's code, mark the suspect line or those that raised, and fold the given docstring."""
     places = [line.place for check in checks if check.failure for line in check.failure.trace]
+    places = [suspect.place] if suspect else places
     failing = {
         place.line for place in places if (place.file, place.cell) == (code.place.file, code.place.cell)
     }

@@ -211,7 +211,7 @@ def _fix(screen: _Screen, task: TaskResult, result: Result) -> None:
         facts.append(("Also stops", wording.listed([other.name for other in others])))
     width = max((len(label) for label, _ in facts), default=0)
     for label, text in facts:
-        style, most_lines = FACT_STYLES.get(label, ""), 3 if label in VALUES else 6
+        style, most_lines = FACT_STYLES.get(label, ""), 3 if label in VALUES and label != "Call" else 10
         screen.paragraph(text, label=f"  {label:<{width}}  ", style=style, most_lines=most_lines)
 
 

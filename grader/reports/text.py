@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from grader.model.results import Check, Failure, Table, TaskResult
 from grader.reports import wording
-from grader.reports.focus import failing_check, failure_cause
+from grader.reports.focus import failing_check, failure_cause, further_example
 
 Fact = tuple[str, str]  # label, text
 TRACE_LINES = 3
@@ -63,12 +63,16 @@ def task_facts(task: TaskResult) -> list[Fact]:
     """Explain a task by its first visible failure and its likely cause."""
     facts = []
     check = failing_check(task.checks)
-    if task.reason and not (check and check.failure and check.failure.summary == task.reason):
+    failure = further_example(task) or (check.failure if check else None)
+    if task.reason and not (failure and failure.summary == task.reason):
         facts.append(("Problem", task.reason))
-    if check and check.failure:
-        facts += [("Check", check.title), *failure_facts(check.failure)]
+    if failure:
+        facts += [("Check", check.title)] if check else []
+        facts += failure_facts(failure)
     if task.mistake and all(task.mistake.message != text for _, text in facts):
         facts.append(("Likely cause", task.mistake.message))
+    if task.suspect and not (failure and task.suspect in failure.trace[-TRACE_LINES:]):
+        facts.append(("Look at", f"{task.suspect.place}: {task.suspect.text}"))
     if task.fix_first:
         facts.append(("First", wording.fix_first(task.fix_first)))
     if task.followed_through:
@@ -88,7 +92,9 @@ def headline(task: TaskResult) -> str:
         (f"Fails a hidden check: {c.title}" for c in task.hidden_checks if c.status != "passed"), ""
     )
     cause = task.mistake.message if task.mistake else ""
-    return task.reason or cause or symptom or hidden or f"{wording.VERDICTS[task.status].capitalize()}."
+    # The reason of a task that only failed says why it earns nothing, and the cause says what to mend.
+    reason = "" if cause and task.status == "failed" else task.reason
+    return reason or cause or symptom or hidden or f"{wording.VERDICTS[task.status].capitalize()}."
 
 
 def task_text(task: TaskResult, hidden: bool) -> str:
@@ -112,7 +118,7 @@ def task_text(task: TaskResult, hidden: bool) -> str:
 
 
 def _task_wide(task: TaskResult) -> list[Fact]:
-    return task_facts(replace(task, checks=[]))
+    return task_facts(replace(task, checks=[], example=further_example(task)))
 
 
 def _check_lines(checks: list[Check]) -> list[str]:

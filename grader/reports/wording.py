@@ -21,6 +21,10 @@ SYMBOLS: dict[Status, str] = {
     "not_graded": "?",
 }
 NOT_GRADED = "This is a fault of the grader or of a check, not of your work; tell your instructor."
+HIDDEN = (
+    "A hidden check runs your code on inputs that you do not see, so that it has to work in general. "
+    "You get its title and its result, but not its inputs."
+)
 UNMARKED = "A person will mark this answer, so it has no points yet."
 
 

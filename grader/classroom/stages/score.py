@@ -95,7 +95,9 @@ def apply_policy(graded: Graded, policy: StudentPolicy) -> Graded:
         for t in result.tasks
         if t.id not in dropped
     ]
-    notes = [Note(f"Your instructor has dropped {id}; it does not count.") for id in dropped]
+    notes = [
+        Note(f"Your instructor has dropped {id}; it does not count.", by_instructor=True) for id in dropped
+    ]
     result = replace(result, tasks=tasks, notes=result.notes + notes)
     return replace(
         graded,
