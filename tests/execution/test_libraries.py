@@ -42,6 +42,7 @@ answer = pl.scan_csv("t.csv").group_by("k").agg(pl.col("y").mean()).collect()["y
     + "answer = model.predict(table[['x']])[0]",
     "torch": "import torch\nx = torch.tensor(3.0, requires_grad=True)\n(x * x).backward()\nanswer = x.grad",
     "tqdm": "from tqdm.auto import tqdm\nanswer = sum(tqdm(range(4)))",
+    "tqdm.notebook": "from tqdm.notebook import tqdm, trange\nanswer = sum(tqdm(trange(4)))",
     "sqlite3": "import sqlite3\nanswer = sqlite3.connect('t.db').execute('select 6').fetchone()[0]",
     "asyncio": """
 import asyncio

@@ -1,4 +1,4 @@
-"""Runs process pools on a thread, since a confined runner can start no process.
+"""Keeps libraries within the runner, which can start no process and has no browser. Pools run on a thread.
 
 Every runner does so, confined or not, so that the same code gets the same mark.
 """
@@ -24,6 +24,8 @@ def _adjust(name: str, module: Any) -> None:
         _use_threads(module)
     elif name == "torch.utils.data.dataloader":  # its workers would need shared memory
         module.DataLoader.num_workers = property(lambda _: 0, lambda *_: None)
+    elif name == "tqdm.notebook":  # its bar lives in the browser
+        module.tqdm = module.tqdm_notebook = module.std_tqdm
     elif name == "concurrent.futures.process":
         from concurrent.futures import ThreadPoolExecutor
 
