@@ -38,6 +38,10 @@ DISGUISES = {
     "comprehension": (LOOP, "    kept = [x * 3 for x in xs if x > k if x % 2 == 0]\n"),
     "index": ("for x in xs:", "for i in range(0, len(xs)):\n        x = xs[i]"),
     "while": ("for x in xs:", "i = 0\n    while len(xs) > i:\n        x = xs[i]\n        i = i + 1"),
+    "endless while": (
+        "for x in xs:",
+        "i = 0\n    while True:\n        if i >= len(xs): break\n        x = xs[i]\n        i += 1",
+    ),
     "helper": ("x * 3", "triple(x)", "def f", "def triple(v):\n    return v * 3\ndef f"),
     "library": ("max(kept)", "np.array(kept).max()"),
     "no colon": ("for x in xs:", "for x in xs"),

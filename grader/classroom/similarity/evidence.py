@@ -31,7 +31,7 @@ _WEIGHTINGS = (
     Weighting(1.0, 0.5, 1.0),
     Weighting(0.25, 0.5, 1.0),
     Weighting(0.5, 1.2, 0.1),  # one long sentence counts, whatever stands around it
-    Weighting(1.5, 1.0, 0.0),
+    Weighting(3.0, 1.0, 0.0),
 )
 _UNSHARED = 0.4  # the weight of a feature that one student alone has; it may be padding
 _SHARES_COPIED = (0.1, 0.5, 0.9)  # of the tasks; a pair is judged by the share that fits it

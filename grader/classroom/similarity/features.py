@@ -77,7 +77,9 @@ def _logic(text: str, name: str, tasks: Collection[str]) -> Iterator[tuple[int, 
         seen[action.shapes[1]] += 1
         yield hash((action.shapes[1], seen[action.shapes[1]], 0)), action.line
         # Returning a value is like assigning it and returning it later.
-        what = action.parts[0].shapes[1] if action.label in ("return", "assign") else action.shapes[1]
+        what = (action.parts[0] if action.parts and action.label in ("return", "assign") else action).shapes[
+            1
+        ]
         loops = [guard for guard in guards if guard.test.label in ("for", "while")]
         yield hash((what, len(loops), 1)), action.line
         for test, holds in {*guards[-2:], *loops[-1:]}:

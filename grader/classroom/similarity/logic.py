@@ -235,11 +235,14 @@ class _Reader:
 
     def repeat(self, node: ast.While) -> None:
         """A `while` that counts up to a limit is a `for`."""
+        match node:
+            case ast.While(ast.Constant(True), [ast.If(stop, [ast.Break()], []), *rest]):
+                node = ast.While(ast.UnaryOp(ast.Not(), stop, lineno=node.lineno), rest, lineno=node.lineno)
         for step in node.body:
             if (counter := _counted(step)) in self.values:
                 start, self.values[counter] = self.values[counter], Term("counter")
                 test, self.values[counter] = self.value(node.test), start
-                if test.label == "Lt" and test.parts[0].label == "counter":
+                if test.label == "Lt" and test.parts and test.parts[0].label == "counter":
                     body = [other for other in node.body if other is not step]
                     source = term("range", start, *test.parts[1:], line=node.lineno)
                     return self.loop(body, ast.Name(counter, lineno=node.lineno), source)

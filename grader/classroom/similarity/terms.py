@@ -4,7 +4,15 @@ from functools import lru_cache
 from zlib import crc32
 
 _ANY_ORDER = {"Add", "Mult", "BitAnd", "BitOr", "Eq", "And", "max", "min"}
-_COPIES = {"list", "tuple", "copy", "deepcopy", "array", "asarray", "float", "bool", "tolist", "UAdd"}
+_COPIES = {"list", "tuple", "copy", "deepcopy", "array", "asarray", "float", "bool", "keys", "UAdd"}
+_SYNONYMS = {
+    "MatMult": "dot",
+    "matmul": "dot",
+    "power": "Pow",
+    "pow": "Pow",
+    "absolute": "abs",
+    "isnull": "isna",
+}
 _NEUTRAL = {"Add": "0", "Sub": "0", "Mult": "1", "Div": "1", "And": "True"}
 
 
@@ -43,6 +51,7 @@ def term(label: str, *parts: Term, line: int = 0) -> Term:
     def make(label: str, *parts: Term) -> Term:
         return term(label, *parts, line=line)
 
+    label = _SYNONYMS.get(label, label)
     match label, parts:
         case _, [only] if label in _COPIES:
             return only
@@ -80,7 +89,9 @@ def term(label: str, *parts: Term, line: int = 0) -> Term:
             return make("append", whole, item)
         case "IfExp", [Term(label="Not", parts=[test]), yes, no]:
             return make("IfExp", test, no, yes)
-        case "Pow", [base, Term(label="2")]:
+        case "Pow", [base, Term(label="0.5")]:
+            return make("sqrt", base)
+        case ("Pow", [base, Term(label="2")]) | ("square", [base]):
             return make("Mult", base, base)
         case "range", [Term(label="0"), stop]:
             return make("range", stop)
@@ -92,6 +103,10 @@ def term(label: str, *parts: Term, line: int = 0) -> Term:
             return whole
         case "Subscript", [whole, Term(label="position", parts=[source])] if source.equals(whole):
             return make("item", whole)
+        case "Subscript", [Term(label="shape", parts=[whole]), Term(label="0")]:
+            return make("len", whole)
+        case "Subscript", [whole, Term(label=column)] if column.startswith("'"):
+            return Term(column.strip("'"), whole, line=line)  # like df.age
         case "Subscript", [whole, Term(label="Sub", parts=[Term(label="len", parts=[source]), back])]:
             if source.equals(whole):
                 return make("Subscript", whole, make("USub", back))
@@ -99,6 +114,11 @@ def term(label: str, *parts: Term, line: int = 0) -> Term:
             return make("position", source)
         case "item", [Term(label="enumerate", parts=[source])]:
             return make("List", make("position", source), make("item", source))
+        case "item", [Term(label="zip", parts=[first, *rest])]:
+            place = make("position", first)
+            return make("List", *(make("Subscript", source, place) for source in (first, *rest)))
+        case "item", [Term(label="items", parts=[source])]:
+            return make("List", key := make("item", source), make("Subscript", source, key))
         case _, [a, b] if label in _NEUTRAL:
             if b.label == _NEUTRAL[label]:
                 return a
