@@ -51,6 +51,12 @@ def test_students_with_one_source_are_a_cluster():
     }
 
 
+def test_a_third_of_the_class_with_one_file_is_a_cluster():
+    students = honest()
+    students |= {f"s{n}": students["s0"] for n in range(10)}
+    assert [len(cluster) for cluster in findings(students).clusters] == [45]
+
+
 def test_the_handouts_code_is_no_evidence():
     students, lesson = honest(), {task: program(task, "lesson") for task in "abc"}
     students |= {"s0": lesson, "s1": lesson}

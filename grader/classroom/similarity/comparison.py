@@ -36,11 +36,11 @@ class Findings:
 
 def compare(cohort: Cohort, earlier: list[Cohort]) -> Findings:
     authors, present = [author for each in (cohort, *earlier) for author in each.authors], len(cohort.authors)
-    # The more pairs there are, the higher the best of them scores by chance.
-    pair_count = present * (present - 1) / 2 + present * (len(authors) - present)
-    chance = log(max(pair_count, 20_000))
     tasks = [f"{topic.name}.{task.name}" for topic in cohort.topics for task in topic.tasks]
     tasks = [task for task in tasks if sum(task in author.answers for author in authors) > 1]
+    # The more pairs and tasks there are, the higher the best pair scores by chance.
+    pair_count = present * (present - 1) / 2 + present * (len(authors) - present)
+    chance = log(max(pair_count * max(len(tasks), 3) / 3, 20_000))
     handout = _handout_features([cell for each in (cohort, *earlier) for cell in each.handout])
     indexes = [_index(task, tasks, authors, handout) for task in tasks]
     findings = Findings([], [], round(chance + 2.5, 1))

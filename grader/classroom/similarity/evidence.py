@@ -35,6 +35,7 @@ _WEIGHTINGS = (
 )
 _UNSHARED = 0.4  # the weight of a feature that one student alone has; it may be padding
 _SHARES_COPIED = (0.1, 0.5, 0.9)  # of the tasks; a pair is judged by the share that fits it
+_LONG_WORK = 25  # about the closeness of two equal functions of ten lines
 _CELLS_AT_ONCE = 2_000_000  # pairs times tasks
 _MOST_PARTNERS = 50  # of one student
 
@@ -123,10 +124,7 @@ def _views(tasks: list[TaskIndex], least: float, present: int) -> Iterator[Score
         closeness = np.stack([task.closeness(rows) for task in tasks])
         compared = np.stack([task.compared(rows) for task in tasks]).astype(np.float32)
         own = np.stack([task.own[rows, None] for task in tasks])
-        first = weights * np.log(0.5 + 0.5 * np.exp(_evidence(closeness, own, compared, compared)))
-        # Students who copied from one source must not make each other look ordinary. Other tasks show who.
-        elsewhere = np.clip(first.sum(0) - first - log(size), -20, 20)
-        evidence = _evidence(closeness, own, compared, compared / (1 + np.exp(2 * elsewhere)))
+        evidence = _evidence(closeness, own, compared, _witnesses(closeness, own, compared, weights))
         ratios = np.exp(evidence)
         fits = [(weights * np.log(1 - share + share * ratios)).sum(0) for share in _SHARES_COPIED]
         for row, (student, scores) in enumerate(zip(rows.tolist(), np.max(fits, 0), strict=True)):
@@ -136,6 +134,21 @@ def _views(tasks: list[TaskIndex], least: float, present: int) -> Iterator[Score
                 one, two = sorted((student, other))
                 score = round(float(scores[other]), 2)
                 yield ScoredPair(one, two, score, evidence[:, row, other].tolist(), alike.tolist())
+
+
+def _witnesses(closeness: Floats, own: Floats, compared: Floats, weights: Floats) -> Floats:
+    """Students who copied from one source must not make each other look ordinary. Other tasks show who."""
+
+    def elsewhere(values: Floats) -> Floats:
+        total: Floats = (weights * values).sum(0)
+        return total - weights * values
+
+    first = np.log(0.5 + 0.5 * np.exp(_evidence(closeness, own, compared, compared)))
+    suspicion = np.clip(elsewhere(first) - log(closeness.shape[2]), -20, 20)
+    # Even a third of the class cannot hand in the same long work throughout by chance.
+    is_twin = elsewhere(closeness) >= np.maximum(0.7 * elsewhere(own), _LONG_WORK)
+    result: Floats = compared * ~is_twin / (1 + np.exp(2 * suspicion))
+    return result
 
 
 def _evidence(closeness: Floats, own: Floats, compared: Floats, witnesses: Floats) -> Floats:
@@ -172,7 +185,7 @@ def _independence(tasks: list[TaskIndex]) -> Floats:
     for task, sample in zip(tasks, samples, strict=True):
         if (both := task.compared(rows)).any():
             seen = task.closeness(rows)[both]
-            seen = np.minimum(seen, np.quantile(seen, 0.9))  # so that the copies themselves do not count
+            seen = np.minimum(seen, np.quantile(seen, 0.75))  # so that the copies themselves do not count
             sample[both] = (seen - seen.mean()) / (np.linalg.norm(seen - seen.mean()) + 1e-3)
     table = samples.reshape(len(tasks), -1)
     overlap = np.maximum(table @ table.T - 3 / size, 0) ** 2  # a small class shows some by chance
