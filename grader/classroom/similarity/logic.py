@@ -237,7 +237,9 @@ class _Reader:
         """A `while` that counts up to a limit is a `for`."""
         match node:
             case ast.While(ast.Constant(True), [ast.If(stop, [ast.Break()], []), *rest]):
-                node = ast.While(ast.UnaryOp(ast.Not(), stop, lineno=node.lineno), rest, lineno=node.lineno)
+                node = ast.While(
+                    ast.UnaryOp(ast.Not(), stop, lineno=node.lineno), rest, [], lineno=node.lineno
+                )
         for step in node.body:
             if (counter := _counted(step)) in self.values:
                 start, self.values[counter] = self.values[counter], Term("counter")
