@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, Literal
 
 from grader.checking import sending
@@ -74,8 +75,16 @@ class Proxy:
             raise AttributeError(f"`{self!r}` has no `{name}`" if name[0] != "_" else name)
         return replace(self, _member=name)._ask("answer", None, "look")
 
+    @property
+    def __name__(self) -> str:
+        return repr(self)
+
+    @property
+    def __doc__(self) -> Any:  # type: ignore[override]
+        return replace(self, _member="__doc__")._ask("answer", None, "look") if not self._member else None
+
     def __instancecheck__(self, value: Any) -> bool:
-        return type(value) is Handle and value._use("isinstance", self) is True
+        return _is_handle(value) and value._use("isinstance", self) is True
 
     def __repr__(self) -> str:
         return self._member or self._task.name
@@ -134,7 +143,7 @@ class Proxy:
             return wire.Live(SENT, len(objects) - 1, sending.label(value))
 
         def swap(value: Any) -> Any:
-            if type(value) is Handle:
+            if _is_handle(value):
                 return place(value)
             if isinstance(value, tuple) and (handle := getattr(value, "_fairmark_handle", None)) is not None:
                 is_there = mode == "reference" or not handle._of_reference
@@ -145,9 +154,9 @@ class Proxy:
             return value.toarray() if wire.is_sparse(value) and is_from_scratch(self._task.forbid) else value
 
         def name(value: Any) -> Any:
-            if type(value) not in (Proxy, Handle):
+            if not issubclass(type(value), Proxy | Handle):
                 return None
-            handle, member = (value, "") if type(value) is Handle else (value._owner, value._member)
+            handle, member = (value, "") if _is_handle(value) else (value._owner, value._member)
             if handle is None:
                 return "task", value._task.name, member
             return "object", (place(handle).slot, place(handle).index), member
@@ -165,7 +174,9 @@ class Proxy:
             if live.slot == PART:
                 return parts.parts.get(live.index) if parts else None
             trusted = self._run.may_give_objects(request)
-            return Handle(origin, replace(live, slot=request.slot), request.mode == "reference", trusted)
+            return _handle_class(live.kind, live.classes)(
+                origin, replace(live, slot=request.slot), request.mode == "reference", trusted
+            )
 
         return wire.decode(data, resolve, self._around.folder, _extended)
 
@@ -173,6 +184,7 @@ class Proxy:
 class Handle(Remote):
     """An object that lives in the runner, such as a fitted model."""
 
+    __slots__ = ("_has_operators", "_live", "_methods", "_of_reference", "_origin")
     _origin: Proxy
     _live: wire.Live
     _of_reference: bool
@@ -182,12 +194,13 @@ class Handle(Remote):
     def __init__(
         self, origin: Proxy, live: wire.Live, of_reference: bool, has_operators: bool = True
     ) -> None:
-        vars(self).update(
-            _origin=origin, _live=live, _of_reference=of_reference, _has_operators=has_operators, _methods={}
-        )
+        for name, value in zip(
+            Handle.__slots__, (has_operators, live, {}, of_reference, origin), strict=True
+        ):
+            object.__setattr__(self, name, value)
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("__") or self._origin._around.is_over:
+        if name.startswith("__") and name not in ("__dict__", "__name__") or self._origin._around.is_over:
             raise AttributeError(name)
         if name in self._methods:
             return self._methods[name]
@@ -222,7 +235,10 @@ class Handle(Remote):
             found = getattr(sys.modules.get(path), "__dict__", {}).get(name)
             if isinstance(found, type) and not any(found in base.__mro__ for base in bases):
                 bases.append(found)
-        return type("Instance", tuple(bases), {}) if len(bases) > 1 else bases[0] if bases else Handle
+        name = type(self).__name__
+        if not bases or len(bases) == 1 and bases[0].__name__ == name:
+            return bases[0] if bases else type(self)
+        return type(name, tuple(bases), {})
 
     def _member(self, name: str) -> Proxy:
         return replace(self._origin, _owner=self, _member=name, _tolerance=None)
@@ -248,6 +264,30 @@ class Handle(Remote):
         raise TypeError(f"a {self._live.kind} cannot be used here")
 
 
+class _HandleClass(type):
+    """Lets `type(model)` have the name of the object's class, and equal that class."""
+
+    _classes: tuple[str, ...]
+
+    def __eq__(cls, other: Any) -> bool:
+        if type(other) is Proxy:
+            return cls.__name__ == other.__name__
+        is_listed = isinstance(other, type) and f"{other.__module__}.{other.__name__}" in cls._classes
+        return cls is other or is_listed and other.__name__ == cls.__name__
+
+    __hash__ = type.__hash__
+
+
+@lru_cache(maxsize=256)
+def _handle_class(name: str, classes: tuple[str, ...]) -> Any:
+    members = {"__slots__": (), "__module__": __name__, "_classes": classes}
+    return _HandleClass(name if name.isidentifier() else "Handle", (Handle,), members)
+
+
+def _is_handle(value: Any) -> bool:
+    return issubclass(type(value), Handle)
+
+
 _WITHOUT_OPERATORS: dict[str, Callable[..., Any]] = {
     "__eq__": lambda own, other: own is other,
     "__ne__": lambda own, other: own is not other,
@@ -258,10 +298,10 @@ _WITHOUT_OPERATORS: dict[str, Callable[..., Any]] = {
 
 def _data(value: Any) -> Any:
     """Return what a handle's object now holds, if it is a container or an iterator."""
-    if type(value) is not Handle:
+    if not _is_handle(value):
         return value
     data = value._use("data")
-    return value._live if type(data) is Handle else data
+    return value._live if _is_handle(data) else data
 
 
 def _extended(handle: Any, data: Any) -> Any:

@@ -29,7 +29,8 @@ def needs_originals(check: Callable[..., Any], tasks: tuple[str, ...]) -> bool:
 def _looks_closely(tree: ast.AST, tasks: tuple[str, ...]) -> bool:
     nodes = list(ast.walk(tree))
     calls = [node for node in nodes if isinstance(node, ast.Call)]
-    answers = {*tasks, *({n.arg for n in nodes if isinstance(n, ast.arg)} & {_name(c.func) for c in calls})}
+    parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    answers = {*tasks, *(parameters & {_name(call.func) for call in calls})}
     for node in nodes * 3:  # each round follows an answer through at least one more variable
         source = getattr(node, "iter", None) or getattr(node, "value", None)
         if source and _names(source) & answers:
@@ -37,7 +38,7 @@ def _looks_closely(tree: ast.AST, tasks: tuple[str, ...]) -> bool:
                 answers |= _names(target)
 
     for node in nodes:  # it takes only the start of an answer, which may be endless
-        if isinstance(node, ast.Call) and any(_root(argument) in answers for argument in node.args):
+        if isinstance(node, ast.Call) and {*map(_root, node.args)} & (answers | parameters):
             counts = _name(node.func) == "zip" and any(_root(argument) == "range" for argument in node.args)
             if counts or _name(node.func) in _LAZY:
                 return True

@@ -29,6 +29,8 @@ OPERATORS: dict[str, Callable[..., Any]] = {
 class Remote:
     """Passes every operator on to `_operate`."""
 
+    __slots__ = ()
+
     def _operate(self, name: str, /, *args: Any) -> Any:
         raise NotImplementedError
 

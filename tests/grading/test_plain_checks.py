@@ -153,6 +153,7 @@ def sorts(xs):
 """
 CHECKS = """
     from itertools import islice
+    from types import GeneratorType
     import numpy as np
     import pytest
     from scipy import sparse
@@ -179,6 +180,7 @@ CHECKS = """
         assert isinstance(model, LinearRegression) and not hasattr(model, "depth_")
         assert np.allclose(model.coef_, [2]) and np.allclose(given.predict([[3]]), [7])
         model.predict.matches_reference([[4]])
+        assert type(model) == LinearRegression and model.__class__ is LinearRegression
 
     def test_generator(draw):
         rng = np.random.default_rng(0)
@@ -223,6 +225,7 @@ CHECKS = """
 
     def test_powers(powers):
         numbers = powers()
+        assert isinstance(numbers, GeneratorType)
         assert next(numbers) == 1 and list(islice(numbers, 3)) == [2, 4, 8]
 
     def test_line(line):
@@ -242,6 +245,8 @@ CHECKS = """
     def test_vector(Vector):
         v = Vector(1, 2) + 2 * Vector(1, 1)
         assert len(v) == 2 and v[0] == 3 and list(v) == [3, 4] and v[:1] == [3] and 4 in v
+        assert type(v) == Vector and type(v).__name__ == "Vector" and vars(v) == {"items": [3, 4]}
+        assert Vector.__doc__ == "A vector."
         assert v == Vector(3, 4) and v != Vector.zero() and str(v) == "<3, 4>"
 
     def test_gradients(Net):

@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import dataclass
+from types import GeneratorType
 from typing import Any
 
 import numpy as np
@@ -55,7 +56,7 @@ def class_names(value: Any) -> list[str]:
 
     A class may call itself anything, so a name counts only if it leads back to that very class.
     """
-    names = []
+    names = ["types.GeneratorType"] * (type(value) is GeneratorType)
     for kind in type(value).__mro__[:-1]:
         path = str(kind.__module__)
         while path:
