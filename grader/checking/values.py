@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from grader.execution.wire import is_sparse
 from grader.model.matchers import Matcher
 
 NUMBERS = (int, float, np.integer, np.floating, np.bool_, Decimal, Fraction)
@@ -117,6 +118,8 @@ def _canonical(value: Any) -> Any:
         return round(number, 6 if abs(number) > 1e-4 else 10) + 0.0 if number == number else "nan"
     if isinstance(value, np.ndarray) and not value.ndim:
         return canonical(value.item())
+    if is_sparse(value):
+        return value.shape, canonical([*value.tocoo().coords, value.tocoo().data])
     if isinstance(value, dict):
         return tuple(sorted(((canonical(key), canonical(item)) for key, item in value.items()), key=repr))
     if isinstance(value, set | frozenset):

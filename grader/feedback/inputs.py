@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from grader.checking.values import is_pandas, is_sequence, items_of
+from grader.execution.wire import is_sparse
 
 Arguments = dict[str, Any]  # by parameter
 
@@ -20,6 +21,8 @@ def rows_of(value: Any) -> list[Any]:
 
 
 def cells_of(value: Any) -> list[Any]:
+    if is_sparse(value):
+        return cells_of(value.tocoo().data)
     if isinstance(value, np.ndarray) and value.dtype.kind in "biufU":
         return list(value.ravel().tolist())
     return [cell for row in rows_of(value) for cell in cells_of(row)] if is_collection(value) else [value]
