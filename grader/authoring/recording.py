@@ -6,9 +6,11 @@ from grader.checking.case_run import CallRun
 from grader.checking.oracle import recordable
 from grader.checking.suite import Suite, wrong_solutions
 from grader.course.key_sources import key_sources
+from grader.course.source import Source
 from grader.grading.judge import Judge
 from grader.model.errors import CourseError
-from grader.model.topic import KEY_FORMAT, Key, TaskSpec
+from grader.model.kinds import kind
+from grader.model.topic import KEY_FORMAT, Key, MarkingGuide, TaskSpec
 
 
 def record_key(judge: Judge, name: str) -> Key:
@@ -16,14 +18,16 @@ def record_key(judge: Judge, name: str) -> Key:
     suite, answers, hidden_checks = judge.topic(name).suite, {}, {}
 
     def error(what: str, message: str) -> CourseError:
-        return CourseError(f"solutions/{name}.py:{judge.topic(name).lines[what]}: {message}")
+        return Source(judge.course.reference(name)).error(judge.topic(name).lines[what], message)
 
     for task in suite.topic.tasks:
         functions = suite.functions(task.name)
-        if all(function.hidden or function.is_picture for function in functions):
+        if kind(task).is_called and all(function.hidden or function.is_picture for function in functions):
             file = judge.course.relative(judge.course.visible_checks(name))
             raise error(
-                task.name, f"`{task.name}` has no visible checks; add a test that takes it to {file}."
+                task.name,
+                f"`{task.name}` has no visible checks; add a test that takes it to {file}, "
+                "or write one below the task and put @visible above it.",
             )
         hidden_checks[task.name] = sum(function.hidden and not function.is_picture for function in functions)
         for solution, mistake in wrong_solutions(task).items():
@@ -47,7 +51,18 @@ def record_key(judge: Judge, name: str) -> Key:
     seconds = int(judge.topic(name).measured_seconds())
     plain = [case.id for case, script in suite.scripts.items() if script.plain and not case.hidden]
     sources, probes = key_sources(judge.course, name), judge.explainer(name).recorded()
-    return Key(KEY_FORMAT, suite.topic, sources, hidden_checks, answers, seconds, plain=plain, probes=probes)
+    key = Key(KEY_FORMAT, suite.topic, sources, hidden_checks, answers, seconds, plain=plain, probes=probes)
+    key.forms, key.guides = _forms(suite), _practice_guides(suite)
+    return key
+
+
+def _forms(suite: Suite) -> dict[str, str]:
+    tasks = map(suite.topic.task, suite.checks.with_default)
+    return {t.name: suite.oracle.form(t) for t in tasks if kind(t).takes_checks}
+
+
+def _practice_guides(suite: Suite) -> dict[str, MarkingGuide]:
+    return {task.name: suite.oracle.guide(task) for task in suite.topic.tasks if task.practice}
 
 
 def _equals_reference(suite: Suite, task: TaskSpec, solution: str) -> bool:

@@ -5,13 +5,15 @@ from typing import Protocol
 
 import msgspec
 
+from grader.checking.forms import form_of
 from grader.execution import wire
 from grader.execution.launch.session import Allowance
 from grader.execution.programs import ReferenceProgram
 from grader.execution.protocol import Call, Reply, Request
 from grader.model import limits
 from grader.model.errors import CourseError
-from grader.model.topic import Key, TopicSpec
+from grader.model.kinds import kind
+from grader.model.topic import Key, MarkingGuide, TaskSpec, TopicSpec
 
 _OF_ANY_OBJECT = {"__bool__": True, "__eq__": False, "__ne__": True, "__hash__": 0} | dict.fromkeys(
     ("__str__", "__repr__", "__format__"), "<object>"
@@ -29,6 +31,11 @@ class Oracle(Protocol):
     def reply(self, solution: str, case: str, seed: int, requests: list[Request]) -> Reply:
         """Answer the last of a case's requests as the reference (""), or as "mistake/form"."""
 
+    def form(self, task: TaskSpec) -> str:
+        """Return the type and shape of the reference's value."""
+
+    def guide(self, task: TaskSpec) -> MarkingGuide: ...
+
 
 def call_seed(case_seed: int, request: Request) -> int:
     return (case_seed + 7919 * request.slot) % 2**32
@@ -42,8 +49,9 @@ def recordable(request: Request, reply: Reply) -> Reply:
 
 
 class LiveOracle:
-    def __init__(self, program: ReferenceProgram, topic: TopicSpec) -> None:
-        self.program, self.topic = program, topic
+    def __init__(self, program: ReferenceProgram, topic: TopicSpec, guides: dict[str, MarkingGuide]) -> None:
+        self.program, self.topic, self.guides = program, topic, guides
+        self.forms: dict[str, str] = {}
         self.last: tuple[str, str, list[Request]] = ("", "", [])
 
     def knows(self, case: str) -> bool:
@@ -59,13 +67,22 @@ class LiveOracle:
         for request in requests[-1:] if follows_on else requests:
             task = self.topic.task(request.task)
             # How long a value takes the reference decides how long it may take a student.
-            seconds = max(task.seconds, limits.REFERENCE_SECONDS if task.kind == "value" else 0)
+            seconds = max(task.seconds, 0 if kind(task).is_called else limits.REFERENCE_SECONDS)
             wrong = form if request.task == owner and request.mode != "reference" else ""
             call = Call(request, call_seed(seed, request), seconds, wrong)
             reply = self.program.call(call, Allowance(seconds, limits.IDLE_SECONDS))
         found_method = request.action == "look" and not (reply.purpose or reply.fault)
         self.last = (solution, case, requests[:-1] if found_method else requests)
         return reply
+
+    def form(self, task: TaskSpec) -> str:
+        if task.name not in self.forms:
+            reply = self.reply("", "", 0, [Request(task.name, 0, None)])
+            self.forms[task.name] = "" if reply.fault else form_of(task, wire.decode(reply.value))
+        return self.forms[task.name]
+
+    def guide(self, task: TaskSpec) -> MarkingGuide:
+        return self.guides[task.name]
 
 
 class RecordedOracle:
@@ -94,6 +111,12 @@ class RecordedOracle:
         if used > len(replies):
             raise CourseError("the answer key has no answer for this call; the course needs `grade build`.")
         return msgspec.structs.replace(replies[used - 1])
+
+    def form(self, task: TaskSpec) -> str:
+        return self.key.forms[task.name]
+
+    def guide(self, task: TaskSpec) -> MarkingGuide:
+        return self.key.guides[task.name]
 
 
 @cache

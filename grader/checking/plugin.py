@@ -1,13 +1,15 @@
 """The pytest side of the judge: collects a topic's checks once, and runs any case as often as asked."""
 
 import inspect
+import linecache
 import sys
 import tempfile
 import traceback
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -17,10 +19,16 @@ import pytest
 
 from grader.checking.case_run import CaseRun
 from grader.checking.cases import MARKERS, Case, CheckFunction, case_of, weight_of
+from grader.checking.default_checks import hidden_defaults, visible_defaults
+from grader.checking.oracle import Oracle
 from grader.checking.proxies import Proxy
 from grader.checking.surroundings import Printed, Surroundings
 from grader.course.layout import Course
+from grader.course.outline import Outline
+from grader.course.source import Source
+from grader.course.source_checks import hidden_checks
 from grader.model.errors import CourseError, unknown
+from grader.model.kinds import kind
 from grader.model.topic import TopicSpec
 
 _UNUSED_PLUGINS = (
@@ -52,10 +60,11 @@ def task_fixtures(names: list[str], proxy: Callable[[str, pytest.FixtureRequest]
 class Checks:
     """One pytest session, kept open. It is also the plugin that hears how each case ended."""
 
-    def __init__(self, course: Course, topic: TopicSpec, seed: str | None) -> None:
+    def __init__(self, course: Course, topic: TopicSpec, oracle: Oracle, seed: str | None) -> None:
         """`seed` is the course's secret; without it, only the visible checks are collected."""
         self.course, self.topic, self.seed = course, topic, seed
         self.errors: list[BaseException] = []
+        self.hidden: set[pytest.Function] = set()
         self.running: CaseRun | None = None
         files = [course.visible_checks(topic.name), *([course.hidden_checks(topic.name)] if seed else [])]
         folders = [str(file.parent) for file in files]
@@ -63,11 +72,13 @@ class Checks:
         arguments += ["-c", str(Path(__file__).with_name("checks.ini")), "--disable-plugin-autoload"]
         arguments += [f"--confcutdir={course.root}"]  # or pytest lists every folder above the course
         arguments += [f"-pno:{name}" for name in _UNUSED_PLUGINS]
+        folders += [str(course.solutions)] if seed else []  # for the helpers of checks in the source
         earlier = set(sys.modules)
         sys.path[:0] = folders
         try:
             with warnings.catch_warnings(action="ignore"):
                 items = self.collect(arguments, [str(file) for file in files if file.exists()])
+                items += self.collect_from_source() if seed else []
         finally:
             sys.path[:] = [entry for entry in sys.path if entry not in folders]
             # Another course, or this one after an edit, may have modules of the same names.
@@ -78,7 +89,16 @@ class Checks:
                     del sys.modules[name]
         if self.errors:
             raise CourseError(self.located(self.errors[0].__cause__ or self.errors[0], files[-1], 1))
+        self.hidden.update(item for item in items if item.path.is_relative_to(course.solutions))
         self.functions = self.group(items)
+        visible, hidden = (
+            {f.task for f in self.functions if f.hidden == h and not f.is_picture} for h in (0, 1)
+        )
+        shown = self.collect_from(visible_defaults(topic, oracle, visible))
+        kept_back = self.collect_from(hidden_defaults(topic, oracle, visible, hidden) if seed else {})
+        self.hidden.update(kept_back)
+        self.functions += self.group(shown + kept_back)
+        self.with_default = [function.task for function in self.group(shown)]
 
     def collect(self, arguments: list[str], files: list[str]) -> list[pytest.Function]:
         self.config = config = pytest.Config.fromdictargs({}, arguments)
@@ -97,12 +117,41 @@ class Checks:
             items = []
         return [item for item in items if isinstance(item, pytest.Function)]
 
+    def collect_from_source(self) -> list[pytest.Function]:
+        """Read the hidden checks in the author's source afresh, so that mending one needs no build."""
+        file = self.course.reference(self.topic.name)
+        if not (code := hidden_checks(self.source)):
+            return []
+        namespace: dict[str, Any] = {"__name__": f"solutions.{self.topic.name}", "__file__": str(file)}
+        linecache.cache[str(file)] = (len(code), None, code.splitlines(keepends=True), str(file))
+        try:
+            with chdir(file.parent):  # where the author's notebook runs
+                exec(compile(code, str(file), "exec"), namespace)
+        except Exception as error:
+            self.errors.append(error)
+            return []
+        return self.collect_from(namespace)
+
+    def collect_from(self, namespace: dict[str, Any]) -> list[pytest.Function]:
+        """Collect tests that are in no file of their own."""
+        if not namespace:
+            return []
+        module = ModuleType(self.topic.name)
+        vars(module).update(namespace)
+        node = pytest.Module.from_parent(self.session, path=self.course.reference(self.topic.name))
+        node.obj = module
+        return [item for item in self.session.genitems(node) if isinstance(item, pytest.Function)]
+
+    @cached_property
+    def source(self) -> Source:
+        return Source(self.course.reference(self.topic.name))
+
     def group(self, items: list[pytest.Function]) -> list[CheckFunction]:
         tasks = [task.name for task in self.topic.tasks]
         functions: dict[str, CheckFunction] = {}
         counts: Counter[str] = Counter()
         for item in items:
-            hidden = item.path.is_relative_to(self.course.solutions)
+            hidden = item in self.hidden
             case = case_of(item, counts, self.seed if hidden else None)
             name = case.id.rpartition("/")[0]
             if name not in functions:
@@ -115,6 +164,10 @@ class Checks:
                         unknown("task", meant, tasks) if meant else "its first parameter must name a task."
                     )
                     raise CourseError(f"{self.place(case)}: {item.originalname} checks no task. {problem}")
+                for task in () if hasattr(item.function, "default_of") else map(self.topic.task, taken):
+                    if not kind(task).takes_checks:
+                        problem = "A choice or a written task takes no checks; remove this one."
+                        raise CourseError(f"{self.place(case)}: it checks `{task.name}`. {problem}")
                 words = item.originalname.removeprefix("test_").replace("_", " ").capitalize()
                 title = (inspect.getdoc(item.function) or words).partition("\n")[0]
                 functions[name] = CheckFunction(
@@ -138,13 +191,25 @@ class Checks:
         return self.errors[0] if self.errors else None
 
     def place(self, case: Case) -> str:
-        return f"{self.course.relative(case.item.path)}:{case.item.function.__code__.co_firstlineno}"
+        return self.named(*self.origin(case))
+
+    def origin(self, case: Case) -> tuple[Path, int]:
+        """Return where a check is written. That of a default check is where its task is declared."""
+        task = getattr(case.item.function, "default_of", "")
+        if task and self.seed:
+            return case.item.path, Outline(self.source).tasks[task].line
+        return case.item.path, case.item.function.__code__.co_firstlineno
+
+    def named(self, file: Path, line: int) -> str:
+        is_source = self.seed and file == self.course.reference(self.topic.name)
+        return self.source.place(line) if is_source else f"{self.course.relative(file)}:{line}"
 
     def located(self, error: BaseException, file: Path, line: int) -> str:
         """Describe an error with the innermost line of a check file that it passed through."""
         for frame, number in traceback.walk_tb(error.__traceback__):
-            if Path(frame.f_code.co_filename).parent.name == "checks":
-                file, line = Path(frame.f_code.co_filename), number
+            path = Path(frame.f_code.co_filename)
+            if path.parent.name == "checks" or path == self.course.reference(self.topic.name):
+                file, line = path, number
         if isinstance(error, SyntaxError) and error.filename:
             file, line = Path(error.filename), error.lineno or 1
         if isinstance(error, pytest.FixtureLookupError):
@@ -153,7 +218,7 @@ class Checks:
             )
         else:
             message = str(error) if isinstance(error, CourseError) else f"{type(error).__name__}: {error}"
-        return f"{self.course.relative(file)}:{line}: {message}"
+        return f"{self.named(file, line)}: {message}"
 
     def proxy(self, name: str, request: pytest.FixtureRequest) -> Proxy:
         assert self.running

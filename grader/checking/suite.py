@@ -42,7 +42,7 @@ def wrong_solutions(task: TaskSpec) -> dict[str, str]:
 class Suite:
     def __init__(self, course: Course, topic: TopicSpec, oracle: Oracle, seed: str | None) -> None:
         self.topic, self.oracle = topic, oracle
-        self.checks = Checks(course, topic, seed)
+        self.checks = Checks(course, topic, oracle, seed)
         self.scripts: dict[Case, Script] = {}
         self.rehearsed: dict[str, list[CheckFunction] | CourseError] = {}
 
@@ -82,8 +82,7 @@ class Suite:
             fault = CourseError(f"{case.item.name} fails on the reference{_cause(run)}")
             error = fault.with_traceback(error.__traceback__)
         if error:
-            line = case.item.function.__code__.co_firstlineno
-            raise CourseError(self.checks.located(error, case.item.path, line))
+            raise CourseError(self.checks.located(error, *self.checks.origin(case)))
         requests = [call.request for call in run.calls]
         is_picture = case.item.get_closest_marker("picture")
         if not is_picture and all(request.mode == "reference" for request in requests):

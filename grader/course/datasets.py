@@ -34,7 +34,7 @@ def load_dataset(name: str) -> "pd.DataFrame":
     names = [name] * name.endswith(_ENDINGS) + [_stem(name) + ending for ending in _ENDINGS]
     for file in (folder / name for folder in folders for name in names):
         if file.is_file():
-            return _read_table(file)
+            return read_table(file.read_bytes(), file.name)
     files = (file for folder in folders for ending in _ENDINGS for file in folder.glob(f"*{ending}"))
     raise FileNotFoundError(unknown("data set", name, sorted({_stem(file.name) for file in files})))
 
@@ -43,17 +43,14 @@ def _stem(name: str) -> str:
     return re.sub(r"\.[ct]sv(\.gz)?$", "", name)
 
 
-def _read_table(file: Path) -> "pd.DataFrame":
+def read_table(content: bytes, name: str) -> "pd.DataFrame":
     import pandas as pd
 
-    opened = gzip.open if file.suffix == ".gz" else open
-    with opened(file, "rb") as stream:
-        heading = stream.read(4096).lstrip().partition(b"\n")[0]
-        if not re.search(rb"[;\t\0]|sep=", heading):
-            with suppress(UnicodeDecodeError):  # the usual file, at pandas' full speed
-                return pd.read_csv(file)
-        stream.seek(0)
-        text = re.sub(r"^sep=.\r?\n", "", decoded(stream.read()))
+    content = gzip.decompress(content) if name.endswith(".gz") else content
+    if not re.search(rb"[;\t\0]|sep=", content[:4096].lstrip().partition(b"\n")[0]):
+        with suppress(UnicodeDecodeError):  # the usual file, at pandas' full speed
+            return pd.read_csv(io.BytesIO(content))
+    text = re.sub(r"^sep=.\r?\n", "", decoded(content))
     delimiter = _delimiter(text)
     return pd.read_csv(io.StringIO(text), sep=delimiter, decimal=_decimal_mark(text, delimiter))
 

@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 from msgspec.structs import replace
 
 from grader.course.layout import Course
+from grader.course.source import authored
 from grader.execution.launch.server import Server
 from grader.execution.launch.session import Allowance, Ended, Session, graders_fault
 from grader.execution.protocol import (
@@ -25,6 +26,7 @@ from grader.execution.protocol import (
 from grader.execution.working_folder import lay_out
 from grader.model import limits
 from grader.model.errors import CourseError
+from grader.model.kinds import kind
 from grader.model.results import Note, Place
 from grader.model.submission import Submission
 from grader.model.topic import TaskSpec
@@ -94,17 +96,23 @@ class Program:
 
 
 class ReferenceProgram(Program):
-    def __init__(self, server: Server, datasets: Path, file: Path, *, confine: bool = False) -> None:
-        super().__init__(server, datasets)
+    def __init__(self, server: Server, course: Course, topic: str, *, confine: bool = False) -> None:
+        super().__init__(server, course.datasets)
+        self.course, file = course, course.reference(topic)
         self.order = LoadReference(bytes(file), confine)
         self.name = file.name
+        self.code = authored(file).decode(errors="replace") if file.is_file() else ""
         # Or the runner would import them now, and the server again for the students.
-        text = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
-        imported = re.findall(r"^(?:from|import) ([\w.]+)", text, re.MULTILINE)
+        imported = re.findall(r"^(?:from|import) ([\w.]+)", self.code, re.MULTILINE)
         server.preload(filter(_SAFE_TO_PRELOAD.fullmatch, imported))
 
     def load(self) -> LoadedReference:
         self.session = session = Session(self.server, self.datasets)
+        # The author's code finds what the students' does, and also the files beside its source.
+        beside = (path for path in self.course.solutions.glob("[!.]*") if path.name in self.code)
+        given = {f"exercises/{path.name}": path for path in beside if path.is_file() and path.suffix != ".py"}
+        file = f"exercises/{self.name}"
+        lay_out(session.folder, Submission("", {}), file, self.code, self.course.given_files | given)
         session.send(self.order)
         try:
             message = session.receive(session.allowance(limits.REFERENCE_SECONDS))
@@ -123,10 +131,14 @@ class StudentProgram(Program):
         super().__init__(server, course.datasets)
         self.course, self.submission, self.order, self.file = course, submission, order, order.file
 
-    def again(self, until: str, stand_ins: list[TaskSpec], stand_in: AnswerStandIn) -> "StudentProgram":
+    def again(
+        self, until: str, stand_ins: list[TaskSpec], stand_in: AnswerStandIn, at_end: bool = False
+    ) -> "StudentProgram":
         """Return the same file, to be loaded afresh in another way."""
         stopped = {} if stand_ins else dict(self.order.stopped)  # a right prerequisite may let a loop end
-        order = replace(self.order, until=until, stand_ins=stand_ins, stopped=stopped, quick=False)
+        order = replace(
+            self.order, until=until, stand_ins=stand_ins, stopped=stopped, quick=False, at_end=at_end
+        )
         program = StudentProgram(self.server, self.course, self.submission, order)
         program.stand_in = stand_in
         return program
@@ -135,7 +147,7 @@ class StudentProgram(Program):
         """Load in a fresh runner. A statement that ends the runner is left out of the next attempt."""
         self.close()
         order = self.order
-        values = [task.seconds for task in order.tasks if task.kind == "value"]
+        values = [task.seconds for task in order.tasks if not kind(task).is_called]
         slow = limits.REFERENCE_FACTOR * order.reference_seconds
         order.seconds = limits.LOAD_SECONDS + slow + max(values, default=0)
         order.statement_seconds = max(limits.STATEMENT_SECONDS, slow, *values)

@@ -10,7 +10,7 @@ from grader.files.notebooks import Cell
 from grader.model import limits
 from grader.model.graded import Obstacle
 from grader.model.results import Code, CodeLine, Note
-from grader.model.topic import TaskSpec, TopicSpec
+from grader.model.topic import MarkingGuide, TaskSpec, TopicSpec
 
 HEADER = struct.Struct("<I")  # each message is its length, then MessagePack
 
@@ -44,6 +44,9 @@ class LoadStudent(Message):
     definitions_only: bool = False
     stand_ins: list[TaskSpec] = []  # tasks that the judge answers in place of this file
     values: list[str] = []  # those of the topic's tasks whose answer is a value
+    placed: list[TaskSpec] = []  # those of the topic's tasks whose answer is read at its place
+    handed_in: dict[str, bytes] = {}  # task -> the file that was handed in for it
+    at_end: bool = False  # read those answers at the end of the file instead
     seconds: float = limits.LOAD_SECONDS  # for all top-level code
     statement_seconds: float = limits.STATEMENT_SECONDS  # for each statement, once those are used up
     quick: bool = False  # leave out the statements that no task seems to need
@@ -175,6 +178,7 @@ class Extracted(Struct, omit_defaults=True):
     calls: list[str] = []  # the other tasks that it refers to
     changed_below: bool = False  # code below its own cells may have changed its answers
     obstacles: list[Obstacle] = []  # met by top-level code that it relies on
+    broken_rule: str = ""  # why it earns nothing, whatever it answers
 
 
 class Loaded(Message):
@@ -190,6 +194,7 @@ class LoadedReference(Message):
     topic: TopicSpec
     lines: dict[str, int]  # task, or "task/mistake" -> line in the reference
     seconds: float  # the CPU time that loading took
+    guides: dict[str, MarkingGuide] = {}  # by task
 
 
 ToRunner = Setup | LoadStudent | LoadReference | RunTrusted | Call | Reply | UseLibrary

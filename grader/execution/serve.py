@@ -18,11 +18,12 @@ from grader.execution.runner import output, timer
 from grader.execution.runner.data_files import DataFiles
 from grader.execution.runner.executor import Executor
 from grader.execution.runner.lender import Lender
-from grader.execution.runner.reference import AuthorError, ReferenceExecutor
+from grader.execution.runner.reference import ReferenceExecutor
 from grader.execution.runner.rules import enforce
 from grader.execution.runner.stand_ins import StandIns
 from grader.execution.runner.withheld import is_withheld
 from grader.files.disk import BUNDLED
+from grader.model.errors import CourseError
 
 
 class Link:
@@ -91,9 +92,10 @@ def _serve(link: Link, confine: Callable[[Path], None] | None) -> None:
         data_files.install("\n".join(cell.text for cell in first.cells))
         guard = enforce(first, scratch, link.borrow)
         stand_ins = StandIns(first.stand_ins, link.ask)
-        program, loaded = load_program(first, link.send, stand_in=stand_ins.install)
+        program, loaded = load_program(first, link.send, stand_ins=stand_ins)
         executor = Executor(program.namespace, first.tasks + first.stand_ins, program.sources, guard)
         stand_ins.sent = executor.sent
+        executor.readings = program.places.readings
         if not link.has_borrowed:  # or the server would load libraries that nobody needs
             loaded.libraries = [name for name in loaded.libraries if not is_withheld(name)]
         loaded.notes[:0] = data_files.take_notes()
@@ -101,7 +103,7 @@ def _serve(link: Link, confine: Callable[[Path], None] | None) -> None:
     elif isinstance(first, LoadReference):
         try:
             executor = ReferenceExecutor(Path(os.fsdecode(first.file)))
-        except AuthorError as error:
+        except CourseError as error:
             return link.send(Reply(fault="raised", message=str(error)))
         if first.confine:
             lock()

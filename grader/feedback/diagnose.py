@@ -14,6 +14,7 @@ from grader.checking.suite import wrong_solutions
 from grader.checking.task_run import TaskRun
 from grader.checking.values import canonical, is_sequence, numeric
 from grader.feedback.relations import relation
+from grader.model.kinds import kind
 from grader.model.results import Mistake
 
 Compared = list[tuple[Case, CallRun]]
@@ -38,7 +39,8 @@ def diagnose(run: TaskRun) -> Mistake | None:
 
     def named(mistake: str, is_visible: bool, more: str = "") -> Mistake:
         """A failure or a figure stands below the message, which must not seem to speak of it."""
-        opening = "On a hidden input: " if not is_visible and (shown or run.pictures) else ""
+        has_inputs = kind(run.task).is_called
+        opening = "On a hidden input: " if has_inputs and not is_visible and (shown or run.pictures) else ""
         return Mistake(mistake, f"{opening}{messages[mistake]}{more}")
 
     def best(fit: Callable[[TaskRun, Compared, str], float], more: str = "") -> Mistake | None:
@@ -61,6 +63,9 @@ def diagnose(run: TaskRun) -> Mistake | None:
         for mistake, _ in blamed.most_common():
             if mistake in messages:
                 return named(mistake, cases is shown)
+    for error in (each.error for each in failed if run.task.options):
+        if isinstance(error, CaseFailed) and error.mistake:  # the reply to a wrong option
+            return Mistake(error.mistake, error.summary)
     if run.task.plot:
         return None
     return relation(run.calls()) or best(_fit_with_second_slip, " Something else is wrong as well.")

@@ -13,6 +13,7 @@ from grader.checking.values import kind_of
 from grader.execution import wire
 from grader.execution.protocol import Reply
 from grader.model import limits
+from grader.model.kinds import kind
 from grader.model.results import CodeLine, Failure, Shown
 from grader.model.topic import TaskSpec, TopicSpec
 
@@ -79,7 +80,7 @@ def _described(calls: list[CallRun], topic: TopicSpec, memory: int, run: CaseRun
     if call.differs and call.expected:
         values = call.answer.value, call.expected.accepted
         failure.summary = difference(*values, call.request.tolerance) or ""
-        if task.kind == "value" and call.answer.value is None:
+        if not kind(task).is_called and call.answer.value is None:
             failure.summary = f"`{task.name}` is None."
     elif reply.changed:
         names = dict(enumerate(task.parameters))

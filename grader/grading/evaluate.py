@@ -9,6 +9,7 @@ from grader.checking.task_run import TaskRun
 from grader.grading.extract import Candidate, Extraction
 from grader.grading.points import points
 from grader.grading.topic import Topic
+from grader.model.kinds import kind
 
 _LEAST_SECONDS = 2.0
 
@@ -22,6 +23,7 @@ class Attempt:
     ran_again: bool = False  # and did better, so in the file as it stands the answer is not right
     followed: TaskRun | None = None  # with the reference in place of the tasks in `stand_ins`
     stand_ins: list[str] = field(default_factory=list)
+    followed_at_end: bool = False  # that run read the answer at the end of the file
 
 
 Attempts = dict[str, Attempt]  # by task
@@ -43,7 +45,8 @@ def run_visible(
     topic: Topic, candidates: list[Candidate], *, quick: bool, time_scale: float, draws: bool
 ) -> Attempts:
     """Run the visible checks on every candidate, and return the best attempt at each task."""
-    order = list(TopologicalSorter({task.name: task.uses for task in topic.spec.tasks}).static_order())
+    needs = {task.name: [*task.uses, *topic.above(task.name)] for task in topic.spec.tasks}
+    order = list(TopologicalSorter(needs).static_order())
     files: dict[str, Attempts] = {candidate.file: {} for candidate in candidates}
     for candidate in sorted(candidates, key=lambda candidate: order.index(candidate.task.name)):
         task, attempts = candidate.task, files[candidate.file]
@@ -84,7 +87,9 @@ def _can_run(topic: Topic, attempt: Attempt, attempts: Attempts) -> bool:
     """A task that calls an endless function is left to follow-through, or it would pay the limit again."""
     used = (attempts[name].run for name in called(topic, attempt.candidate) if name in attempts)
     is_endless = any(run.stopped_by == "timeout" for run in used) and not attempt.run.quick
-    return attempt.candidate.extracted.state == "ready" and not is_endless
+    extracted = attempt.candidate.extracted
+    is_computed = kind(attempt.candidate.task).has_place(attempt.candidate.task)
+    return extracted.state == "ready" and not extracted.broken_rule and (is_computed or not is_endless)
 
 
 def _best(files: list[Attempts]) -> Attempts:
@@ -99,5 +104,6 @@ def _best(files: list[Attempts]) -> Attempts:
     return {name: max(own, key=_merit) if own[1:] else own[0] for name, own in rivals.items()}
 
 
-def _merit(attempt: Attempt) -> tuple[float, bool, bool]:
-    return points(attempt.run), not attempt.candidate.is_stray, attempt.candidate.extracted.state == "ready"
+def _merit(attempt: Attempt) -> tuple[float, bool, bool, bool]:
+    run, own = attempt.run, attempt.candidate
+    return points(run), run.passes_so_far(), not own.is_stray, own.extracted.state == "ready"

@@ -7,9 +7,11 @@ from grader.execution.launch.session import Allowance
 from grader.execution.programs import StudentProgram
 from grader.execution.protocol import Call, Extracted, Loaded, LoadStudent, Reply
 from grader.grading.topic import Topic
+from grader.intake.answers import handed_in
 from grader.intake.matching import Source, Sources
+from grader.model.kinds import kind
 from grader.model.submission import Submission
-from grader.model.topic import TaskSpec
+from grader.model.topic import TaskSpec, TopicSpec
 
 _MOST_FILES = 8  # tried for one topic
 
@@ -59,12 +61,15 @@ def extract(
             found = {c.task.name for c in extraction.candidates if imported and c.extracted.state == "ready"}
             is_stray = position >= len(own)
             open_tasks = [t for t in tasks if t.name not in found and (t.name in touched or not is_stray)]
-            if source.code not in seen and not touched.isdisjoint(task.name for task in open_tasks):
+            if (source.code or source.file) not in seen and not touched.isdisjoint(
+                task.name for task in open_tasks
+            ):
                 for group in _by_rule(open_tasks, _untouched(source, touched, open_tasks)):
-                    order = _order(topic, source, group, quick)
+                    order = load_order(topic.spec, source, group, submission)
+                    order.quick, order.reference_seconds = quick, topic.top_level_seconds
                     program = StudentProgram(topic.server, topic.course, submission, order)
                     _load(extraction, program, source, group, is_stray)
-            seen.add(source.code)
+            seen.add(source.code or source.file)
     except BaseException:
         extraction.close()
         raise
@@ -84,8 +89,10 @@ def _by_rule(tasks: list[TaskSpec], stubs: set[str]) -> list[list[TaskSpec]]:
     return [group for group in groups.values() if any(task.name not in stubs for task in group)]
 
 
-def _order(topic: Topic, source: Source, tasks: list[TaskSpec], quick: bool) -> LoadStudent:
-    others = [task.name for task in topic.spec.tasks if task not in tasks]
+def load_order(
+    topic: TopicSpec, source: Source, tasks: list[TaskSpec], submission: Submission
+) -> LoadStudent:
+    others = [task.name for task in topic.tasks if task not in tasks]
     cells = [cell for cell in source.cells if cell.is_code]
     bare = [task.bare() for task in tasks]
     return LoadStudent(
@@ -94,9 +101,13 @@ def _order(topic: Topic, source: Source, tasks: list[TaskSpec], quick: bool) -> 
         cells,
         bare,
         others,
-        quick=quick,
-        values=[task.name for task in topic.spec.tasks if task.kind == "value"],
-        reference_seconds=topic.top_level_seconds,
+        values=[task.name for task in topic.tasks if not kind(task).is_called],
+        placed=[task.bare() for task in topic.tasks if kind(task).has_place(task)],
+        handed_in={
+            task.name: submission.files[file]
+            for task in tasks
+            if task.file and (file := handed_in(task, submission.files, source.file))
+        },
     )
 
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from grader.course.layout import Course
 from grader.execution.launch.server import Server
+from grader.grading.by_person import waiting
 from grader.grading.evaluate import Attempts, full_marks, run_hidden, run_visible
 from grader.grading.explain import Explainer
 from grader.grading.extract import Extraction, extract
@@ -18,6 +19,7 @@ from grader.grading.topic import Topic
 from grader.intake.matching import Sources
 from grader.model.errors import FairmarkError
 from grader.model.graded import Graded
+from grader.model.kinds import kind
 from grader.model.results import Result, TaskResult
 from grader.model.settings import Settings
 from grader.model.submission import Submission
@@ -126,7 +128,7 @@ def _grade_topic(
     if len(wanted) < len(topic.spec.tasks):  # how a prerequisite fares decides the follow-through
         needed.update(*map(topic.checked_with if quick else topic.prerequisites, wanted))
 
-    tasks = [task for task in topic.spec.tasks if task.name in needed]
+    tasks = [task for task in topic.spec.tasks if task.name in needed and not kind(task).is_prose(task)]
 
     def evaluate(extraction: Extraction) -> Attempts:
         attempts = run_visible(
@@ -150,6 +152,8 @@ def _grade_topic(
         follow_through(topic, attempts, wanted, time_scale)
 
     def record(task: TaskSpec) -> Graded:
+        if kind(task).is_prose(task) and (prose := sources.prose(topic.spec, task)):
+            return waiting(unrun(topic.name, task, "unmarked", ""), prose)
         if task.name in attempts:
             return score(topic, attempts[task.name], attempts)
         if any(each.task is task for each in extraction.candidates) and topic.fault(task.name):
@@ -158,7 +162,7 @@ def _grade_topic(
         result = replace(unrun(topic.name, task, "missing", lacking.reason), code=lacking.code)
         return Graded(Result.of("", [result], []))
 
-    records = [record(task) for task in tasks if task.name in wanted]
+    records = [record(task) for task in topic.spec.tasks if task.name in wanted]
     if topic.settings.explains and not quick:
         explainer.explain(attempts, [each.result.tasks[0] for each in records])
     if on_task:

@@ -8,12 +8,14 @@ from grader.feedback import failures
 from grader.feedback.diagnose import behaviour, diagnose
 from grader.feedback.obstacles import obstacle_note
 from grader.files.disk import digest
+from grader.grading.by_person import waiting
 from grader.grading.evaluate import Attempt, Attempts, failing
 from grader.grading.points import is_constant, part_earned, points, weights
 from grader.grading.topic import Topic
 from grader.model.graded import Graded
+from grader.model.kinds import kind
 from grader.model.marks import Response
-from grader.model.results import Check, HiddenCheck, Note, Result, Status, TaskResult, rounded
+from grader.model.results import Check, Code, HiddenCheck, Note, Place, Result, Status, TaskResult, rounded
 from grader.model.topic import TaskSpec
 
 _FAULTY = "A check of this task is faulty, so it was not graded. This is no fault of yours."
@@ -50,11 +52,17 @@ def score(topic: Topic, attempt: Attempt, attempts: Attempts) -> Graded:
     gained = attempt.followed and (points(attempt.followed) > points(own) or not own.cases)
     counted = attempt.followed if attempt.followed and gained else own
     result = replace(unrun(topic.name, task, "error", extracted.reason), code=extracted.code)
+    if kind(task).by_person:
+        faults = [run.fault.message[:200] for run in own.failed() if run.fault]
+        result = replace(result, pictures=own.pictures, reason=extracted.reason or "".join(faults))
+        return waiting(result, extracted.code or Code(Place(attempt.candidate.file), ""))
     graded = Graded(Result.of("", [], []), seconds={result.id: counted.seconds - counted.allowance.seconds})
     if code := extracted.code:
         graded.responses = [Response(result.id, task.kind, code.text, code.place, digest(code.text))]
 
-    if extracted.state == "broken" and not points(counted):
+    if extracted.broken_rule:
+        result.status, result.reason = "failed", extracted.broken_rule
+    elif extracted.state == "broken" and not points(counted):
         graded.attention.append(f"{topic.name}: {extracted.reason}")
     elif not counted.cases:
         result.status, result.reason = "timeout", "It calls a function that does not finish."

@@ -16,6 +16,7 @@ from grader.grading.evaluate import Attempt, Attempts, called
 from grader.grading.points import points
 from grader.grading.stand_in import StandIn
 from grader.grading.topic import Topic
+from grader.model.kinds import kind
 
 
 class Rerun(NamedTuple):
@@ -24,6 +25,7 @@ class Rerun(NamedTuple):
     program: StudentProgram
     until: str  # stop after this task's own cells; "" runs the whole file
     stand_ins: tuple[str, ...]
+    at_end: bool = False  # read the answers that have a place at the end of the file instead
 
 
 def retry_own_code(topic: Topic, attempts: Attempts, time_scale: float) -> None:
@@ -47,7 +49,8 @@ def retry_own_code(topic: Topic, attempts: Attempts, time_scale: float) -> None:
         return stack.enter_context(closing(loaded(topic, rerun, others, time_scale)[0]))
 
     def reruns(attempt: Attempt) -> list[Rerun]:
-        return [rerun for rerun in _reruns(attempt, elsewhere(attempt)) if rerun.until or rerun.stand_ins]
+        found = _reruns(attempt, elsewhere(attempt))
+        return [rerun for rerun in found if rerun.until or rerun.stand_ins or rerun.at_end]
 
     for rerun, group in _groups(attempts, reruns):
         with ExitStack() as stack:
@@ -62,12 +65,40 @@ def follow_through(topic: Topic, attempts: Attempts, wanted: list[str], time_sca
         other = attempts.get(name)
         return bool(other and other.candidate.file == file and not other.ran_again and other.run.is_exact())
 
-    def reruns(attempt: Attempt) -> list[Rerun]:
+    def suspects(attempt: Attempt) -> list[str]:
         own = attempt.candidate
-        suspects = tuple(name for name in called(topic, own) if not is_sound(name, own.file))
-        return _reruns(attempt, suspects) if suspects and own.task.name in wanted else []
+        return [name for name in called(topic, own) if not is_sound(name, own.file) and name not in cleared]
 
-    for rerun, group in _groups(attempts, reruns):
+    def reruns(attempt: Attempt) -> list[Rerun]:
+        stand_ins = tuple(name for name in suspects(attempt) if name not in in_doubt)
+        found = _reruns(attempt, stand_ins) if stand_ins and attempt.candidate.task.name in wanted else []
+        new = [rerun for rerun in found if (rerun, attempt) not in tried]
+        tried.update((rerun, attempt) for rerun in new)
+        return new
+
+    # A value may be wrong only because of one above it. The reference does not stand in for it until that is
+    # settled, so a chain of values with one mistake needs one more load, and not one for each value.
+    cleared: set[str] = set()
+    tried: set[tuple[Rerun, Attempt]] = set()
+    placed = (name for name, a in attempts.items() if kind(a.candidate.task).has_place(a.candidate.task))
+    in_doubt = {name for name in placed if suspects(attempts[name]) and name in wanted}
+    in_doubt -= {name for name in in_doubt if attempts[name].run.is_perfect()}
+    while True:
+        _follow(topic, _groups(attempts, reruns), time_scale)
+        settled = {name for name in in_doubt if in_doubt.isdisjoint(suspects(attempts[name]))}
+        if not in_doubt:
+            return
+        cleared.update(name for name in settled if _is_cleared(attempts[name]))
+        in_doubt -= settled or in_doubt
+
+
+def _is_cleared(attempt: Attempt) -> bool:
+    """Tell whether it is right, at its own place, once the reference stands in above it."""
+    return bool(attempt.followed and attempt.followed.is_exact() and not attempt.followed_at_end)
+
+
+def _follow(topic: Topic, groups: Iterator[tuple[Rerun, list[Attempt]]], time_scale: float) -> None:
+    for rerun, group in groups:
         program, stand_in = loaded(topic, rerun, dict.fromkeys(rerun.stand_ins, topic.stand_in), time_scale)
         with closing(program):
             # Each call out of the runner costs the student time that their own function would not.
@@ -77,12 +108,17 @@ def follow_through(topic: Topic, attempts: Attempts, wanted: list[str], time_sca
         for attempt, run in zip(group, runs, strict=True):
             if _is_better(run, attempt.followed or attempt.run):
                 attempt.followed, attempt.stand_ins = run, list(rerun.stand_ins)
+                attempt.followed_at_end = rerun.at_end
 
 
 def _reruns(attempt: Attempt, stand_ins: tuple[str, ...]) -> list[Rerun]:
     own = attempt.candidate
     if not isinstance(own.program, StudentProgram):
         return []  # code that is alive in a notebook cannot be loaded again
+    if own.extracted.broken_rule:
+        return []
+    if kind(own.task).has_place(own.task):
+        return [Rerun(own.program, "", stand_ins, late) for late in {False, own.extracted.changed_below}]
     ends = [own.task.name, ""] if own.extracted.changed_below else [""]
     return [Rerun(own.program, until, stand_ins) for until in ends]
 
@@ -112,7 +148,7 @@ def loaded(
     )
     stand_in = StandIn(topic.spec, answering, seconds)
     return rerun.program.again(
-        rerun.until, [topic.spec.task(name).bare() for name in answering], stand_in
+        rerun.until, [topic.spec.task(name).bare() for name in answering], stand_in, rerun.at_end
     ), stand_in
 
 

@@ -8,6 +8,7 @@ from grader.course.layout import Course
 from grader.execution.launch.server import Server
 from grader.execution.programs import ReferenceProgram
 from grader.model.errors import CourseError
+from grader.model.kinds import kind
 from grader.model.settings import Settings
 
 
@@ -22,10 +23,12 @@ class Topic:
             loaded = program.load()
             program.close()  # the next one is forked with the topic's libraries loaded
             self.spec, self.lines, self._load_seconds = loaded.topic, loaded.lines, loaded.seconds
-            self._oracle, self.key = LiveOracle(program, self.spec), course.recorded_key(name)
+            self.guides = loaded.guides
+            self._oracle, self.key = LiveOracle(program, self.spec, self.guides), course.recorded_key(name)
         else:
             self.key = key = course.key(name)
             self.spec, self.lines, self._load_seconds = key.topic, {}, 0.0
+            self.guides = key.guides
             self._oracle = RecordedOracle(key)
 
     @property
@@ -51,6 +54,8 @@ class Topic:
 
     def fault(self, task: str) -> str:
         """Return why a task cannot be graded, or ""."""
+        if kind(spec := self.spec.task(task)).is_prose(spec):
+            return ""
         try:
             checks = self.suite.checks_of(task)
         except CourseError as error:
@@ -70,14 +75,31 @@ class Topic:
 
     def prerequisites(self, task: str) -> list[str]:
         """Return the tasks that it may call, and those that its checks call beside it."""
-        return list(dict.fromkeys([*self.spec.prerequisites(task), *self.checked_with(task)]))
+        return list(
+            dict.fromkeys([*self.spec.prerequisites(task), *self.above(task), *self.checked_with(task)])
+        )
+
+    def above(self, task: str) -> list[str]:
+        """A student may compute a value from any answer above it, whichever of them the reference uses."""
+        spec = self.spec.task(task)
+        if kind(spec).is_called or not kind(spec).builds_on_others:
+            return []
+        earlier = map(self.spec.task, self._in_order[: self._in_order.index(task)])
+        return [other.name for other in earlier if kind(other).can_stand_in(other)]
+
+    @cached_property
+    def _in_order(self) -> list[str]:
+        names = (
+            name for task in self.spec.tasks for name in (*self.spec.prerequisites(task.name), task.name)
+        )
+        return list(dict.fromkeys(names))
 
     def checked_with(self, task: str) -> list[str]:
         return [] if self.fault(task) else [name for c in self.suite.checks_of(task) for name in c.others]
 
     def measured_seconds(self) -> float:
         """Return the CPU time that the reference took here for what students do at top level."""
-        values = [t.name for t in self.spec.tasks if t.kind == "value" and not self.fault(t.name)]
+        values = [t.name for t in self.spec.tasks if not kind(t).is_called and not self.fault(t.name)]
         cases = (case for task in values for check in self.suite.checks_of(task) for case in check.cases)
         calls = (call for case in cases for call in self.suite.scripts[case].calls)
         return self._load_seconds + sum(call.answer.reply.seconds for call in calls)
@@ -95,6 +117,5 @@ class Topic:
             program.close()
 
     def _reference(self, *, confine: bool) -> ReferenceProgram:
-        file = self.course.reference(self.name)
-        self._programs.append(ReferenceProgram(self.server, self.course.datasets, file, confine=confine))
+        self._programs.append(ReferenceProgram(self.server, self.course, self.name, confine=confine))
         return self._programs[-1]

@@ -12,9 +12,11 @@ from pathlib import PurePosixPath
 
 from grader.files.notebooks import Cell, Unreadable, code_suffix, read_cells
 from grader.files.stubs import is_stub
-from grader.model.results import Note, Place
+from grader.intake.answers import bare_lines, handed_in, is_as_handed_out, written_answer
+from grader.model.kinds import kind
+from grader.model.results import Code, Note, Place
 from grader.model.submission import Submission
-from grader.model.topic import TopicSpec
+from grader.model.topic import TaskSpec, TopicSpec
 
 _DEFINITION = re.compile(r"(?:def|class(?<![\w-]class)(?<!\w class))[ \t\xa0]++(\w++)")  # not "per-class F1"
 _ASSIGNMENT = re.compile(
@@ -23,6 +25,9 @@ _ASSIGNMENT = re.compile(
 )
 _TARGET = re.compile(r"^[ \t]*+(?:async )?(?:for|with [^\n]{0,200} as) ([\w, ]+?)(?: in |:)", re.MULTILINE)
 _IMPORT = re.compile(r"^[ \t]*+from [\w.]++ import (\([^()]*+\)|[^\n]*+)", re.MULTILINE)
+_SETS_UNSEEN = re.compile(
+    r"^from (?!grader|pylab|numpy|math)[\w.]++ import \*|^[ \t]++global \w", re.MULTILINE
+)
 _COURSE_FILES = re.compile(r"(^|/)(exercises/(checks|keys)/|test_[^/]*$|conftest\.py$)")
 _WORKSPACE = re.compile(r"(.*/|)exercises/(?:keys/|release\.json$)")
 _FURNITURE = re.compile(r"datasets/|README|updates/|(exercises/)?(course\.toml|release\.json|requirements)")
@@ -65,6 +70,23 @@ class Source:
         return set(
             re.findall(r"\w+", " ".join(targets + _IMPORT.findall(self.code) + _TARGET.findall(self.code)))
         )
+
+    @cached_property
+    def bare(self) -> str:
+        return bare_lines(self.code)
+
+    def may_answer(self, task: TaskSpec) -> bool:
+        """Tell whether the text shows work on a task whose answer is read at its place."""
+        if kind(task).is_prose(task):
+            return bool(written_answer(task, self.file, self.cells))
+        stub = Source("", [Cell(kind(task).stub(task))])
+        variables = set(kind(task).variables(task))
+        if is_as_handed_out(task, self.bare):
+            is_written = task.file and self.bare.count(task.file) > stub.bare.count(task.file)
+            return bool(is_written or not task.reused and variables & self.bound - stub.bound)
+        has_place = re.search(rf"""(?m)^# {task.name}$|^check\(\s*["']{task.name}["']""", self.bare)
+        has_cell = any(cell.task == task.name for cell in self.cells)
+        return bool(has_place or has_cell or variables & self.bound or task.file and task.file in self.code)
 
     def stem(self) -> str:
         return PurePosixPath(self.file).name.removesuffix(code_suffix(self.file))
@@ -124,14 +146,18 @@ class Sources:
     def with_work(self, topic: TopicSpec) -> list[tuple[Source, set[str]]]:
         """Return the sources that seem to hold work on `topic`, with its tasks, the preferred one first."""
         found = []
-        names = {task.name for task in topic.tasks}
-        values = {task.name for task in topic.tasks if task.kind == "value"}
+        placed = [task for task in topic.tasks if kind(task).has_place(task)]
+        names = {task.name for task in topic.tasks if task not in placed}
+        values = {task.name for task in topic.tasks if not kind(task).is_called}
+        skeletons = [task for task in topic.tasks if task.given and kind(task).is_called]
         for source in self.readable:
             named = topic.name in self.topics_named(source.file)
-            tasks = names & source.defined
+            tasks = names & source.defined - {t.name for t in skeletons if is_as_handed_out(t, source.bare)}
             if not self.concerns(source.file, topic.name) and not _is_mostly(source, names):
                 continue
-            tasks |= (names if named or tasks else values) & source.bound if names - tasks else set()
+            tasks |= names & (names if named or tasks else values) & source.bound if names - tasks else set()
+            tasks |= {task.name for task in placed if source.may_answer(task)}
+            tasks |= values if values and named and _SETS_UNSEEN.search(source.code) else set()
             if tasks:
                 exact = _plain(source.stem()) == _plain(topic.name)
                 copy = int(re.sub(r"\D", "", source.stem())[-6:] or 0)
@@ -146,7 +172,16 @@ class Sources:
                     source.file.count("/"),
                 )
                 found.append((rank, source, tasks))
-        return [(source, tasks) for _, source, tasks in sorted(found, key=lambda entry: entry[0])]
+        work = [(source, tasks) for _, source, tasks in sorted(found, key=lambda entry: entry[0])]
+        for task in placed:
+            if file := handed_in(task, self.files):
+                work = work or [(Source(file, []), set())]  # a file may be all that is handed in
+                work[0][1].add(task.name)
+        return work
+
+    def prose(self, topic: TopicSpec, task: TaskSpec) -> Code | None:
+        answers = (written_answer(task, source.file, source.cells) for source, _ in self.with_work(topic))
+        return next(filter(None, answers), None)
 
     def strays(self, topic: TopicSpec) -> list[tuple[Source, set[str]]]:
         """Return the other sources that define a task of `topic`: they are named after another topic."""
@@ -218,7 +253,7 @@ def started_topics(submission: Submission, specs: list[TopicSpec]) -> set[str]:
 
 
 def _started(sources: Sources, spec: TopicSpec) -> bool:
-    values = {task.name for task in spec.tasks if task.kind == "value"}
+    values = {task.name for task in spec.tasks if not kind(task).is_called}
     # A lesson may assign to a task's name, so in a notebook only a definition or a value task counts.
     return any(
         not source.is_notebook or tasks & (source.defined | values)
@@ -231,7 +266,9 @@ def unmatched_files(submission: Submission, specs: list[TopicSpec]) -> list[str]
     sources = Sources(submission, [spec.name for spec in specs])
     graded = {source.file: source for spec in specs for source, _ in sources.with_work(spec)}
     words = {word for source in graded.values() for word in re.findall(r"\w+", source.code)}
-    furniture = _furniture(submission)
+    furniture = _furniture(submission) | {
+        handed_in(t, submission.files) for spec in specs for t in spec.tasks
+    }
     return [
         file
         for file in sorted(submission.files)

@@ -13,10 +13,19 @@ LOOPS_RULE = "Use no `for`, `while` or comprehension, here or in a helper: an an
 
 
 class TaskKind:
-    is_called = False  # checks call the answer; any other answer is read at the task's place in the file
+    is_called = False  # checks call the answer; any other answer is read
+    takes_checks = True  # an author may write checks for it
     by_person = False  # a person marks it
-    can_stand_in = True  # later answers may build on it, so the reference may stand in for it
+    builds_on_others = True  # so the reference may stand in for the wrong answers that it uses
     has_second_chance = True  # if it is wrong at its own place, it is read again at the end of the file
+
+    def has_place(self, task: TaskSpec) -> bool:
+        """Tell whether the answer is read where it stands in the file. Any other is found by its name."""
+        return True
+
+    def can_stand_in(self, task: TaskSpec) -> bool:
+        """Tell whether other answers can build on this one."""
+        return self.builds_on_others and not (task.plot or task.printed)
 
     def variables(self, task: TaskSpec) -> list[str]:
         """Return the names that hold the answer."""
@@ -41,6 +50,12 @@ class TaskKind:
 class FunctionKind(TaskKind):
     is_called = True
 
+    def has_place(self, task: TaskSpec) -> bool:
+        return False
+
+    def can_stand_in(self, task: TaskSpec) -> bool:
+        return True
+
     def variables(self, task: TaskSpec) -> list[str]:
         return [task.name]
 
@@ -58,6 +73,9 @@ class ClassKind(FunctionKind):
 class ValueKind(TaskKind):
     """One or more variables, a plot, or printed text."""
 
+    def has_place(self, task: TaskSpec) -> bool:
+        return bool(task.variables or task.plot or task.printed)  # or it was declared on a function
+
 
 class FileKind(TaskKind):
     def variables(self, task: TaskSpec) -> list[str]:
@@ -68,7 +86,8 @@ class FileKind(TaskKind):
 
 
 class ChoiceKind(TaskKind):
-    can_stand_in = False
+    takes_checks = False
+    builds_on_others = False
     has_second_chance = False  # or a student could give two answers
 
     def letters(self, task: TaskSpec) -> dict[str, str]:
@@ -89,7 +108,8 @@ class WrittenKind(TaskKind):
     """Prose, or a plot that a person judges."""
 
     by_person = True
-    can_stand_in = False
+    takes_checks = False
+    builds_on_others = False
     has_second_chance = False
 
     def variables(self, task: TaskSpec) -> list[str]:

@@ -35,7 +35,8 @@ class TaskSpec(Struct, omit_defaults=True):
     libraries: list[str] = []  # modules that its reference imports for itself
     bonus: bool = False  # its points count in the score, but not in the maximum
     loops: bool = True
-    given: str = ""  # the code of its answer as it was handed out, where that was cut from the solution
+    given_loops: list[str] = []  # digests of the provided code that loops, which a student may still use
+    given: str = ""  # what is handed out of its answer, where that was cut from the solution
     variables: list[str] = []  # of a value; a value that is declared on a function has only its own name
     reused: bool = False  # other code sets these variables too, so their names do not show the answer
     printed: bool = False
@@ -55,7 +56,7 @@ class TaskSpec(Struct, omit_defaults=True):
 
 
 class MarkingGuide(Struct, omit_defaults=True):
-    """What only markers may know of a choice or a written task. No key or student's runner has it."""
+    """What only markers may know of a choice or a written task. A key has it only for practice."""
 
     prompt: str = ""  # Markdown, as is the model answer; that of a plot is a block of code
     model_answer: str = ""
@@ -80,8 +81,16 @@ class TopicSpec(Struct, omit_defaults=True):
 
     def prerequisites(self, name: str) -> list[str]:
         """Return the tasks that `name` builds on, directly or through one another."""
-        direct = self.task(name).uses
-        return list(dict.fromkeys([*(p for used in direct for p in self.prerequisites(used)), *direct]))
+        found: dict[str, None] = {}
+
+        def add(task: str) -> None:
+            for used in self.task(task).uses:
+                if used not in found:
+                    add(used)
+                    found[used] = None
+
+        add(name)
+        return list(found)
 
 
 class Key(Struct, omit_defaults=True):
@@ -96,3 +105,4 @@ class Key(Struct, omit_defaults=True):
     probes: dict[str, bytes] = {}  # task -> small variations of its visible inputs, with the answers; packed
     plain: list[str] = []  # the cases that need more than copies of arguments and answers
     forms: dict[str, str] = {}  # task with the default visible check -> the type and shape that it asks for
+    guides: dict[str, MarkingGuide] = {}  # only of the choices that are for practice

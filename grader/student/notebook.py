@@ -9,19 +9,25 @@ from grader.course.layout import Course
 from grader.execution.launch.server import Server
 from grader.files.disk import BUNDLED
 from grader.grading.judge import Judge
+from grader.intake.workspace import workspace_submission
 from grader.model.errors import FairmarkError, InputError, unknown
+from grader.model.kinds import kind
 from grader.model.results import Result
 from grader.model.settings import Settings
 from grader.model.submission import Submission
+from grader.student.kernel import CellHistory
 from grader.student.live import extract_live
 
 _judges: dict[tuple[Path, str], tuple[float, Judge]] = {}
+_history = CellHistory()
+if _shell := getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)():
+    _history.follow(_shell)  # the first cell imports `check`, so this sees every answer
 
 
 def check(answer: Any, topic: str | None = None) -> None:
     """Run a task's visible checks on your function or class, and show the feedback.
 
-    For a task whose answer is a value, pass its name: `check("best_k")`. The topic is the notebook's
+    For any other task, pass its name: `check("best_k")`. The topic is the notebook's
     `TOPIC`, or else the one that has a task of this name.
     """
     namespace = sys._getframe(1).f_globals
@@ -46,11 +52,15 @@ def _result(answer: Any, topic: str | None, namespace: dict[str, Any]) -> Result
         answers[name] = answer
         own = getattr(answer, "__globals__", namespace)
         namespace = own if not own.get("__package__") else namespace
-    extract = partial(extract_live, namespace, answers)
+    task = course.key(homes[name]).topic.task(name)
+    # A kernel knows nothing of Markdown cells, so those are read from the saved notebook.
+    is_saved = kind(task).is_prose(task)
+    submission = workspace_submission(course) if is_saved else Submission("you", {})
+    extract = partial(extract_live, namespace, answers, _history)
     only = {f"{homes[name]}.{name}"}
-    result = (
-        _judge(course, homes[name]).grade(Submission("you", {}), [homes[name]], only, extract=extract).result
-    )
+    result = _judge(course, homes[name]).grade(submission, [homes[name]], only, extract=extract).result
+    if is_saved and result.tasks[0].status == "missing":
+        result.tasks[0].reason = "The saved notebook has no answer yet. If you have written one, save it."
     result.notes = []  # they concern files
     return result
 

@@ -5,7 +5,7 @@ That way `--pdb` and an editor's debugger work. There are no limits here, and no
 
 import sys
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from contextlib import chdir
 from functools import cache
 from pathlib import Path
@@ -15,18 +15,21 @@ import pytest
 
 from grader.checking.case_run import Answer, CaseFailed, CaseRun, StudentRaised
 from grader.checking.cases import Case, case_of
+from grader.checking.default_checks import visible_defaults
 from grader.checking.oracle import RecordedOracle, call_seed
 from grader.checking.plugin import add_markers, task_fixtures
 from grader.checking.proxies import Proxy
 from grader.checking.surroundings import Surroundings
 from grader.course.layout import Course
 from grader.execution.loader.program import load_program
-from grader.execution.protocol import Call, LoadStudent, Reply, Request
-from grader.execution.runner.executor import Executor
+from grader.execution.protocol import Call, Reply, Request
+from grader.execution.runner.executor import Executor, WrongForm
 from grader.feedback import failures
+from grader.grading.extract import load_order
 from grader.intake.matching import Sources
 from grader.intake.workspace import workspace_submission
 from grader.model.errors import FairmarkError
+from grader.model.kinds import kind
 
 __all__ = [
     "pytest_configure",
@@ -58,15 +61,19 @@ class _Topic:
 
     def load(self, problems: dict[str, str]) -> None:
         topic = self.key.topic
-        for source, _ in Sources(workspace_submission(self.course), self.course.topics).with_work(topic):
-            order = LoadStudent(topic.name, source.file, source.cells, topic.tasks, [])
+        submission = workspace_submission(self.course)
+        tasks = [task for task in topic.tasks if not kind(task).is_prose(task)]
+        for source, _ in Sources(submission, self.course.topics).with_work(topic):
+            order = load_order(topic, source, tasks, submission)
             folder = (self.course.root / source.file).parent
             with chdir(folder):
                 program, loaded = load_program(order, lambda _: None, folder)
             executor = Executor(program.namespace, topic.tasks, program.sources, None)
-            executor.in_own_process = True
+            executor.in_own_process, executor.readings = True, program.places.readings
             for name, definition in loaded.tasks.items():
-                if definition.state == "ready" and name not in problems:
+                if definition.broken_rule:
+                    problems.setdefault(name, definition.broken_rule)
+                elif definition.state == "ready" and name not in problems:
                     self.executors.setdefault(name, executor)
                 elif definition.state == "broken":
                     problems.setdefault(name, definition.reason)
@@ -79,9 +86,17 @@ def pytest_configure(config: pytest.Config) -> None:
     add_markers(config)
 
 
-def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> None:
+class _ChecksFile(pytest.Module):
+    def collect(self) -> Iterable[pytest.Item | pytest.Collector]:
+        key = _topic(self.path).key
+        checked = {t.name for t in key.topic.tasks if kind(t).takes_checks and t.name not in key.forms}
+        vars(self.obj).update(visible_defaults(key.topic, RecordedOracle(key), checked))
+        return super().collect()
+
+
+def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> pytest.Module | None:
     if module_path.parent.name != "checks":
-        return
+        return None
     try:
         tasks = _topic(module_path).key.topic.tasks
     except FairmarkError as error:
@@ -90,6 +105,7 @@ def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> 
     plugin = task_fixtures([task.name for task in tasks], _proxy)
     if not parent.config.pluginmanager.has_plugin(str(module_path)):
         parent.config.pluginmanager.register(plugin, str(module_path))
+    return _ChecksFile.from_parent(parent, path=module_path)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -131,7 +147,8 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, Any, Any]
         run = pyfuncitem.stash[_RUN]
         run.error = error
     topic = _topic(pyfuncitem.path)
-    if run.fault and (raised := topic.executor(run.own_calls[-1].request.task).last_error):
+    raised = topic.executor(run.own_calls[-1].request.task).last_error if run.fault else None
+    if raised and not isinstance(raised, WrongForm):
         raise raised  # with its own frames, for the debugger
     failure = failures.describe(run, topic.key.topic)
     shown = [

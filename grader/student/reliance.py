@@ -39,7 +39,7 @@ def reliance_notes(
         return
     own = "\n".join(cell.text for s in sources for cell in s.cells if cell.is_code and not cell.is_lesson)
     # Without a value to compute, only what stands inside a function can matter.
-    has_values = any(response.kind == "value" for response in graded.responses)
+    has_values = any(response.kind in ("value", "file") for response in graded.responses)
     used = own if has_values else "\n".join(re.findall(r"(?m)^[ \t]++[^#\n]*+", own))
 
     manifest = read_manifest(course.root)

@@ -6,32 +6,36 @@ from contextlib import suppress
 from grader.classroom.output.dependencies import TopicDependencies
 from grader.classroom.output.fingerprints import fingerprint
 from grader.classroom.store.database import Store
-from grader.classroom.workers.messages import Describe
+from grader.classroom.workers.messages import Describe, Description
 from grader.classroom.workers.pool import Pool, run_jobs
 from grader.course.layout import Course
 from grader.model.errors import CourseError, FairmarkError, InputError
-from grader.model.topic import TopicSpec
+from grader.model.kinds import kind
+from grader.model.topic import MarkingGuide, TopicSpec
 
 
 def describe_topics(
     course: Course, wanted: list[str], dependencies: TopicDependencies, store: Store, pool: Pool
 ) -> list[TopicSpec]:
-    """Describe every topic. Only one whose answer key is out of date needs a worker for it."""
+    """Describe every topic. It takes a worker only if the key is out of date, or for marking guides."""
     keys = {topic: fingerprint(topic, dependencies.of(topic)) for topic in course.topics}
     specs = {topic: spec for topic, key in keys.items() if (spec := store.get(TopicSpec, key))}
     for topic in keys.keys() - specs.keys():
         with suppress(FairmarkError):
-            specs[topic] = course.key(topic).topic
+            spec = course.key(topic).topic
+            specs |= {topic: spec} if all(kind(task).takes_checks for task in spec.tasks) else {}
     jobs = [(topic, Describe(topic)) for topic in keys if topic not in specs]
-    outdated = {}
-    for topic, described in run_jobs(pool, jobs, TopicSpec):
-        if isinstance(described, TopicSpec):
-            specs[topic] = described
+    outdated, guides = {}, store.all(MarkingGuide)
+    for topic, described in run_jobs(pool, jobs, Description):
+        if isinstance(described, Description):
+            specs[topic] = described.spec
+            guides |= {f"{topic}.{task}": guide for task, guide in described.guides.items()}
         elif recorded := course.recorded_key(topic):  # its last build still says which tasks go ungraded
             outdated[topic] = recorded.topic
         elif not wanted or topic in wanted:
             raise CourseError(described)
     store.replace_all(TopicSpec, {key: specs[topic] for topic, key in keys.items() if topic in specs})
+    store.replace_all(MarkingGuide, guides)
     specs |= outdated
     return [specs[topic] for topic in keys if topic in specs]
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from grader.classroom.output.dependencies import named_in
 from grader.classroom.store.records import Survey
-from grader.classroom.workers.messages import Describe, Evaluate, Inspect, Job, Pages, Render
+from grader.classroom.workers.messages import Describe, Description, Evaluate, Inspect, Job, Pages, Render
 from grader.course.layout import Course
 from grader.files.notebooks import code_suffix
 from grader.intake.matching import started_topics, unmatched_files
@@ -37,7 +37,8 @@ class Worker:
             return {spec.name: self._grade(work, spec.name) for work, specs in job.work for spec in specs}
         if isinstance(job, Describe):
             try:
-                return self._started_judge().topic(job.topic).spec
+                topic = self._started_judge().topic(job.topic)
+                return Description(topic.spec, topic.guides)
             except CourseError as error:
                 return str(error)
         return _survey(job) if isinstance(job, Inspect) else render(job)

@@ -7,7 +7,7 @@ from msgspec import Raw, Struct
 from grader.model.graded import Graded
 from grader.model.results import Result
 from grader.model.submission import Submission
-from grader.model.topic import TopicSpec
+from grader.model.topic import MarkingGuide, TopicSpec
 
 
 class WorkerSetup(Struct):
@@ -21,6 +21,11 @@ class WorkerSetup(Struct):
 
 class Describe(Struct, tag=True):
     topic: str
+
+
+class Description(Struct):
+    spec: TopicSpec
+    guides: dict[str, MarkingGuide]  # by task
 
 
 class Inspect(Struct, tag=True):

@@ -1,25 +1,82 @@
 """Says what became of each task once its file has loaded: ready, a stub, absent or broken, and why."""
 
 import re
+from collections.abc import Container
 from functools import cached_property
 
 from grader.execution.loader.definitions import unreachable_reason
 from grader.execution.loader.dependencies import Dependencies
 from grader.execution.loader.module import Module, is_tool
+from grader.execution.loader.places import Places
 from grader.execution.loader.statements import Statement
 from grader.execution.protocol import Extracted, Readiness
+from grader.execution.runner.loops import broken_rule
+from grader.model.kinds import kind
 from grader.model.results import Code, Note, Place
 from grader.model.topic import TaskSpec
 
 
 class Answers:
-    def __init__(self, main: Module, helpers: list[Module], text: str) -> None:
+    def __init__(self, main: Module, helpers: list[Module], text: str, places: Places) -> None:
+        self.places = places
         self.main, self.modules, self.text = main, [*helpers, main], text
         self.failures = {s: failure for module in self.modules for s, failure in module.failures.items()}
         self.told: set[Statement] = set()  # failures that a task's reason already carries
         self.notes: list[Note] = []
 
     def of(self, task: TaskSpec) -> Extracted:
+        extracted = self.at_place(task) if kind(task).has_place(task) else self.by_name(task)
+        if not task.loops and extracted.state in ("ready", "broken"):
+            extracted.broken_rule = broken_rule(task, (s.node for s in self.with_helpers(task)))
+        return extracted
+
+    def at_place(self, task: TaskSpec) -> Extracted:
+        span, reading = self.places.spans.get(task.name), self.places.readings.get(task.name)
+        if not reading and not (span and span.own):
+            is_lost = not span and (task.plot or task.printed)
+            advice = f"Put the line `{kind(task).heading(task)}` above your code, so that it can be found."
+            return Extracted("absent", advice) if is_lost else Extracted("stub")
+        inside = self.main.statements[span.positions.start : span.positions.stop] if span else []
+        names = {*kind(task).variables(task), *(name for s in inside for name in s.reads)}
+        above = self.main.statements[: span.positions.stop if span else None]
+        everything = [s for helper in self.modules[:-1] for s in helper.statements] + above
+        needed, names = Dependencies(everything).behind(names)
+        failed = [s for s in inside if s in self.failures]
+        causes = [s for s in everything if s in needed and s in self.failures and s not in inside]
+        self.told.update(failed)
+        is_read = reading and not reading.problem
+        opening = "Some code of this answer did not run." if is_read else f"`{task.name}` has no result."
+        reason = self.reason(opening, causes[:1] + failed[:2])
+        obstacles = [obstacle for s in causes + failed if (obstacle := self.failures[s].obstacle)]
+        words = {word for s in (*needed, *inside) for word in s.words}
+        calls = self.tasks_among(names, words, needed) | self.tasks_among(words, words, ()) & set(task.uses)
+        state: Readiness = "ready" if is_read or reading and not reason else "broken"
+        code = _code(*(s for s in inside if not s.checked)) or _code(
+            *map(self.answer, kind(task).variables(task))
+        )
+        late = "" if reading else f"Looking at `{task.name}` did not finish."
+        return Extracted(
+            state, reason or late, code, calls=sorted(calls - {task.name}), obstacles=obstacles[:10]
+        )
+
+    def with_helpers(self, task: TaskSpec) -> list[Statement]:
+        """Return the statements of an answer, and the functions of the student's own that they use."""
+        if kind(task).is_called:
+            own = [self.answer(task.name)]
+        elif span := self.places.spans.get(task.name):
+            own = [*span.own]
+        else:
+            own = [*self.main.dependencies.writers.get(task.name, ())]
+        found = [s for s in own if s]
+        for statement in found:  # grows as it goes
+            # A helper may be an attribute of another of the student's files.
+            named = [(self.main, name) for name in statement.reads]
+            named += [(helper, name) for helper in self.modules[:-1] for name in statement.words]
+            tools = [tool.statement for module, name in named for tool in module.tools.get(name, [])[-1:]]
+            found += [s for s in dict.fromkeys(tools) if s.holds_function and s not in found]
+        return found
+
+    def by_name(self, task: TaskSpec) -> Extracted:
         name, main = task.name, self.main
         found = main.namespace.get(name, ...)
         answer = self.answer(name)
@@ -34,7 +91,7 @@ class Answers:
             return Extracted("stub")
         if found is ... and answer and state == "real":
             return Extracted("broken", f"`{name}` is deleted further down in your file.", _code(answer))
-        if state == "stub" or found is ... or task.kind != "value" and not callable(found):
+        if state == "stub" or found is ... or kind(task).is_called and not callable(found):
             return self.absent(name)
         stubs = [s for s in written if s.is_stub]
         imported = answer if answer and main.imports_library(answer) else None
@@ -52,7 +109,7 @@ class Answers:
         extracted = self.explained("ready", name, f"`{name}` relies on code that did not run.", [])
         # A value may be built by several statements.
         parts = [s for s in main.dependencies.writers.get(name, ()) if answer and s.cell is answer.cell]
-        extracted.code = _code(*parts) if task.kind == "value" and parts else _code(answer)
+        extracted.code = _code(*parts) if parts and not kind(task).is_called else _code(answer)
         return extracted
 
     def answer(self, name: str) -> Statement | None:
@@ -76,21 +133,29 @@ class Answers:
     def explained(self, state: Readiness, name: str, opening: str, own: list[Statement]) -> Extracted:
         """Name the first failure that `name` relies on, then its `own`."""
         causes = self.causes(name) if self.failures and all(s.code for s in own) else []
+        obstacles = [obstacle for s in causes + own if (obstacle := self.failures[s].obstacle)]
+        statements, words = self.possible_needs.behind([name])
+        calls = sorted(self.tasks_among(words, words, statements) - {name})
+        return Extracted(state, self.reason(opening, causes[:1] + own), calls=calls, obstacles=obstacles[:10])
+
+    def reason(self, opening: str, failed: list[Statement]) -> str:
         sentences = [
             f"{s.place}: `{s.first_line}` failed ({self.failures[s].cause})"
             if s.code
             else f"{s.place}: {self.failures[s].cause}"
-            for s in dict.fromkeys(causes[:1] + own)
+            for s in dict.fromkeys(failed)
         ]
-        obstacles = [obstacle for s in causes + own if (obstacle := self.failures[s].obstacle)]
+        return " ".join([opening, *sentences]) if sentences else ""
+
+    def tasks_among(self, names: set[str], words: set[str], statements: Container[Statement]) -> set[str]:
+        """Return the tasks that code with these names, words and statements behind it uses."""
         tasks = self.main.context.functions | self.main.context.values
-        statements, words = self.possible_needs.behind([name])
         # A function may be called under another name than its task's.
-        calls = sorted(
-            other for other in tasks - {name} if other in words or self.answer(other) in statements
-        )
-        reason = " ".join([opening, *sentences]) if sentences else ""
-        return Extracted(state, reason, calls=calls, obstacles=obstacles[:10])
+        found = {task for task in tasks if task in names or self.answer(task) in statements}
+        for task in self.places.order.placed:
+            is_read = task.file and words.issuperset(re.findall(r"\w+", task.file.rpartition("/")[2]))
+            found |= {task.name} if is_read or names.intersection(task.variables) else set()
+        return found
 
     @cached_property
     def possible_needs(self) -> Dependencies:

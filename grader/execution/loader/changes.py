@@ -22,7 +22,7 @@ class Snapshot:
         taken: dict[str, object] = {}
         namespace, steps = self.module.namespace, self.module.context.steps
         pairs = (
-            (name, _fingerprint(namespace[name])) for name in {self.task, *self.globals} & namespace.keys()
+            (name, fingerprint(namespace[name])) for name in {self.task, *self.globals} & namespace.keys()
         )
         steps.run(f"looking at {self.task}", steps.order.statement_seconds, lambda: taken.update(pairs))
         return taken
@@ -48,7 +48,7 @@ class Snapshot:
         )
 
 
-def _fingerprint(value: Any) -> object:
+def fingerprint(value: Any) -> object:
     """Return something that stays equal while `value` stays as it is."""
     if is_tool(value):
         return id(value)

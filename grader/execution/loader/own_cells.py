@@ -4,6 +4,7 @@ import ast
 import re
 
 from grader.execution.loader.statements import Statement
+from grader.model.kinds import kind
 from grader.model.topic import TaskSpec
 
 _EMPTY = re.compile(r"None|-?[01](\.0)?|\[\]|\{\}|''|\w+\(\)|-?(\w+\.inf|float\('-?inf'\))")
@@ -22,7 +23,7 @@ def last_statement(task: TaskSpec, statements: list[Statement], others: set[str]
     if checks:
         return checks[-1]
     later = [s for s in below if s.cell is not answer.cell]
-    if task.kind == "value" and not in_stub_cell and later:
+    if not kind(task).is_called and not in_stub_cell and later:
         later = [_after_value(task.name, answer, later, others)]
     if not later:
         return statements[-1]

@@ -6,20 +6,23 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from types import ModuleType
-from typing import Any
 
 from grader.execution.loader import own_cells, shortcuts
 from grader.execution.loader.answers import Answers
 from grader.execution.loader.changes import Snapshot
 from grader.execution.loader.imports import Imports
 from grader.execution.loader.module import Context, Module
+from grader.execution.loader.own_code import is_given
 from grader.execution.loader.parsing import parse
+from grader.execution.loader.places import Places
 from grader.execution.loader.repairs import repair
 from grader.execution.loader.statements import Statement, analyse
 from grader.execution.loader.steps import Steps
-from grader.execution.protocol import Loaded, LoadStudent, Running
+from grader.execution.protocol import Loaded, LoadStudent, Reply, Running
 from grader.execution.runner.executor import seed_generators
+from grader.execution.runner.stand_ins import StandIns
 from grader.files.notebooks import Cell, Unreadable, read_cells
+from grader.model.kinds import kind
 from grader.model.results import Place
 
 
@@ -29,14 +32,15 @@ class LoadedFile:
         order: LoadStudent,
         announce: Callable[[Running], None],
         folder: Path,
-        stand_in: Callable[[dict[str, Any]], None],
+        stand_ins: StandIns,
     ) -> None:
         self.order, self.folder = order, folder
         self.imports = Imports(folder, self.run_helper)
         self.wanted = {task.name for task in order.tasks}
-        values = {task.name for task in order.tasks if task.kind == "value"}.union(order.values)
+        values = {task.name for task in order.tasks if not kind(task).is_called}.union(order.values)
         functions = self.wanted.union(order.others) - values
-        self.context = Context(Steps(order, announce), self.imports, functions, values, stand_in)
+        values.update(*(kind(task).variables(task) for task in order.placed))
+        self.context = Context(Steps(order, announce), self.imports, functions, values, stand_ins.install)
         self.sources = self.context.sources
         self.helpers: list[Module] = []
         self.changed_below: set[str] = set()
@@ -52,6 +56,11 @@ class LoadedFile:
             sys.modules.setdefault(path.stem, module)
         self.main = Module(self.context, module, order.file, order.cells)
         self.namespace = self.main.namespace
+        for task in (task for task in order.tasks if task.given and kind(task).is_called):
+            for statement in self.main.statements:
+                if task.name in statement.binds and is_given(statement, task):
+                    statement.progress = "stub"  # a skeleton, as it was handed out
+        self.places = Places(order, self.main, folder, lambda task: stand_ins.answer(task, None))
 
     def run(self) -> None:
         order, main = self.order, self.main
@@ -61,17 +70,22 @@ class LoadedFile:
         ends = {
             task.name: own_cells.last_statement(task, main.statements, tasks - {task.name})
             for task in order.tasks
+            if not kind(task).has_place(task)
         }
-        chosen = self.choose(ends.get(order.until))
-        snapshots = [
-            Snapshot(main, name, statement)
-            for statement in main.run(s for s in chosen if not (order.until and main.is_cut_off(s)))
-            for name, end in ends.items()
-            if end is statement and not order.until
-        ]
-        wanted = {order.until} if order.until else self.wanted
+        chosen = (s for s in self.choose(ends.get(order.until)) if not (order.until and main.is_cut_off(s)))
+        with self.places.recorder.recording(order.tasks):
+            snapshots = [
+                Snapshot(main, name, statement)
+                for statement in main.run(self.places.around(chosen))
+                for name, end in ends.items()
+                if end is statement and not order.until
+            ]
+        variables = {name for task in order.tasks for name in kind(task).variables(task)}
+        wanted = {order.until} if order.until else variables
         restored = repair(main, wanted, self.context.functions & (wanted if order.until else tasks))
         self.changed_below = {snapshot.task for snapshot in snapshots if snapshot.is_outdated(restored)}
+        self.places.finish()
+        self.changed_below |= self.places.changed_below
         self.import_for_functions()
 
     def choose(self, end: Statement | None) -> list[Statement]:
@@ -132,12 +146,13 @@ def load_program(
     order: LoadStudent,
     announce: Callable[[Running], None],
     folder: Path | None = None,
-    stand_in: Callable[[dict[str, Any]], None] = lambda _: None,
+    stand_ins: StandIns | None = None,
 ) -> tuple[LoadedFile, Loaded]:
     preloaded = len(sys.modules)
-    program = LoadedFile(order, announce, folder or Path.cwd(), stand_in)
+    program = LoadedFile(order, announce, folder or Path.cwd(), stand_ins or StandIns([], lambda _: Reply()))
     program.run()
-    answers = Answers(program.main, program.helpers, "\n".join(c.text for c in order.cells if c.is_code))
+    text = "\n".join(cell.text for cell in order.cells if cell.is_code)
+    answers = Answers(program.main, program.helpers, text, program.places)
     tasks = {task.name: answers.of(task) for task in order.tasks}
     for name in program.changed_below:
         tasks[name].changed_below = True

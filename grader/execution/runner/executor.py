@@ -25,6 +25,7 @@ from grader.execution.runner import errors, output, timer
 from grader.execution.runner.forbidden import Guard
 from grader.execution.runner.inputs import Inputs
 from grader.execution.runner.kept import Kept
+from grader.execution.runner.readings import Reading
 from grader.execution.runner.trials import Edits, counted
 from grader.execution.shared_folder import read_files, save_files, saved_since
 from grader.model.topic import TaskSpec
@@ -53,6 +54,7 @@ class Executor:
         self.kept: dict[int, Kept] = {}  # by call number
         self.sent: list[Any] = []  # the arguments of the running call that are no data
         self.temporary: tempfile.TemporaryDirectory[str] | None = None
+        self.readings: dict[str, Reading] = {}  # the answers that were read at their places, by task
         self.edits: dict[str, Edits] = {}  # by task
         self.captures = [stream for stream in (sys.stdout, sys.stderr) if isinstance(stream, output.Capture)]
         self.last_error: BaseException | None = None  # kept for a debugger
@@ -96,6 +98,8 @@ class Executor:
         return reply
 
     def solution(self, call: Call) -> Any:
+        if call.request.task in self.readings:
+            return self.readings[call.request.task]
         if call.request.task not in self.namespace:
             raise NameError(f"`{call.request.task}` is no longer defined")
         task = call.request.task
@@ -110,6 +114,10 @@ class Executor:
         request = call.request
         reply.purpose = request.purpose
         subject = self.find(*request.target) if request.target else self.solution(call)
+        if isinstance(subject, Reading):
+            if subject.problem:
+                raise WrongForm(subject.problem)
+            subject, reply.png = subject.value, subject.png if call.picture else b""
         if request.action == "change":
             subject.apply(self.inputs(request, subject.parts).args[0])
             self.kept[request.target[0]][BORROWED] = Parts(subject.data)  # type: ignore[index]
@@ -202,13 +210,13 @@ class Executor:
         else:
             reply.fault, reply.exception = "raised", errors.builtin_class(error)
             reply.obstacle = errors.obstacle(error)
-            reply.message = str(error) if isinstance(error, WrongSignature) else errors.describe(error)
+            reply.message = str(error) if isinstance(error, WrongForm) else errors.describe(error)
             if self.in_own_process:
                 self.last_error = error
 
 
-class WrongSignature(TypeError):
-    pass
+class WrongForm(TypeError):
+    """The answer cannot be checked as it is. The message says why, in full."""
 
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {**OPERATORS, "isinstance": isinstance, "data": lambda own: own}
@@ -235,7 +243,7 @@ def _invoke(function: Callable[..., Any], args: Any, kwargs: Any, task: TaskSpec
     except TypeError:
         if not (request.target or request.member) and not _accepts(function, args, kwargs):
             yours = ", ".join(inspect.signature(function).parameters)
-            raise WrongSignature(
+            raise WrongForm(
                 f"Your `{task.name}` takes ({yours}), but the task's parameters are "
                 f"({', '.join(task.parameters)}). Restore the `def` line of the stub."
             ) from None

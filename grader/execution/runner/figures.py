@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib.figure
@@ -19,6 +20,19 @@ def drawn_by(draw: Callable[[], Any], picture: bool) -> tuple[Figure | None, byt
 
     With it come a PNG of the last few figures, if asked, and the number of figures that it drew.
     """
+    plt.close("all")
+    try:
+        with new_figures() as made:
+            returned = draw()
+    finally:
+        plt.close("all")
+    drawn = [*figures_in(returned)][:1] or [*filter(_data_axes, reversed(made))]
+    return *describe(drawn, picture), len(drawn)
+
+
+@contextmanager
+def new_figures() -> Iterator[list[Any]]:
+    """Give a list that grows by each figure that is made."""
     made: list[Any] = []
     kind: Any = matplotlib.figure.Figure
     create, show, clear = kind.__init__, plt.show, plt.clf
@@ -31,32 +45,33 @@ def drawn_by(draw: Callable[[], Any], picture: bool) -> tuple[Figure | None, byt
         """As on a screen, what is drawn after show() goes into a new figure."""
         plt.close("all")
 
-    finish()
     # Scripts often save a figure and then clear it; what it showed is still the answer.
     kind.__init__, plt.show, plt.clf = note, finish, plt.close
     try:
-        returned = draw()
+        yield made
     finally:
         kind.__init__, plt.show, plt.clf = create, show, clear
-        finish()
 
-    drawn = [*filter(_data_axes, _figures_in(returned))][:1] or [*filter(_data_axes, reversed(made))]
+
+def describe(drawn: list[Any], picture: bool) -> tuple[Figure | None, bytes]:
+    """Return what the first figure shows, and a PNG of the first few if asked."""
     if not drawn:
-        return None, b"", 0
+        return None, b""
     figure = drawn[0]
     has_colorbar = any(hasattr(axes, "_colorbar") for axes in figure.axes)
     described = Figure(figure.get_suptitle(), list(map(_panel, _data_axes(figure))), has_colorbar)
-    return described, _stacked(list(map(_png, drawn[2::-1]))) if picture else b"", len(drawn)
+    return described, _stacked(list(map(_png, drawn[2::-1]))) if picture else b""
 
 
 def _data_axes(figure: Any) -> list[Any]:
     return [axes for axes in figure.axes if axes.has_data() and not hasattr(axes, "_colorbar")]
 
 
-def _figures_in(returned: Any) -> Iterator[Any]:
+def figures_in(returned: Any) -> Iterator[Any]:
+    """Yield the figures with data that these objects are, or are a part of."""
     for item in returned if isinstance(returned, tuple) else [returned]:
         figure = getattr(item, "figure_", None) or getattr(item, "figure", None)
-        if isinstance(figure, matplotlib.figure.Figure):
+        if isinstance(figure, matplotlib.figure.Figure) and _data_axes(figure):
             yield figure
 
 

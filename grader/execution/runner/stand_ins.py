@@ -11,6 +11,7 @@ from grader.execution import wire
 from grader.execution.in_place import PART, Parts
 from grader.execution.protocol import SENT, Action, Reply, Request
 from grader.execution.remote import Remote
+from grader.model.kinds import CLASS, FUNCTION, kind
 from grader.model.topic import TaskSpec
 
 _MOST_REMEMBERED = 4096
@@ -19,7 +20,7 @@ _FORWARD = (lambda *args, __stand_in__, **kwargs: __stand_in__(*args, **kwargs))
 
 class StandIns:
     def __init__(self, tasks: list[TaskSpec], ask: Callable[[Request], Reply]) -> None:
-        self._tasks, self._ask = tasks, ask
+        self._tasks, self._ask = [task for task in tasks if not kind(task).has_place(task)], ask
         self._made: dict[int, Any] = {}  # by id, which holding the object keeps unique
         self._remembered: dict[Request, Reply] = {}
         self.sent: list[Any] = []  # what the running check has passed that is no data
@@ -37,9 +38,9 @@ class StandIns:
                     self._made[id(made)] = made
 
     def _stand_in(self, task: TaskSpec, own: Any) -> Any:
-        if task.kind == "class":
+        if kind(task) is CLASS:
             return self._classes[task.name]
-        return self._function(task.name, own) if task.kind == "function" else self.answer(task.name, None)
+        return self._function(task.name, own) if kind(task) is FUNCTION else self.answer(task.name, None)
 
     def _function(self, task: str, own: Any) -> Callable[..., Any]:
         own = inspect.unwrap(own) if callable(own) else own
