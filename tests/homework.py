@@ -50,7 +50,7 @@ SOURCE = [
     "@visible\ndef test_few(centred):\n    centred.matches_reference([1, 2, 6])\n\n\n"
     "def test_any(centred, rng):\n    centred.matches_reference(rng.normal(size=9))",
     "md Predict the units for days 13 to 15, and hand in predictions.csv with the column `units`.",
-    'pd.DataFrame({"units": 3 * np.arange(13, 16) + 1.0}).to_csv("predictions.csv", index=False)  # SOLUTION\n'
+    'pd.DataFrame({"units": [40.0, 43.0, 46.0]}).to_csv("predictions.csv", index=False)  # SOLUTION\n'
     'file("predictions.csv", points=2)\n\n\n'
     "def test_is_close(predictions):\n"
     '    error = np.abs(predictions()["units"] - load_dataset("future")["units"]).mean()\n'

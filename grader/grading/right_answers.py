@@ -19,7 +19,7 @@ _MOST_ALTERNATIVES = 3
 class RightAnswers:
     def __init__(self, topic: Topic) -> None:
         self.topic, course = topic, topic.course
-        self._reference = ReferenceProgram(topic.server, course.datasets, course.reference(topic.name))
+        self._reference = ReferenceProgram(topic.server, course, topic.name)
         self._opened: list[Extraction] = []
 
     def __call__(self, request: Request) -> Iterator[Reply]:
