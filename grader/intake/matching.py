@@ -75,6 +75,11 @@ class Source:
     def bare(self) -> str:
         return bare_lines(self.code)
 
+    def answers_among(self, topic: TopicSpec) -> set[str]:
+        """Return the tasks for which it has a `def` or a `class` that is more than a stub or a skeleton."""
+        tasks = (task for task in topic.tasks if task.name in self.defined and not kind(task).has_place(task))
+        return {task.name for task in tasks if not (task.given and is_as_handed_out(task, self.bare))}
+
     def may_answer(self, task: TaskSpec) -> bool:
         """Tell whether the text shows work on a task whose answer is read at its place."""
         if kind(task).is_prose(task):
@@ -149,10 +154,9 @@ class Sources:
         placed = [task for task in topic.tasks if kind(task).has_place(task)]
         names = {task.name for task in topic.tasks if task not in placed}
         values = {task.name for task in topic.tasks if not kind(task).is_called}
-        skeletons = [task for task in topic.tasks if task.given and kind(task).is_called]
         for source in self.readable:
             named = topic.name in self.topics_named(source.file)
-            tasks = names & source.defined - {t.name for t in skeletons if is_as_handed_out(t, source.bare)}
+            tasks = source.answers_among(topic)
             if not self.concerns(source.file, topic.name) and not _is_mostly(source, names):
                 continue
             tasks |= names & (names if named or tasks else values) & source.bound if names - tasks else set()
@@ -185,8 +189,8 @@ class Sources:
 
     def strays(self, topic: TopicSpec) -> list[tuple[Source, set[str]]]:
         """Return the other sources that define a task of `topic`: they are named after another topic."""
-        names, known = {task.name for task in topic.tasks}, [source for source, _ in self.with_work(topic)]
-        found = [(s, names & s.defined & s.top_level) for s in self.readable if s not in known]
+        known = [source for source, _ in self.with_work(topic)]
+        found = [(s, s.answers_among(topic) & s.top_level) for s in self.readable if s not in known]
         return [(source, tasks) for source, tasks in found if tasks]
 
     def misplaced(self, topic: TopicSpec, name: str) -> str:
