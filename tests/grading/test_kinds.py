@@ -242,7 +242,7 @@ def test_a_handed_in_file_counts_if_the_written_one_is_wrong(judge):
         (
             "centred",
             "def mean(values):\n    total = 0\n    for v in values:\n        total += v\n"
-            "    return total / len(values)\n\ndef centred(values):\n    return np.array(values) - mean(values)",
+            "    return total / len(values)\n\ndef centred(v):\n    return np.array(v) - mean(v)",
         ),
         ("errors", "residuals = y - intercept - slope * x\nmse = sum(r * r for r in residuals) / len(x)"),
     ],
