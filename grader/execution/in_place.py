@@ -76,13 +76,14 @@ class Parts:
         return wire.Live(PART, self._numbers[id(item)]) if id(item) in self._numbers else item
 
     def apply(self, changes: dict[int, Any], undo: list[tuple[Any, Any]] | None = None) -> None:
-        """Make the changes, and note in `undo` what `put` must put back."""
+        """Make the changes. The judge gives `undo`, in which is noted what `put` must put back."""
         for number, held in changes.items():
             part: Any = self.parts.get(number)
             old = _contents(part, self._opened.get(number, False))
             if old is not None and type(old) is type(held):
                 if undo is not None:
                     undo.append((part, part.copy() if old is part else old))
+                    held = _moved_on(part) if is_random(part) else held
                 put(part, held)
 
 
@@ -132,6 +133,14 @@ def put(part: Any, held: Any) -> None:
             own = {name: item for name, item in held.items() if not callable(getattr(type(part), name, 0))}
             vars(part).clear()
             vars(part).update(own)
+
+
+def _moved_on(generator: Any) -> Any:
+    """Return a new state. One that a student's code chose would let it steer the check's later inputs."""
+    seed = int(generator.random() * 2**32)
+    if isinstance(generator, np.random.Generator):
+        return _contents(np.random.Generator(type(generator.bit_generator)(seed)), False)
+    return _contents(type(generator)(seed), False)
 
 
 def _cells(function: FunctionType) -> dict[str, Any]:

@@ -42,9 +42,11 @@ def test_the_guide(tmp_path, grade_in):
 
 
 def test_the_api_reference(starter, grade_in):
-    assert follow("api.md", starter.root, grade_in) == 3
+    assert [follow(page, starter.root, grade_in) for page in ("api.md", "checks.md")] == [0, 4]
 
 
 def test_every_public_name_is_documented():
-    text = "".join((DOCS / page).read_text("utf-8") for page in ("api.md", "python-api.md"))
+    text = "".join(
+        (DOCS / page).read_text("utf-8") for page in ("api.md", "checks.md", "comparing.md", "python-api.md")
+    )
     assert [name for name in grader.__all__ if not re.search(rf"\b{name}\b", text)] == []

@@ -5,16 +5,21 @@ import subprocess
 import sys
 from textwrap import dedent
 
+import msgspec
 import numpy as np
 import pytest
 from courses import make_course, submission
 
+from grader.checking.oracle import RecordedOracle
 from grader.checking.sending import pack
 from grader.execution import wire
+from grader.execution.in_place import Parts
+from grader.execution.protocol import Reply, Request
 from grader.execution.shared_folder import save_files
 from grader.grading.judge import Judge
 from grader.model.errors import CourseError
 from grader.model.settings import Settings
+from grader.model.topic import Key, TopicSpec
 from grader.student.live import extract_live
 
 ANSWERS = dedent('''
@@ -362,6 +367,29 @@ def test_plain_pytest_passes(course):
     ]
     done = subprocess.run(command, cwd=course.root, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout
+
+
+def test_a_student_cannot_choose_the_state_of_a_generator():
+    drawn = []
+    for chosen in (1, 2):
+        ours, theirs = np.random.default_rng(0), np.random.default_rng(0)
+        watched = Parts((), [theirs]).watch()
+        theirs.random(chosen)
+        Parts((), [ours]).apply(watched.changes(), [])
+        drawn.append(ours.random())
+    assert drawn[0] == drawn[1] != np.random.default_rng(0).random()
+
+
+def test_a_key_without_operators_keeps_its_call_numbers():
+    replies = [Reply(wire.encode(answer)) for answer in (wire.Live(0, 0), 7)]
+    key = Key(1, TopicSpec("t", "", []), {}, {}, {"case": {"": msgspec.msgpack.encode(replies)}})
+    requests = [
+        Request("Model", 0, b"made"),
+        Request("Model", 1, b"", (0, 0), "__bool__", action="operate"),
+        Request("Model", 2, b"rows", (0, 0), "predict", "compare"),
+    ]
+    answers = [RecordedOracle(key).reply("", "case", 0, requests[:count]) for count in (2, 3)]
+    assert [wire.decode(reply.value) for reply in answers] == [True, 7]
 
 
 def test_a_generator_travels_without_its_seed():
