@@ -222,7 +222,7 @@ class Checks:
 
     def proxy(self, name: str, request: pytest.FixtureRequest) -> Proxy:
         assert self.running
-        return Proxy(self.running, self.topic.task(name), Surroundings.of(request))
+        return Proxy(self.running, self.topic.task(name), Surroundings.of(request, self.topic))
 
     @pytest.fixture
     def tmp_path(self) -> Iterator[Path]:

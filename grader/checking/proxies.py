@@ -163,8 +163,8 @@ class Proxy:
 
         folder = self._around.folder
         encoded = wire.encode(arguments, send, swap=swap, folder=folder)
-        tasks = (self._task.name, *self._task.uses)
-        return encoded, sending.pack(objects, name, tasks, folder) if objects else b""
+        tasks = (task.name for task in self._around.topic.tasks)
+        return encoded, sending.pack(objects, name, {*tasks}, folder) if objects else b""
 
     def _decoded(self, data: bytes, request: Request, parts: Parts | None = None) -> Any:
         """Decode afresh, so that a check may change its copy."""

@@ -18,7 +18,10 @@ _LAZY = ("next", "islice", "takewhile", "isgenerator")
 def needs_originals(check: Callable[..., Any], tasks: tuple[str, ...]) -> bool:
     check = inspect.unwrap(check)
     named = [check.__globals__.get(name) for name in check.__code__.co_names]
-    helpers = [f for f in named if type(f) is FunctionType and "checks" in f.__code__.co_filename]
+    functions = (f for f in named if type(f) is FunctionType)
+    helpers = [
+        f for f in functions if f.__globals__ is check.__globals__ or f.__module__.endswith("_helpers")
+    ]
     try:
         sources = [textwrap.dedent(inspect.getsource(function)) for function in (check, *helpers)]
         return any("issparse" in source or _looks_closely(ast.parse(source), tasks) for source in sources)

@@ -12,6 +12,7 @@ from grader.execution.in_place import Parts, put
 from grader.execution.protocol import Reply, Request
 from grader.execution.shared_folder import Files, Saved, read_files, save_files
 from grader.execution.wire import FOLDER
+from grader.model.topic import TopicSpec
 
 _MOST_BORROWED = 32
 
@@ -36,7 +37,8 @@ class Printed:
 
 
 class Surroundings:
-    def __init__(self, fixtures: pytest.FixtureRequest) -> None:
+    def __init__(self, fixtures: pytest.FixtureRequest, topic: TopicSpec) -> None:
+        self.topic = topic
         has = fixtures.fixturenames
         self.folder = str(fixtures.getfixturevalue("tmp_path")) if "tmp_path" in has else ""
         self.undo: list[tuple[Any, Any]] = []
@@ -47,11 +49,11 @@ class Surroundings:
         self._of_reference: Saved = {}
 
     @staticmethod
-    def of(fixtures: pytest.FixtureRequest) -> "Surroundings":
+    def of(fixtures: pytest.FixtureRequest, topic: TopicSpec) -> "Surroundings":
         """Return those of the running case."""
         stash = fixtures.node.stash
         if _KEY not in stash or stash[_KEY].is_over:
-            stash[_KEY] = Surroundings(fixtures)
+            stash[_KEY] = Surroundings(fixtures, topic)
             fixtures.node.addfinalizer(stash[_KEY].close)
         found: Surroundings = stash[_KEY]
         return found

@@ -136,7 +136,7 @@ def _proxy(name: str, request: pytest.FixtureRequest) -> Proxy:
         return Answer(RecordedOracle(topic.key).reply("", case.id, case.seed, requests))
 
     run = item.stash.setdefault(_RUN, CaseRun(case, ask, reference, case.id in topic.key.plain))
-    return Proxy(run, topic.key.topic.task(name), Surroundings.of(request))
+    return Proxy(run, topic.key.topic.task(name), Surroundings.of(request, topic.key.topic))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -20,6 +20,7 @@ from grader.grading.judge import Judge
 from grader.model.errors import CourseError
 from grader.model.settings import Settings
 from grader.model.topic import Key, TopicSpec
+from grader.student.kernel import CellHistory
 from grader.student.live import extract_live
 
 ANSWERS = dedent('''
@@ -349,7 +350,9 @@ def test_live_code_passes(course):
     space = {"__name__": "cells"}
     exec(RIGHT, space)
     with Judge(course, Settings(hidden=False, confined=False)) as judge:
-        graded = judge.grade(submission({}), ["plain"], extract=lambda *a: extract_live(space, space, *a))
+        graded = judge.grade(
+            submission({}), ["plain"], extract=lambda *a: extract_live(space, space, CellHistory(), *a)
+        )
     assert failures(graded.result.tasks) == {}
 
 
