@@ -74,24 +74,31 @@ def run(options: Options, output: Output, progress: OnProgress) -> BatchRun:
     return BatchRun(assignment.layout, len(outdated), moves, notes)
 
 
-def republish(output: Output, reveal: bool) -> BatchRun:
-    """Run the last stage alone."""
+def republish(output: Output, reveal: bool | None) -> BatchRun:
+    """Run the last stage alone. With `reveal` None, hidden cases are shown if they were the last time."""
     with open_store(output) as store:
-        assignment, options = store.get(Assignment), store.get(RememberedOptions)
-    if not (assignment and assignment.evaluated and options):
-        raise InputError(f"{output.root} is not ready; run `grade batch` with it as --out, to the end.")
-    rules = read_rules(output, options)
-    if reveal:
-        refuse_early_reveal(rules)
+        _finished(store, output)  # before the folder is claimed, which would create it
     with (
-        output.claimed(),
+        output.claimed(briefly=True),
         open_store(output, to_write=True) as store,
         closing(LocalPool(WorkerSetup(b"", [], False), None)) as pool,
     ):
+        assignment, options = _finished(store, output)
+        rules = read_rules(output, options)
+        reveal = (store.get(Publication) or Publication()).reveal if reveal is None else reveal
+        if reveal:
+            refuse_early_reveal(rules)
         enrolment = enrol(store.all(Work), assignment.layout, assignment.specs, rules)
         enrolment.refuse_empty(assignment.counted)
         writer = PageWriter(assignment, enrolment, rules, store, output, reveal)
         return BatchRun(assignment.layout, 0, *publish_class(writer, enrolment.owners, pool))
+
+
+def _finished(store: Store, output: Output) -> tuple[Assignment, RememberedOptions]:
+    assignment, options = store.get(Assignment), store.get(RememberedOptions)
+    if not (assignment and assignment.evaluated and options):
+        raise InputError(f"{output.root} is not ready; run `grade batch` with it as --out, to the end.")
+    return assignment, options
 
 
 def _take_in(

@@ -112,6 +112,16 @@ class Mistake(Struct):
     message: str
 
 
+class Remark(Struct, frozen=True):
+    """What a person said of an answer: an item of the rubric with its points, or a comment."""
+
+    text: str
+    points: float | None = None
+
+    def __str__(self) -> str:
+        return self.text if self.points is None else f"{self.text} ({self.points:+g})"
+
+
 class TaskResult(Struct):
     id: str  # topic.task
     summary: str  # the first sentence of its docstring
@@ -130,6 +140,8 @@ class TaskResult(Struct):
     kind: Kind = "function"
     example: Failure | None = None  # a failing call that is no hidden case
     suspect: CodeLine | None = None  # the line that `mistake` points at
+    remarks: list[Remark] = []
+    by_person: bool = False  # a person gave the score
 
     bonus: bool = False  # its score counts, but its max_score does not
 
@@ -154,7 +166,11 @@ class TaskResult(Struct):
         maximum = rounded(points)
         if self.score is None or not (self.checks or self.hidden_checks):
             score = self.score and rounded(points * self.score / (self.max_score or 1))
-            return replace(self, score=score, max_score=maximum)
+            scale = points / (self.max_score or 1)
+            remarks = [
+                Remark(each.text, each.points and rounded(each.points * scale)) for each in self.remarks
+            ]
+            return replace(self, score=score, max_score=maximum, remarks=remarks)
         # The visible figures are settled first, so that they tell nothing about the hidden checks.
         visible, hidden = shares(maximum, [sum(_weights(self.checks)), sum(_weights(self.hidden_checks))])
         parts, hidden_parts = [*map(_part, self.checks)], [_part(c) for c in details or self.hidden_checks]

@@ -31,6 +31,7 @@ class TaskRow(Struct, array_like=True, gc=False):
     mistake: tuple[str, str] | None = None  # id, message
     behaviour: str = ""  # of an unrecognised wrong answer
     example: tuple[Fact, ...] = ()
+    remarks: tuple[str, ...] = ()  # the rubric items and comments that people gave
 
     def __post_init__(self) -> None:
         # A class repeats a few hundred texts many thousand times, so rows share them, also when decoded.
@@ -107,9 +108,10 @@ def _task_row(task: TaskResult, graded: Graded) -> TaskRow:
     titles = tuple(title for title, _ in checks)
     verdicts = "".join({"passed": "1", "not_graded": "?"}.get(status, "0") for _, status in checks)
     row = TaskRow(task.id, task.status, task.score, task.max_score, titles, len(task.checks), verdicts)
+    row.remarks = tuple(map(str, task.remarks))
     if task.mistake:
         row.mistake = (task.mistake.id, _LINES.sub(_without_line, task.mistake.message).strip())
-    elif task.status in WRONG:
+    elif task.status in WRONG and not task.by_person:
         check = failing_check([*task.checks, *graded.hidden.get(task.id, [])])
         failure = check.failure if check else None
         facts = [("Problem", task.reason or (failure.summary if failure else headline(task)))]
@@ -182,6 +184,7 @@ class ClassSummary:
         self.tasks: dict[str, TaskSummary] = {}
         self._mistakes: dict[tuple[str, str, str], list[StudentRow]] = {}  # task, id, message -> who
         self._behaviours: dict[object, Group] = {}
+        self._remarks: dict[tuple[str, str], list[StudentRow]] = {}  # task, text -> who
         for student in self.handed_in:
             if student.score is not None and student.max_score > 0:
                 self.bins[min(BINS - 1, max(0, int(round(BINS * student.score / student.max_score, 6))))] += 1
@@ -189,6 +192,7 @@ class ClassSummary:
                 self._add(student, task)
         self.mistakes = _commonest_first(_misconceptions(self._mistakes))
         self.behaviours = _commonest_first(self._behaviours.values())
+        self.remarks = _commonest_first(Group(cases={said: who}) for said, who in self._remarks.items())
 
     def topics(self) -> dict[str, list[TaskSummary]]:
         topics: dict[str, list[TaskSummary]] = {}
@@ -204,6 +208,8 @@ class ClassSummary:
         if task.score is not None:
             summary.points += task.score
             summary.checks[task.checks, task.visible, task.verdicts] += 1
+        for remark in task.remarks:
+            self._remarks.setdefault((task.id, remark), []).append(student)
         if task.mistake:
             self._mistakes.setdefault((task.id, *task.mistake), []).append(student)
         elif task.example:

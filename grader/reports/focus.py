@@ -20,7 +20,7 @@ class Progress(Struct):
 
     @property
     def wrong(self) -> int:
-        return sum(task.status in WRONG for task in self.tasks)
+        return sum(task.status in WRONG and not task.by_person for task in self.tasks)
 
     @property
     def unmarked(self) -> int:
@@ -52,7 +52,7 @@ def by_topic(result: Result) -> dict[str, Progress]:
 
 def first_to_fix(result: Result) -> TaskResult | None:
     """Return a root cause if anything is wrong, else the next task to start, else None."""
-    wrong = [task for task in result.tasks if task.status in WRONG]
+    wrong = [task for task in result.tasks if task.status in WRONG and not task.by_person]
     missing = [task for task in result.tasks if task.status == "missing"]
     roots = [task for task in wrong if not task.fix_first]
     awaited = {f"{task.topic}.{name.rpartition('.')[2]}" for task in wrong for name in task.fix_first}

@@ -77,6 +77,7 @@ def task_facts(task: TaskResult) -> list[Fact]:
         facts.append(("First", wording.fix_first(task.fix_first)))
     if task.followed_through:
         facts.append(("Follow-through", wording.follow_through(task.followed_through)))
+    facts += [("Marker", str(remark)) for remark in task.remarks]
     if task.status == "not_graded":
         facts.append(("Not graded", wording.NOT_GRADED))
     if task.status == "unmarked":
@@ -86,6 +87,8 @@ def task_facts(task: TaskResult) -> list[Fact]:
 
 def headline(task: TaskResult) -> str:
     """Say in a sentence or two why a task did not pass."""
+    if task.by_person:
+        return task.remarks[-1].text if task.remarks else "A person gave this mark."
     check = failing_check(task.checks)
     symptom = check.failure.summary if check and check.failure else ""
     hidden = next(
@@ -108,7 +111,7 @@ def task_text(task: TaskResult, hidden: bool) -> str:
         score = (
             f"{wording.points(task.score)} of {wording.points(task.max_score)}{wording.bonus(task)} points"
         )
-        lines.append(f"{task.name}: {wording.VERDICTS[task.status]}, {score}")
+        lines.append(f"{task.name}: {wording.verdict(task)}, {score}")
     if hidden or visible_failed or not task.hidden_checks:
         lines += [f"{label}: {text}" for label, text in _task_wide(task)]
     lines += _check_lines(task.checks)

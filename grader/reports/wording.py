@@ -1,6 +1,6 @@
 """The words and numbers that every view shares, so that the views agree."""
 
-from grader.model.results import Result, Status, maximum_of, rounded, total
+from grader.model.results import Result, Status, TaskResult, maximum_of, rounded, total
 
 VERDICTS: dict[Status, str] = {
     "passed": "passed",
@@ -26,6 +26,10 @@ HIDDEN = (
     "You get its title and its result, but not its inputs."
 )
 UNMARKED = "A person will mark this answer, so it has no points yet."
+
+
+def verdict(task: TaskResult) -> str:
+    return "marked by a person" if task.by_person else VERDICTS[task.status]
 
 
 def points(value: float | None) -> str:

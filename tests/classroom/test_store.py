@@ -99,14 +99,6 @@ def test_a_persons_mark_outranks_the_checks_until_the_answer_changes(course):
     assert scores(again())["bo"] == 9
 
 
-def test_a_mark_that_waits_is_no_fault_and_gives_no_total(course):
-    give("bo", "sums.double", None)
-    batch = again()
-    assert (batch.exit_status, scores(batch)["bo"], uploaded(batch)) == (0, None, ["10.00", "", "0.00", "EX"])
-    assert table(course / "out/grades.csv")["bo"]["status"] == "unmarked"
-    assert any("wait for a person to mark them: 1" in warning for warning in batch.warnings)
-
-
 def test_another_process_can_mark_while_a_batch_runs(course):
     script = """
 import sys

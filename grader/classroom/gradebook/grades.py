@@ -11,7 +11,7 @@ from grader.model.moves import Move
 from grader.model.results import rounded
 
 Cells = list[str | float | None]
-TEXT_COLUMNS = ("student", "name", "roster_id", "status", "notes")
+TEXT_COLUMNS = ("student", "name", "roster_id", "status", "notes", "comments")
 
 
 class TaskGrade(Struct, array_like=True):
@@ -39,6 +39,7 @@ class Grade(Struct):
     manual_adjustment: float = 0.0
     excused: bool = False
     obstacles: list[Obstacle] = []
+    comments: str = ""  # the rubric items and comments that people gave
 
     @classmethod
     def of(
@@ -64,6 +65,7 @@ class Grade(Struct):
             manual,
             excused,
             graded.obstacles,
+            " | ".join(f"{t.id}: {'; '.join(map(str, t.remarks))}" for t in result.tasks if t.remarks),
         )
 
     @property
@@ -92,14 +94,16 @@ def shown(score: float | None) -> str:
 def grades_table(grades: list[Grade]) -> list[Cells]:
     """Return the headings, then a row for each student."""
     tasks = list(dict.fromkeys(task for grade in grades for task in grade.tasks))
+    said = any(grade.comments for grade in grades)
     first = ["student", "score", "max_score", "name", "roster_id", "status", "notes", "adjustment"]
-    rows: list[Cells] = [[*first, "late_penalty", "manual_adjustment", *tasks]]
+    rows: list[Cells] = [[*first, "late_penalty", "manual_adjustment", *tasks, *["comments"] * said]]
     for grade in grades:
         rows.append(
             [
                 *(grade.student, grade.score, grade.max_score, grade.name, grade.roster_id, grade.status),
                 *(" ".join(grade.attention), grade.adjustment, grade.late_penalty, grade.manual_adjustment),
                 *(grade.tasks[task].score if task in grade.tasks else None for task in tasks),
+                *[grade.comments] * said,
             ]
         )
     return rows

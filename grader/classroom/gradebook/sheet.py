@@ -56,7 +56,10 @@ def read_sheet(path: Path, fitness: Callable[[Rows], int]) -> Sheet:
     """Read a sheet with the delimiter, or from the tab, whose rows `fitness` rates highest."""
     if not path.is_file():
         raise InputError(f"There is no file {path}.")
-    content = path.read_bytes()
+    return parse_sheet(path, path.read_bytes(), fitness)
+
+
+def parse_sheet(path: Path, content: bytes, fitness: Callable[[Rows], int]) -> Sheet:
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path} is an old or password-protected Excel file; save it as xlsx or CSV UTF-8.")
     readings = _tabs(path, content) if content.startswith(b"PK\x03\x04") else _splits(path, content)

@@ -50,7 +50,7 @@ def engine() -> str:
 
 
 def pages() -> str:
-    templates = [file for file in files_under(TEMPLATES) if "starter" not in file.parts]
+    templates = [file for file in files_under(TEMPLATES) if file.parent.name not in ("starter", "marking")]
     return fingerprint(_code("reports", "classroom"), contents(templates))
 
 

@@ -59,8 +59,11 @@ class Output:
         return path == self.root or any(path.is_relative_to(self.root / name) for name in OWN_NAMES)
 
     @contextmanager
-    def claimed(self) -> Iterator[None]:
-        """Create the folder, close it to other users, and keep any other batch out of it."""
+    def claimed(self, *, briefly: bool = False) -> Iterator[None]:
+        """Create the folder, close it to other users, and keep any other batch out of it.
+
+        Others wait for a brief claim to end, such as that of `grade mark` when it publishes.
+        """
         from filelock import FileLock, Timeout
 
         if self.root.exists() and not self.root.is_dir():
@@ -75,17 +78,20 @@ class Output:
             self.root.chmod(self.root.stat().st_mode & ~0o077)
         self.store.parent.mkdir(mode=0o700, exist_ok=True)
         lock = FileLock(self._lock)
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            raise InputError(
-                f"Another batch is writing to {self.root}; wait for it, or choose another --out."
-            ) from None
-        try:
-            self._sweep()
-            yield
-        finally:
-            lock.release()
+        with FileLock(self._lock.with_name("queue")) as queue:
+            try:
+                lock.acquire(blocking=False)
+            except Timeout:
+                raise InputError(
+                    f"Another batch is writing to {self.root}; wait for it, or choose another --out."
+                ) from None
+            if not briefly:
+                queue.release()
+            try:
+                self._sweep()
+                yield
+            finally:
+                lock.release()
 
     def _sweep(self) -> None:
         if self.unfinished:

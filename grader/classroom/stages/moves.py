@@ -19,7 +19,11 @@ def find_moves(before: dict[str, Published], after: dict[str, Published], store:
         was, now = ({id: (t.score, t.max_score) for id, t in p.grade.tasks.items()} for p in (old, new))
         scores = {id: (was.get(id, [None])[0], now.get(id, [None])[0]) for id in was | now}
         tasks = {id: (first, second) for id, (first, second) in scores.items() if first != second}
-        if was != now or old.grade.score != grade.score:
+        # While answers are still being marked, there is no mark that a student could have seen move.
+        first_marks = (
+            old.grade.waiting and grade.waiting and all(first is None for first, _ in tasks.values())
+        )
+        if (was != now or old.grade.score != grade.score) and not (tasks and first_marks):
             moves.append(
                 Move(student, old.grade.score, grade.score, tasks, _why(old, new, store), grade.name)
             )

@@ -25,7 +25,7 @@ from grader.classroom.workers.jobs import render
 from grader.classroom.workers.messages import Pages, Render
 from grader.classroom.workers.pool import Pool, run_jobs
 from grader.files.disk import digest
-from grader.model.marks import BY_CHECKS
+from grader.model.marks import BY_CHECKS, Rubric
 from grader.model.results import Result
 
 
@@ -107,8 +107,14 @@ class PageWriter:
             (student.name, student.roster_id, self._folders[student.id], self._group(student)),
             (self.enrolment.policies[student.id], self._excused(student)),
             work and (work.submission, work.kept, work.lost_files),
-            work and (self.store.evaluation_ids(owner), self.store.marks(owner)),
+            work and (self.store.evaluation_ids(owner), self._by_people(owner)),
         )
+
+    def _by_people(self, owner: str) -> list[object]:
+        """Return the marks that people gave, each with its items as they are priced now."""
+        marks = [mark for mark in self.store.marks(owner) if mark.source != BY_CHECKS]
+        rubrics = {task: self.store.get(Rubric, task) or Rubric() for task in {mark.task for mark in marks}}
+        return [(mark, rubrics[mark.task].chosen(mark.items), rubrics[mark.task].from_full) for mark in marks]
 
     def _score(self, student: Student, key: str) -> tuple[Published, Render]:
         from grader.reports.class_summary import student_row
@@ -138,7 +144,7 @@ class PageWriter:
             "points": fingerprint(policy.points),
             "late penalty": fingerprint(float(policy.late_percent)),
             "adjustment": fingerprint([adjustment.points for adjustment in policy.adjustments]),
-            "people": fingerprint([mark for mark in store.marks(owner) if mark.source != BY_CHECKS]),
+            "people": fingerprint(self._by_people(owner)),
         }
         published = Published(
             Grade.of(graded, bool(work), faults, student.roster_id, folder, excused),

@@ -27,7 +27,7 @@ def publish_class(writer: PageWriter, ready: Iterable[str], pool: Pool) -> tuple
     """
     store, output, assignment, notes = writer.store, writer.output, writer.assignment, list[str]()
     roster, column, students = writer.rules.roster, writer.rules.column, writer.enrolment.students
-    before = store.all(Published)
+    before, last_change = store.all(Published), store.last_change
     published = writer.write(ready, before, pool, notes)
     if list(published.items()) != list(before.items()):
         output.begin()
@@ -82,9 +82,8 @@ def publish_class(writer: PageWriter, ready: Iterable[str], pool: Pool) -> tuple
             output.write_zip(archive, _feedback_files(pages, output))
         latest = [move for when, move in history if when == history[-1][0]]
         _write_report(writer, published, warnings, [move for _, move in history[last.moves_told :]] or latest)
-    store.put(
-        Publication(assignment.topics, assignment.unmatched, warnings, uploads, len(history), key, digests)
-    )
+    told = (assignment.topics, assignment.unmatched, warnings, uploads, len(history))
+    store.put(Publication(*told, key, digests, writer.reveal, last_change))
     output.finish()
     return [move for _, move in history[last.moves_told :]], notes
 
@@ -97,7 +96,8 @@ def _warnings(writer: PageWriter, grades: list[Grade]) -> Iterator[str]:
     if waiting := [grade.waiting for grade in grades if grade.waiting]:
         yield (
             f"Answers that wait for a person to mark them: {sum(waiting)}, from {len(waiting)} of the "
-            "students. Those students have no total yet, and nothing is uploaded for them."
+            "students. Those students have no total yet, and nothing is uploaded for them. "
+            "To mark them, run `grade mark` with the output folder."
         )
     if frozen := [student.id for student in writer.enrolment.students if not writer.has_files(student)]:
         yield (

@@ -6,8 +6,8 @@ from grader.classroom.gradebook.student_policy import StudentPolicy
 from grader.classroom.store.database import Store
 from grader.classroom.store.records import Work
 from grader.model.graded import Graded
-from grader.model.marks import BY_CHECKS, Mark
-from grader.model.results import Note, Result, Status, TaskResult, rounded
+from grader.model.marks import BY_CHECKS, Mark, Rubric, outdated, standing
+from grader.model.results import Note, Remark, Result, Status, TaskResult
 from grader.model.topic import TopicSpec
 
 
@@ -58,32 +58,40 @@ def marked_work(
         graded.attention.insert(0, said)
     elif work.lost_files:
         graded.attention.insert(0, f"The submission before this one also had {', '.join(work.lost_files)}.")
-    return apply_marks(graded, store.marks(student)), faults
+    return apply_marks(graded, student, store), faults
 
 
-def apply_marks(graded: Graded, marks: list[Mark]) -> Graded:
+def apply_marks(graded: Graded, student: str, store: Store) -> Graded:
     """A person's latest mark outranks the checks', for as long as the response is the one that they saw."""
-    digests = {mark.task: mark.response for mark in marks if mark.source == BY_CHECKS}
-    by_people = [mark for mark in marks if mark.source != BY_CHECKS]
-    current = {mark.task: mark for mark in by_people if mark.response == digests.get(mark.task)}
-    tasks, attention = [], list(graded.attention)
+    all_marks, tasks, attention = store.marks(student), [], list(graded.attention)
+    digests = {mark.task: mark.response for mark in all_marks if mark.source == BY_CHECKS}
     for task in graded.result.tasks:
-        mark = current.get(task.id)
-        if not mark and any(earlier.task == task.id for earlier in by_people):
+        marks, response = [mark for mark in all_marks if mark.task == task.id], digests.get(task.id, "")
+        if task.status != "passed" and (comment := standing(marks, response, alike=True)):
+            task = replace(task, remarks=[Remark(comment.comment)])
+        if mark := standing(marks, response):
+            task = _marked(task, mark, store.get(Rubric, task.id) or Rubric())
+        elif outdated(marks, response):
             attention.append(f"The answer to {task.id} has changed since a person marked it.")
-        tasks.append(_marked(task, mark.points) if mark else task)
+        tasks.append(task)
     return replace(graded, result=Result.of("", tasks, graded.result.notes), attention=attention)
 
 
-def _marked(task: TaskResult, points: float | None) -> TaskResult:
-    """The checks' figures are left out, since they no longer add up to the mark."""
-    score = None if points is None else min(rounded(points), task.max_score)
-    status: Status = "unmarked" if score is None else "passed" if score == task.max_score else "failed"
-    reason = "A person gave this mark." * (score is not None)
-    task = replace(task, status=status, score=score, reason=reason, checks=[], hidden_checks=[])
-    return (
-        task if status == "failed" else replace(task, mistake=None, example=None, suspect=None, fix_first=[])
+def _marked(task: TaskResult, mark: Mark, rubric: Rubric) -> TaskResult:
+    score, remarks = (
+        rubric.score(mark, task.score, task.max_score),
+        rubric.remarks(mark, task.score, task.max_score),
     )
+    if score == task.score:
+        return replace(task, remarks=task.remarks + remarks)
+    # The checks' figures are left out, since they no longer add up to the mark.
+    was_right = task.status == "passed"
+    remarks = [Remark("Given by the checks", task.score)] * (task.score is not None) + remarks
+    task = replace(task, score=score, by_person=True, reason="", checks=[], hidden_checks=[])
+    if score < task.max_score and not was_right:
+        return replace(task, status="failed", remarks=remarks + task.remarks)
+    status: Status = "passed" if score == task.max_score else "failed"
+    return replace(task, status=status, remarks=remarks, mistake=None, example=None, fix_first=[])
 
 
 def apply_policy(graded: Graded, policy: StudentPolicy) -> Graded:

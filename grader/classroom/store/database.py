@@ -10,8 +10,10 @@ from typing import Any, TypeVar
 
 from msgspec import DecodeError
 from msgspec.msgpack import decode, encode
+from msgspec.structs import replace
 
-from grader.classroom.store.records import Evaluation, FileList
+from grader.classroom.store.records import Change, Evaluation, FileList
+from grader.files.disk import digest
 from grader.files.formats import refuse_newer
 from grader.model.errors import InputError
 from grader.model.graded import Graded
@@ -19,10 +21,9 @@ from grader.model.marks import BY_CHECKS, Mark, Response
 from grader.model.moves import Move
 from grader.model.submission import Submission
 
-STORE_FORMAT = 2  # format 1 was a folder of files; migration.py reads it
+STORE_FORMAT = 3  # format 1 was a folder of files; migration.py reads it
 Record = TypeVar("Record")
 
-_SECONDS_TO_WAIT = 60
 _SCHEMA = (
     "CREATE TABLE records (kind TEXT, name TEXT, record BLOB, PRIMARY KEY (kind, name))",
     "CREATE TABLE files (digest TEXT PRIMARY KEY, content BLOB)",
@@ -36,13 +37,20 @@ _SCHEMA = (
     "CREATE INDEX marks_of_student ON marks (student, task)",
     "CREATE TABLE moves (id INTEGER PRIMARY KEY, at TEXT, record BLOB)",
 )
+_FORMAT_3 = (
+    "ALTER TABLE marks ADD COLUMN record BLOB",  # all of a person's mark; format 2 had only its points
+    "CREATE INDEX marks_of_response ON marks (task, response)",
+    "CREATE TABLE changes (id INTEGER PRIMARY KEY, record BLOB)",
+)
 
 
 class Store:
-    def __init__(self, file: Path | None) -> None:
+    def __init__(self, file: Path | None, seconds_to_wait: float = 60) -> None:
         """Open `file`, or a store in memory. It keeps SQLite's plain journal: WAL is unsafe on a network."""
         self._file = file
-        self._db = sqlite3.connect(file or ":memory:", _SECONDS_TO_WAIT, isolation_level=None)
+        self._db = sqlite3.connect(
+            file or ":memory:", seconds_to_wait, isolation_level=None, check_same_thread=False
+        )
         try:
             refuse_newer(self._format(), STORE_FORMAT, file)
         except InputError:
@@ -59,10 +67,19 @@ class Store:
     def is_new(self) -> bool:
         return not self._format()
 
-    def create(self) -> None:
-        with self.transaction():
-            for statement in (*_SCHEMA, f"PRAGMA user_version = {STORE_FORMAT}"):
-                self._sql(statement)
+    def upgrade(self) -> None:
+        """Create the tables, or add to them what this format has. Nothing is rewritten or dropped."""
+        if self._format() < STORE_FORMAT:
+            with self.transaction():
+                found = self._format()  # another process may have been first
+                steps = _SCHEMA * (found < 2) + _FORMAT_3 * (found < 3)
+                for statement in (*steps, f"PRAGMA user_version = {STORE_FORMAT}"):
+                    self._sql(statement)
+
+    @property
+    def version(self) -> int:
+        """A number that changes whenever another process writes."""
+        return int(self._sql("PRAGMA data_version")[0][0])
 
     def _sql(self, statement: str, *values: object) -> list[Any]:
         try:
@@ -121,8 +138,8 @@ class Store:
         with self.transaction():
             for fingerprint, submission in submissions.items():
                 digests = {name: hashlib.sha256(data).hexdigest() for name, data in submission.files.items()}
-                for name, digest in digests.items():
-                    self._sql("INSERT OR IGNORE INTO files VALUES (?, ?)", digest, submission.files[name])
+                for name, key in digests.items():
+                    self._sql("INSERT OR IGNORE INTO files VALUES (?, ?)", key, submission.files[name])
                 self.put(FileList(digests, submission.notes), fingerprint)
 
     def file_list(self, fingerprint: str) -> FileList:
@@ -141,12 +158,13 @@ class Store:
 
     def add_evaluation(self, student: str, topic: str, label: Evaluation, graded: Graded) -> None:
         """Keep what the checks found, with the responses that they saw and the marks that they gave."""
-        digests = {response.task: response.digest for response in graded.responses}
         with self.transaction():
+            responses = self._with_figures(student, topic, label, graded)
+            digests = {response.task: response.digest for response in responses}
             self._sql("DELETE FROM evaluations WHERE (student, topic, complete) = (?, ?, 0)", student, topic)
             row = (student, topic, not label.ungraded, encode(label), encode(graded))
             self._sql("REPLACE INTO evaluations VALUES (NULL, ?, ?, ?, ?, ?)", *row)
-            for found in graded.responses:
+            for found in responses:
                 self._sql(
                     "REPLACE INTO responses VALUES (?, ?, ?, ?)",
                     student,
@@ -161,6 +179,29 @@ class Store:
                 # Where no response could be picked out, the mark is for the submission as a whole.
                 seen = digests.get(task.id, label.submission)
                 self.add_mark(student, Mark(task.id, task.score, BY_CHECKS, seen))
+                if task.status == "unmarked":
+                    self._share_mark(student, task.id, seen)
+
+    def _with_figures(self, student: str, topic: str, label: Evaluation, graded: Graded) -> list[Response]:
+        """A figure is part of the answer that a person judges, but drawing it again changes nothing."""
+        figures = {t.id: t.pictures for t in graded.result.tasks if t.status == "unmarked" and t.pictures}
+        last = self.evaluations(student, complete=True).get(topic) if figures else None
+        same_work = last and last.submission == label.submission
+        seen = {m.task: m.response for m in self.marks(student) if m.source == BY_CHECKS} if same_work else {}
+
+        def whole(found: Response) -> Response:
+            if seen.get(found.task, "").startswith(f"{found.digest}-"):
+                return replace(found, digest=seen[found.task])
+            return replace(found, digest=f"{found.digest}-{digest(encode(figures[found.task]))}")
+
+        return [whole(found) if found.task in figures else found for found in graded.responses]
+
+    def _share_mark(self, student: str, task: str, response: str) -> None:
+        """An answer that arrives late gets the mark that the identical ones were given."""
+        given = self._marks("task = ? AND response = ? AND source != ?", task, response, BY_CHECKS)
+        shared = [mark for _, _, mark in given if mark.scope == "identical"]
+        if shared and not shared[-1].withdrawn and all(whose != student for _, whose, _ in given):
+            self.add_mark(student, shared[-1])
 
     def evaluations(self, student: str, *, complete: bool) -> dict[str, Evaluation]:
         """Return by topic the last evaluations without a fault, or else those with one that came since."""
@@ -172,6 +213,10 @@ class Store:
         return [
             id for (id,) in self._sql("SELECT id FROM evaluations WHERE student = ? ORDER BY id", student)
         ]
+
+    def evaluated_since(self, id: int) -> list[tuple[int, str, str, bool]]:
+        """Return the id, student, topic and completeness of each later evaluation, the oldest first."""
+        return self._sql("SELECT id, student, topic, complete FROM evaluations WHERE id > ? ORDER BY id", id)
 
     def graded(self, student: str, topic: str, *, complete: bool = True) -> Graded | None:
         query = "SELECT graded FROM evaluations WHERE (student, topic, complete) = (?, ?, ?)"
@@ -190,14 +235,39 @@ class Store:
     def add_mark(self, student: str, mark: Mark) -> None:
         """Add a mark. One that a person gave is never changed or removed; a later one outranks it."""
         self._sql(
-            "INSERT INTO marks VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO marks VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
             *(student, mark.task, mark.points, mark.source, mark.response, datetime.now(UTC).isoformat()),
+            None if mark.source == BY_CHECKS else encode(mark),
         )
 
     def marks(self, student: str) -> list[Mark]:
         """Return the checks' latest marks and all that people gave, the oldest first."""
-        query = "SELECT task, points, source, response FROM marks WHERE student = ? ORDER BY id"
-        return [Mark(*row) for row in self._sql(query, student)]
+        return [mark for _, _, mark in self._marks("student = ?", student)]
+
+    def marks_since(self, id: int) -> list[tuple[int, str, Mark]]:
+        """Return the id, student and mark of all that people gave later, the oldest first."""
+        return self._marks("id > ? AND source != ?", id, BY_CHECKS)
+
+    def _marks(self, condition: str, *values: object) -> list[tuple[int, str, Mark]]:
+        columns = "id, student, record, task, points, source, response"
+        rows = self._sql(f"SELECT {columns} FROM marks WHERE {condition} ORDER BY id", *values)
+        return [
+            (id, student, decode(record, type=Mark) if record else Mark(*plain))
+            for id, student, record, *plain in rows
+        ]
+
+    # The log of what markers did
+
+    def add_change(self, change: Change) -> None:
+        self._sql("INSERT INTO changes VALUES (NULL, ?)", encode(change))
+
+    def changes_since(self, id: int) -> list[tuple[int, Change]]:
+        rows = self._sql("SELECT id, record FROM changes WHERE id > ? ORDER BY id", id)
+        return [(id, decode(record, type=Change)) for id, record in rows]
+
+    @property
+    def last_change(self) -> int:
+        return int(self._sql("SELECT max(id) FROM changes")[0][0] or 0)
 
     # The history of marks
 

@@ -33,7 +33,7 @@ def open_store(output: Output, *, to_write: bool = False) -> Iterator[Store]:
         old = output.store.with_name("batch.json")
         if store.is_new:
             with store.transaction():
-                store.create()
+                store.upgrade()
                 try:
                     if old.exists():
                         _migrate(msgspec.json.decode(old.read_bytes()), output, store)
@@ -42,6 +42,7 @@ def open_store(output: Output, *, to_write: bool = False) -> Iterator[Store]:
                         f"{old} is damaged; delete it and run again, with any --roster and --policy."
                     ) from None
         if to_write:
+            store.upgrade()
             old.unlink(missing_ok=True)
             shutil.rmtree(old.with_name("marks"), ignore_errors=True)
         yield store

@@ -5,6 +5,7 @@ from msgspec import Struct, field
 from grader.classroom.gradebook.grades import Grade
 from grader.classroom.output.fingerprints import fingerprint
 from grader.intake.downloads.handin import Handin, Layout
+from grader.model.marks import Mark, Rubric
 from grader.model.results import Note
 from grader.model.topic import TopicSpec
 
@@ -87,6 +88,19 @@ class Evaluation(Struct):
     ungraded: list[str] = []  # tasks that a fault left without a mark
 
 
+class Change(Struct, omit_defaults=True):
+    """An entry of the log: one thing that a marker did, with all that undoing it needs."""
+
+    when: str  # ISO 8601
+    who: str
+    what: str
+    task: str = ""
+    student: str = ""  # whose answer was on screen
+    marks: dict[str, tuple[Mark | None, Mark]] = {}  # student -> their mark before and after
+    rubric: tuple[Rubric, Rubric] | None = None  # before and after
+    undoes: int = 0  # the id of an earlier change
+
+
 class Published(Struct):
     """What the last publication said of one student. It is derived, and tells which marks move."""
 
@@ -129,3 +143,5 @@ class Publication(Struct):
     moves_told: int = 0  # how many moves of the history the instructor has been shown
     key: str = ""  # fingerprint of all that the class report and the uploads were made from
     digests: dict[str, str] = {}
+    reveal: bool = False
+    last_change: int = 0  # the id of the last `Change` that it surely holds
