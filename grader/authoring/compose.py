@@ -1,13 +1,12 @@
 """Composing a student's module from a reference, with wrong code in place of some tasks."""
 
-import ast
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
 from grader.authoring.imports import import_block, providing
 from grader.authoring.reference import Definition, Reference
-from grader.authoring.stubs import join_blocks
-from grader.files.snippets import Edit, Snippet
+from grader.authoring.renaming import renamed
+from grader.authoring.stubs import as_module, join_blocks
+from grader.authoring.worked_copy import worked_copy
 
 
 def compose(
@@ -22,6 +21,8 @@ def compose(
     student's would, while the wrong solution itself calls right code only, as it does in the reference.
     `edited` gives new text for definitions.
     """
+    if reference.runs_in_order:
+        return as_module(worked_copy(reference, tasks, mistakes or {}, edited or {}))
     composer = _Composer(reference, mistakes or {}, edited or {})
     names = list(tasks)
     for name in names:
@@ -69,27 +70,3 @@ class _Composer:
     def _reaches_a_mistake(self, name: str) -> bool:
         reached = self.reference.closure([name]) if self.mistakes else []
         return any(own in self.mistakes for definition in reached for own in definition.names)
-
-
-def renamed(definition: Definition, renames: Mapping[str, str]) -> str:
-    """Return a definition's text with top-level names replaced, its own among them."""
-    changes = {old: new for old, new in renames.items() if old != new}
-    if not changes:
-        return definition.text
-    snippet, node = definition.snippet, definition.node
-    edits = list(_renames(snippet, node, changes))
-    if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name in changes:
-        found = re.compile(r"(?:def|class)\s+(\w+)").match(snippet.text, snippet.span(node)[0])
-        assert found
-        edits.append((found.span(1), changes[node.name]))
-    return snippet.edited(edits)
-
-
-def _renames(snippet: Snippet, node: ast.AST, changes: Mapping[str, str]) -> Iterator[Edit]:
-    if isinstance(node, ast.Name) and node.id in changes:
-        yield snippet.span(node), changes[node.id]
-    if isinstance(node, ast.FunctionDef | ast.Lambda):
-        parameters = {part.arg for part in ast.walk(node.args) if isinstance(part, ast.arg)}
-        changes = {old: new for old, new in changes.items() if old not in parameters}
-    for child in ast.iter_child_nodes(node):
-        yield from _renames(snippet, child, changes)

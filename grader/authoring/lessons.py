@@ -26,13 +26,16 @@ PIECE = re.compile(
 
 
 def notebook(course: Course, spec: TopicSpec, stub: Stub) -> str:
+    is_notebook = stub.reference.source.is_notebook
+    return as_notebook(_from_source(spec, stub) if is_notebook else _from_lesson(course, spec, stub))
+
+
+def as_notebook(cells: list[HandoutCell]) -> str:
     made = v4.new_notebook(metadata={"kernelspec": KERNEL, "language_info": {"name": "python"}})
     made.nbformat_minor = 5
     makers: dict[str, Any] = {"code": v4.new_code_cell, "markdown": v4.new_markdown_cell}
     seen: Counter[str] = Counter()
-    for given in (
-        _from_source(spec, stub) if stub.reference.source.is_notebook else _from_lesson(course, spec, stub)
-    ):
+    for given in cells:
         name = given.id if re.fullmatch(r"[\w-]{1,60}", given.id, re.ASCII) else digest(given.text)[:8]
         seen[name] += 1
         cell = makers.get(given.kind, v4.new_raw_cell)(given.text)

@@ -3,15 +3,16 @@
 import ast
 import random
 import re
+from itertools import pairwise
 from pathlib import Path
-
-import nbformat
-from nbformat import v4
 
 from grader.authoring.build import build
 from grader.authoring.compose import compose
+from grader.authoring.lessons import as_notebook
 from grader.authoring.reference import Definition, Reference
-from grader.authoring.scaffold import STARTER_TOPIC, new_course
+from grader.authoring.scaffold import STARTER_TOPICS, new_course
+from grader.authoring.stubs import HandoutCell
+from grader.authoring.worked_copy import worked_copy, wrong_choices
 from grader.course.layout import Course
 from grader.files.disk import write_atomically
 from grader.files.snippets import Snippet
@@ -19,7 +20,7 @@ from grader.model.errors import InputError, unknown
 
 LABEL = "A made-up submission, composed by `grade demo` from the course's solutions and known mistakes."
 SYNTAX_ERROR_STUDENT = 4
-NOTEBOOK_EVERY = 3
+OTHER_FORMAT_EVERY = 3
 
 
 def demo_course(out: Path, topics: list[str]) -> Course | None:
@@ -29,7 +30,7 @@ def demo_course(out: Path, topics: list[str]) -> Course | None:
     except InputError:
         course = None
     for topic in topics:
-        if topic not in (known := course.topics if course else [STARTER_TOPIC]):
+        if topic not in (known := course.topics if course else list(STARTER_TOPICS)):
             raise InputError(unknown("topic", topic, known))
     if course and any(out.resolve().is_relative_to(part) for part in (course.exercises, course.datasets)):
         raise InputError(f"{out} would be handed to students; name another folder with --out.")
@@ -57,32 +58,43 @@ def write_class(course: Course, topics: list[str], students: int, folder: Path) 
                 continue
             for name, content in reference.helper_files.items():
                 write_atomically(folder / student / name, content)
-            source = _attempt(reference, slips, luck)
+            tasks, mistakes = _attempt(reference, slips, luck)
+            file, source = folder / student / reference.topic, compose(reference, tasks, mistakes)
             if number == SYNTAX_ERROR_STUDENT and position == 0:
-                source = _with_syntax_error(source)
-            if number % NOTEBOOK_EVERY == 0:
-                write_atomically(folder / student / f"{reference.topic}.ipynb", _as_notebook(source))
+                write_atomically(file.with_suffix(".py"), f"# {LABEL}\n\n{_with_syntax_error(source)}")
+            # Most students answer in the kind of file that their teacher wrote.
+            elif (number % OTHER_FORMAT_EVERY == 0) == reference.source.is_notebook:
+                write_atomically(file.with_suffix(".py"), f"# {LABEL}\n\n{source}")
             else:
-                write_atomically(folder / student / f"{reference.topic}.py", f"# {LABEL}\n\n{source}")
+                cells = _filled_in(reference, tasks, mistakes) if reference.runs_in_order else _cells(source)
+                write_atomically(
+                    file.with_suffix(".ipynb"), as_notebook([HandoutCell("markdown", LABEL), *cells])
+                )
 
 
-def _attempt(reference: Reference, slips: float, luck: random.Random) -> str:
+def _attempt(
+    reference: Reference, slips: float, luck: random.Random
+) -> tuple[list[str], dict[str, Definition]]:
+    """Return the tasks that a student answers, and the wrong answers among them."""
     tasks = list(reference.tasks)
     if len(tasks) > 1 and luck.random() < slips * 0.7:
         tasks = tasks[: luck.randint((len(tasks) + 1) // 2, len(tasks) - 1)]
     mistakes: dict[str, Definition] = {}
     for task in tasks:
         forms = [form.definition for form in reference.wrong_forms if form.task == task]
+        forms += wrong_choices(reference, task)
         if forms and luck.random() < slips:
             # As in a real class, a few mistakes are common and the rest are rare.
             mistakes[task] = luck.choices(forms, [1 / rank**1.5 for rank in range(1, len(forms) + 1)])[0]
     # A loop that waits on a wrong helper may never end, and would keep the demo waiting for its time limit.
     # Handed in as its own "mistake", such a task calls right code only.
     shielded = {task: reference.tasks[task] for task in tasks if mistakes and _may_not_end(reference, task)}
-    return compose(reference, tasks, shielded | mistakes)
+    return tasks, shielded | mistakes
 
 
 def _may_not_end(reference: Reference, task: str) -> bool:
+    if reference.outline.tasks[task].declared_by != "task" and task not in reference.values:
+        return False
     nodes = (node for definition in reference.closure([task]) for node in ast.walk(definition.node))
     return any(isinstance(node, ast.While) for node in nodes)
 
@@ -93,12 +105,13 @@ def _with_syntax_error(source: str) -> str:
     return source[: headers[-1].start(1)] + source[headers[-1].end(1) :] if headers else source
 
 
-def _as_notebook(source: str) -> str:
+def _filled_in(reference: Reference, tasks: list[str], mistakes: dict[str, Definition]) -> list[HandoutCell]:
+    set_up = HandoutCell("code", f'from grader import check\n\nTOPIC = "{reference.topic}"', "setup")
+    return [set_up, *worked_copy(reference, tasks, mistakes, {})]
+
+
+def _cells(source: str) -> list[HandoutCell]:
     snippet = Snippet(source)
     ends = [node.end_lineno or 0 for node in snippet.tree.body if not snippet.lines[node.end_lineno or 0]]
-    blocks = [
-        "\n".join(snippet.lines[start:end]).strip() for start, end in zip([0, *ends], ends, strict=False)
-    ]
-    cells = [v4.new_markdown_cell(LABEL, id="label")]
-    cells += [v4.new_code_cell(block, id=f"cell-{number}") for number, block in enumerate(blocks)]
-    return str(nbformat.writes(v4.new_notebook(cells=cells)))
+    blocks = ["\n".join(snippet.lines[start:end]).strip() for start, end in pairwise([0, *ends])]
+    return [HandoutCell("code", block, f"cell-{number}") for number, block in enumerate(blocks)]

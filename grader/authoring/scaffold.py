@@ -13,16 +13,17 @@ from grader.course.layout import Course
 from grader.files.disk import TEMPLATES, write_atomically
 from grader.model.errors import InputError
 
-STARTER_TOPIC = "first_steps"
+STARTER_TOPICS = {"first_homework": "notebook", "first_steps": "starter"}  # topic -> its template
 GITIGNORE = "__pycache__/\n.pytest_cache/\n.ipynb_checkpoints/\n.fairmark/\n.venv/\nfeedback.html\n"
 
 
-def new_course(folder: Path) -> Course:
+def new_course(folder: Path, topics: Collection[str] = tuple(STARTER_TOPICS)) -> Course:
     """Write the starter course, not yet built, into a new or empty folder."""
     if folder.exists() and (folder.is_file() or any(not f.name.startswith(".") for f in folder.iterdir())):
         raise InputError(f"{folder} is not empty; name a new folder.")
     course, starter = Course(folder), TEMPLATES / "starter"
-    _write_topic(course, STARTER_TOPIC, starter)
+    for topic in topics:
+        _write_topic(course, topic, TEMPLATES / STARTER_TOPICS[topic])
     course.datasets.mkdir()
     shutil.copyfile(starter / "example_plants.csv", course.datasets / "example_plants.csv")
     shutil.copyfile(starter / "course.toml", course.settings_file)
@@ -32,7 +33,9 @@ def new_course(folder: Path) -> Course:
     return course
 
 
-def add_topic(course: Course, topic: str, commands: Collection[str] = ()) -> list[Path]:
+def add_topic(
+    course: Course, topic: str, commands: Collection[str] = (), notebook: bool = False
+) -> list[Path]:
     """Write a small working topic for the author to change, and return its files."""
     if not re.fullmatch(r"[a-z][a-z0-9_]*", topic) or keyword.iskeyword(topic):
         raise InputError(f"{topic!r} cannot name a topic; use a lower-case module name, such as word_counts.")
@@ -45,7 +48,7 @@ def add_topic(course: Course, topic: str, commands: Collection[str] = ()) -> lis
     for file in (*_places(course, topic).values(), course.stub(topic), course.notebook(topic)):
         if file.exists():
             raise InputError(f"{course.relative(file)} exists already; choose another name.")
-    return _write_topic(course, topic, TEMPLATES / "topic")
+    return _write_topic(course, topic, TEMPLATES / ("notebook" if notebook else "topic"))
 
 
 def _is_library(name: str) -> bool:
@@ -58,6 +61,7 @@ def _places(course: Course, topic: str) -> dict[str, Path]:
     """Return where each file of a template goes."""
     return {
         "reference.py": course.reference(topic),
+        "reference.ipynb": course.solutions / f"{topic}.ipynb",
         "visible_checks.py": course.visible_checks(topic),
         "hidden_checks.py": course.hidden_checks(topic),
         "lesson.md": course.lesson(topic),

@@ -65,11 +65,7 @@ class Stub:
             docstring_node(self.reference.snippet.tree) if not self.reference.source.is_notebook else None
         )
         parts = [self.reference.snippet.of(docstring) if docstring else "", import_block(self.imports)]
-        blocks = [*parts, *self.shared, *map(_in_module, self.cells)]
-        text = join_blocks([block for block in blocks if block])
-        return (
-            re.sub(rf"\n+({ANSWER_END}\s+)*{ANSWER_END}$", f"\n{ANSWER_END}", text, flags=re.MULTILINE) + "\n"
-        )
+        return as_module([*(HandoutCell("code", block) for block in (*parts, *self.shared)), *self.cells])
 
     def _cut(self) -> None:
         """Hand out the source, part by part, without its answers."""
@@ -216,6 +212,11 @@ def join_blocks(blocks: list[str]) -> str:
         text += (gap if text else "") + block
         after_definition = is_definition
     return text
+
+
+def as_module(cells: list[HandoutCell]) -> str:
+    text = join_blocks([block for block in map(_in_module, cells) if block])
+    return re.sub(rf"(?m)\n+({ANSWER_END}\s+)*{ANSWER_END}$", f"\n{ANSWER_END}", text) + "\n"
 
 
 def _in_module(cell: HandoutCell) -> str:

@@ -26,25 +26,29 @@ def new(folder: Path) -> None:
 
     _build(new_course(folder), [], "write", quiet=True)
     click.echo(f"Made the course {folder}. Its README.md says what is where.")
-    click.echo("In it, `grade demo` shows the reports and `grade add NAME` starts a topic of your own.")
+    click.echo(
+        "In it, `grade demo` shows the reports and `grade add NAME --notebook` starts a topic of your own."
+    )
 
 
 @click.command()
 @click.argument("topic")
-def add(topic: str) -> None:
-    """Add a topic to this course, with one task to rewrite.
+@click.option("--notebook", is_flag=True, help="Write the topic as one notebook, not as a module and checks.")
+def add(topic: str, notebook: bool) -> None:
+    """Add a topic to this course, with sample tasks to rewrite.
 
     \b
     Example:
+      grade add homework1 --notebook
       grade add word_counts
     """
     from grader.authoring.scaffold import add_topic
     from grader.cli import COMMANDS
 
     course = _course()
-    for file in add_topic(course, topic, COMMANDS):
+    for file in add_topic(course, topic, COMMANDS, notebook):
         click.echo(f"Wrote {course.relative(file)}")
-    click.echo(f"Put your tasks in these files, then run `grade build {topic}` and `grade audit {topic}`.")
+    click.echo(f"Put your tasks there, then run `grade build {topic}` and `grade audit {topic}`.")
 
 
 @click.command()

@@ -17,7 +17,7 @@ _MARKER = re.compile(
     rf"(BEGIN|END) +({_SECTIONS})( +NO PROMPT)?\s*(?:#+|-->|=+)?\s*"
 )
 _ON_CODE = re.compile(r"(\s*[^#\s].*?)\s*#+ ?SOLUTION( NO PROMPT)?\s*")
-_ON_PROSE = re.compile(r"\s*\*\*SOLUTION:?\*\*")
+ON_PROSE = re.compile(r"\s*(\*\*|<strong>|<b>)SOLUTION:?(\*\*|</strong>|</b>):?")
 _SPELLINGS = [
     *(f"{end} {section}" for end in ("BEGIN", "START", "END") for section in _SECTIONS.split("|")),
     *("SOLUTION", "SOLUTION NO PROMPT", "BEGIN SOLUTION NO PROMPT", "SOLUTION BEGIN", "SOLUTION END"),
@@ -72,7 +72,7 @@ def _blocks(source: Source, cell: SourceCell) -> Iterator[Block]:
             opened = None
         elif cell.kind == "code" and (marked := _ON_CODE.fullmatch(line)):
             yield from [] if opened else [_statement(source, number, not marked[2])]
-        elif cell.kind != "code" and not opened and _ON_PROSE.match(line):
+        elif cell.kind != "code" and not opened and ON_PROSE.match(line):
             yield Block(range(number, cell.lines.stop), YOUR_ANSWER)
             return
         elif _is_mistyped(line, cell, is_inside=bool(opened)):

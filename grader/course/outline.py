@@ -9,7 +9,7 @@ from itertools import pairwise
 from pathlib import PurePath
 
 from grader.course.decorators import decorator_role
-from grader.course.markers import Block, has_markers, is_marker, marked_blocks
+from grader.course.markers import ON_PROSE, Block, has_markers, is_marker, marked_blocks
 from grader.course.names import lines_of, needed_by, reads, writes
 from grader.course.redaction import Redaction
 from grader.course.roles import Roles
@@ -62,7 +62,7 @@ class Outline:
     def text_of(self, block: Block) -> str:
         lines = (self.source.lines[line - 1] for line in block.lines)
         text = "\n".join(line for line in lines if not is_marker(line))
-        return textwrap.dedent(re.sub(r"(?m)\A\s*\*\*SOLUTION:?\*\*:?|\s*#+ ?SOLUTION.*$", "", text)).strip()
+        return textwrap.dedent(re.sub(r"\s*#+ ?SOLUTION.*", "", ON_PROSE.sub("", text))).strip()
 
     def _end_of_set_up(self) -> int:
         """Return where the paragraph with a module's first answer begins."""

@@ -12,7 +12,7 @@ from grader.course.layout import Course
 
 @pytest.fixture(scope="session")
 def built_starter(tmp_path_factory):
-    course = new_course(tmp_path_factory.mktemp("starter"))
+    course = new_course(tmp_path_factory.mktemp("starter"), ["first_steps"])
     assert [outcome.message for outcome in build(course) if outcome.is_problem] == []
     return course
 

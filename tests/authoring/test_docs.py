@@ -37,7 +37,7 @@ def follow(page, folder, grade_in):
 
 
 def test_the_guide(tmp_path, grade_in):
-    assert follow("authors.md", tmp_path, grade_in) == 10
+    assert follow("authors.md", tmp_path, grade_in) == 13
     assert (tmp_path / "my-course/demo/index.html").exists()
 
 

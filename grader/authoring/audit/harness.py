@@ -21,7 +21,7 @@ class Verdict:
 
     @property
     def passed(self) -> bool:
-        return self.result.status == "passed"
+        return self.result.status in ("passed", "unmarked")
 
 
 class Harness:

@@ -50,6 +50,19 @@ def prove_right_answers(harness: Harness, other_seed: str = "") -> Report:
     return report
 
 
+def prove_confined(confined: Harness, free: Harness) -> Iterator[Finding]:
+    """Grade the reference as `grade batch` grades a student who wrote the same."""
+    reference = confined.reference
+    source = compose(reference, reference.tasks)
+    for task, verdict in confined.grade(source, reference.tasks).items():
+        if not verdict.passed and free.grade_one(source, task).passed:
+            claim = f"{confined.place(task)}: the reference of {task} loses marks under confinement."
+            mend = (
+                "Students' code has no network, starts no programs, and reads only the files that they get."
+            )
+            yield Finding(claim, verdict.reason, mend)
+
+
 def prove_key(harness: Harness, workspace: Harness) -> Iterator[Finding]:
     """Grade the reference as a student's own run would: against the recorded key."""
     reference = workspace.reference

@@ -16,7 +16,7 @@ from grader.authoring.reference import Definition, Reference
 from grader.course.handout import public_files, topic_of
 from grader.course.layout import Course
 from grader.course.leaks import leaks
-from grader.execution.launch.server import Server
+from grader.execution.launch.server import Server, can_confine
 from grader.grading.judge import Judge
 from grader.model.errors import CourseError, FairmarkError
 from grader.model.settings import Settings
@@ -63,8 +63,10 @@ def audit_course(course: Course, topics: list[str], jobs: int | None = None) -> 
 def _proofs(reference: Reference, is_built: bool) -> Iterator[Callable[[Path, str], Report]]:
     yield partial(_whole_topic, is_built=is_built)
     yield from (partial(_under_seed, seed=seed) for seed in OTHER_SEEDS)
+    yield from [_confined] if can_confine() else []
     for part in survivors.mutated_parts(reference):
-        yield partial(_task_or_helper, part=part, is_built=is_built)
+        yield partial(_mutants, part=part)
+    yield from (partial(_task, name=name, is_built=is_built) for name in reference.tasks)
 
 
 def _begin_worker(references: dict[str, Reference]) -> None:
@@ -101,29 +103,41 @@ def _under_seed(root: Path, topic: str, seed: str) -> Report:
         return Report(topic, [Finding(str(error), f"Under the seed {seed!r}.", right_answers.FOR_EVERY_DRAW)])
 
 
-def _task_or_helper(root: Path, topic: str, part: Definition, is_built: bool) -> Report:
+def _confined(root: Path, topic: str) -> Report:
+    return Report(
+        topic, list(right_answers.prove_confined(_harness(root, topic, confined=True), _harness(root, topic)))
+    )
+
+
+def _mutants(root: Path, topic: str, part: Definition) -> Report:
+    return survivors.prove_mutants(_harness(root, topic), part)
+
+
+def _task(root: Path, topic: str, name: str, is_built: bool) -> Report:
     harness = _harness(root, topic)
-    report = survivors.prove_mutants(harness, part)
-    if part in harness.reference.tasks.values():
-        task = harness.spec.task(part.names[0])
-        report.tasks += 1
-        report.add(wrong_answers.prove_mistakes(harness, task))
-        if is_built:
-            report.findings += wrong_answers.prove_impostors(
-                harness, _harness(root, topic, hidden=False), task
-            )
+    task = harness.spec.task(name)
+    report = wrong_answers.prove_mistakes(harness, task)
+    report.tasks += 1
+    if is_built:
+        report.findings += wrong_answers.prove_impostors(harness, _harness(root, topic, hidden=False), task)
     return report
 
 
 @cache
-def _harness(root: Path, topic: str, hidden: bool = True, seed: str | None = None) -> Harness:
+def _harness(
+    root: Path, topic: str, hidden: bool = True, seed: str | None = None, confined: bool = False
+) -> Harness:
     return Harness(
-        Judge(Course(root), Settings(hidden=hidden, seed=seed, explains=False), server=_server(root)),
+        Judge(
+            Course(root),
+            Settings(hidden=hidden, confined=confined, seed=seed, explains=False),
+            server=_server(root, confined),
+        ),
         _references[topic],
     )
 
 
 @cache
-def _server(root: Path) -> Server:
+def _server(root: Path, confined: bool) -> Server:
     """Return the warm server that this process's judges share. It ends with the process."""
-    return Server.of(Course(root))
+    return Server.of(Course(root), confined=confined)

@@ -1,5 +1,6 @@
 """Finding the mutants that keep full marks, and weighing them against the author's list of equivalents."""
 
+import ast
 from collections.abc import Iterator
 
 from grader.authoring.audit.equivalents import Equivalent, entry_for, equivalents_file, read_equivalents
@@ -16,16 +17,41 @@ MUTANT_SECONDS = 0.15
 
 def mutated_parts(reference: Reference) -> dict[Definition, list[str]]:
     """Return each task and helper, with the tasks whose checks should catch its mutants."""
-    parts = {definition: [task] for task, definition in reference.tasks.items()}
-    for task in reference.tasks:
-        for definition in reference.closure([task]):
-            if definition not in reference.tasks.values():
+    outline = reference.outline
+    checked = [name for name, task in outline.tasks.items() if task.declared_by != "written"]
+    parts: dict[Definition, list[str]] = {}
+    for task in checked:
+        for definition in reference.answer_of(task):
+            parts.setdefault(definition, []).append(task)
+    # Provided code is not the student's to get wrong.
+    helpers = {
+        d for node, d in reference.statements.items() if d not in parts and _is_helper(reference, node)
+    }
+    for task in checked:
+        named = [name for definition in reference.answer_of(task) for name in definition.needs]
+        for definition in reference.closure([task, *named]):
+            if definition in helpers:
                 parts.setdefault(definition, []).append(task)
     return parts
 
 
+def _is_helper(reference: Reference, node: ast.stmt) -> bool:
+    outline = reference.outline
+    if not outline.provides:
+        return node not in outline.roles.declarations
+    return isinstance(node, ast.FunctionDef | ast.ClassDef) and not outline.handout.of(
+        range(node.lineno, node.lineno + 1)
+    )
+
+
+def _mutants(reference: Reference, part: Definition) -> list[Mutant]:
+    """Of a skeleton, only the marked lines are changed."""
+    marked = {line for line in reference.outline.answers if 0 <= line - part.line <= part.text.count("\n")}
+    return [mutant for mutant in mutants(part) if not marked or mutant.line in marked]
+
+
 def prove_mutants(harness: Harness, part: Definition) -> Report:
-    report, made = Report(harness.topic), mutants(part)
+    report, made = Report(harness.topic), _mutants(harness.reference, part)
     scales = {}
     for task in mutated_parts(harness.reference)[part] if made else []:
         control = harness.grade_one(compose(harness.reference, [task]), task, quick=True)
@@ -58,7 +84,9 @@ def prove_mutants(harness: Harness, part: Definition) -> Report:
 
 
 def stale_equivalents(harness: Harness) -> Iterator[Finding]:
-    made = [mutant for part in mutated_parts(harness.reference) for mutant in mutants(part)]
+    made = [
+        mutant for part in mutated_parts(harness.reference) for mutant in _mutants(harness.reference, part)
+    ]
     for entry in read_equivalents(harness.course, harness.topic):
         if not any(map(entry.covers, made)):
             claim = f"{entry.function} has no mutant that turns `{entry.before}` into `{entry.after}`."

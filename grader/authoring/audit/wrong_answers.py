@@ -8,7 +8,9 @@ from grader.authoring.audit import impostors
 from grader.authoring.audit.findings import Finding, Report
 from grader.authoring.audit.harness import Harness
 from grader.authoring.compose import compose
+from grader.authoring.worked_copy import wrong_choices
 from grader.checking.suite import wrong_solutions
+from grader.model.kinds import FILE, VALUE, kind
 from grader.model.topic import TaskSpec
 
 
@@ -28,10 +30,10 @@ def prove_uses(harness: Harness) -> Iterator[Finding]:
     """A student who builds on an earlier task, as the reference does, must not pay for one mistake twice."""
     reference = harness.reference
     for task in harness.spec.tasks:
-        named = reference.tasks[task.name].needs if task.kind != "value" else []
+        named = reference.tasks[task.name].needs if kind(task).is_called else []
         allowed = (task.name, *harness.spec.prerequisites(task.name))
         for name in named:
-            if name in reference.tasks and name not in allowed:
+            if name in reference.tasks and kind(harness.spec.task(name)).is_called and name not in allowed:
                 yield Finding(
                     f"{harness.place(task.name)}: {task.name} calls {name}, so one mistake would cost twice.",
                     mend=f'Add "{name}" to the uses=[...] of {task.name}.',
@@ -39,7 +41,7 @@ def prove_uses(harness: Harness) -> Iterator[Finding]:
 
 
 def prove_impostors(harness: Harness, workspace: Harness, task: TaskSpec) -> Iterator[Finding]:
-    if task.kind == "value":
+    if kind(task) in (VALUE, FILE):
         yield from _shown_value(harness, task)
     elif task.parameters or task.kind == "class":  # with nothing passed in, a constant is the right answer
         with tempfile.TemporaryDirectory(prefix="fairmark-audit-") as folder:
@@ -52,6 +54,11 @@ def prove_impostors(harness: Harness, workspace: Harness, task: TaskSpec) -> Ite
 def prove_mistakes(harness: Harness, task: TaskSpec) -> Report:
     report, reference = Report(harness.topic), harness.reference
     forms = [form for form in reference.wrong_forms if form.task == task.name]
+    for wrong in wrong_choices(reference, task.name):
+        report.mistakes += 1
+        if harness.grade_one(compose(reference, [task.name], {task.name: wrong}), task.name).passed:
+            claim = f"{harness.place(task.name)}: the wrong option `{wrong.text}` gets full marks."
+            report.findings.append(Finding(claim, mend="Give True to the right options only."))
     for known in task.mistakes:
         if sum(form.mistake == known.id for form in forms) != known.forms:
             claim = f"{harness.place(task.name)}: the mistake {known.id} of {task.name} cannot be tried."
