@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,6 +12,7 @@ import msgspec
 
 from grader.authoring.course_page import course_page
 from grader.authoring.giveaways import refuse_answer_text, refuse_free_points
+from grader.authoring.imports import differ_only_in_import_order
 from grader.authoring.lessons import notebook
 from grader.authoring.reference import Reference
 from grader.authoring.strays import strays
@@ -134,6 +135,7 @@ def _topic_files(
     spec = key.topic if key else judge().topic(topic).spec
     stub = Stub(reference, spec)
     handouts = {course.stub(topic): stub.module(), course.notebook(topic): notebook(course, spec, stub)}
+    handouts = {file: _unless_reordered(course, file, text) for file, text in handouts.items()}
     refuse_answer_text(reference, spec, handouts[course.notebook(topic)])
     files: dict[Path, str | None] = {
         **handouts,
@@ -150,6 +152,16 @@ def _topic_files(
         files[course.key_file(topic)] = _formatted(record_key(judge(), topic))
         refuse_free_points(judge(), reference, handouts)
     return spec, files
+
+
+def _unless_reordered(course: Course, file: Path, text: str) -> str:
+    """Earlier versions sorted the imports. A handout that students already have stays as it is."""
+    built = read_ledger(_ledger_file(course, file.stem)).files.get(course.relative(file))
+    if file.exists() and (built is None or not is_edited(file, built)):
+        with suppress(KeyError, TypeError, ValueError):
+            if differ_only_in_import_order(old := file.read_text("utf-8-sig"), text, file.suffix == ".ipynb"):
+                return old
+    return text
 
 
 def _lint_stamp(course: Course, topic: str) -> str:

@@ -1,12 +1,13 @@
-"""The import block of a generated file, merged and sorted as isort and ruff want it."""
+"""The import block of a generated file."""
 
 import ast
-import sys
+import json
+import re
 from collections.abc import Collection, Iterable
 
 from grader.authoring.reference import Import
 
-LINE_LENGTH = 110
+_IMPORT = re.compile(r"^(?:from (\S+) )?import (\([^)]*\)|.+)\n+", re.MULTILINE)
 
 
 def providing(imports: Iterable[Import], names: Collection[str]) -> list[Import]:
@@ -23,35 +24,30 @@ def providing(imports: Iterable[Import], names: Collection[str]) -> list[Import]
 
 
 def import_block(imports: Iterable[Import]) -> str:
-    lines: dict[tuple[int, bool, str], set[str]] = {}
+    """Write each import once, in the author's order. Python wants those from __future__ first."""
+    lines: dict[str, list[str]] = {"from __future__ import ": []}
     for statement in imports:
-        source = statement.module or "" if isinstance(statement, ast.ImportFrom) else None
-        for alias in statement.names:
-            module = source or alias.name
-            lines.setdefault((_section(module), source is not None, module), set()).add(ast.unparse(alias))
-    sections: dict[int, list[str]] = {}
-    for key in sorted(lines, key=lambda key: (*key[:2], key[2].lower())):
-        section, is_from, module = key
-        members = sorted(lines[key], key=_member_order)
-        written = _from_lines(module, members) if is_from else [f"import {member}" for member in members]
-        sections.setdefault(section, []).extend(written)
-    return "\n\n".join("\n".join(section) for section in sections.values())
+        for alias in map(ast.unparse, statement.names):
+            if isinstance(statement, ast.Import):
+                lines[f"import {alias}"] = [""]
+            else:
+                lines.setdefault(f"from {statement.module} import {'*' * (alias == '*')}", []).append(
+                    alias.strip("*")
+                )
+    return "\n".join(start + ", ".join(dict.fromkeys(names)) for start, names in lines.items() if names)
 
 
-def _section(module: str) -> int:
-    package = module.partition(".")[0]
-    return {"__future__": 0, "grader": 3}.get(package, 1 if package in sys.stdlib_module_names else 2)
+def differ_only_in_import_order(one: str, other: str, is_notebook: bool) -> bool:
+    def split(text: str) -> tuple[set[tuple[str, str]], str]:
+        if is_notebook:
+            saved = json.loads(text)
+            sources = ["".join(cell.pop("source")) for cell in saved["cells"]]
+            text = "\n# %%\n".join([*sources, json.dumps(saved)])
+        found = {
+            (module, name.strip("()\n "))
+            for module, names in _IMPORT.findall(text)
+            for name in names.split(",")
+        }
+        return {pair for pair in found if pair[1]}, _IMPORT.sub("", text)
 
-
-def _member_order(member: str) -> tuple[int, str]:
-    name = member.split()[0]
-    return (0 if name.isupper() and len(name) > 1 else 1 if name[0].isupper() else 2), member.lower()
-
-
-def _from_lines(module: str, members: list[str]) -> list[str]:
-    plain = [member for member in members if " as " not in member and member != "*"]
-    line = f"from {module} import {', '.join(plain)}"
-    if len(line) > LINE_LENGTH:
-        line = f"from {module} import (\n{''.join(f'    {member},{chr(10)}' for member in plain)})"
-    renamed = [f"from {module} import {member}" for member in members if member not in plain]
-    return ([line] if plain else []) + renamed
+    return split(one) == split(other)

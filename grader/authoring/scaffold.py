@@ -25,6 +25,7 @@ def new_course(folder: Path, topics: Collection[str] = tuple(STARTER_TOPICS)) ->
     for topic in topics:
         _write_topic(course, topic, TEMPLATES / STARTER_TOPICS[topic])
     course.datasets.mkdir()
+    course.exercises.mkdir(exist_ok=True)
     shutil.copyfile(starter / "example_plants.csv", course.datasets / "example_plants.csv")
     shutil.copyfile(starter / "course.toml", course.settings_file)
     shutil.copyfile(starter / "README.md", course.root / "README.md")

@@ -43,7 +43,12 @@ class Outline:
         self.answers = {line for block in self.blocks if block.is_answer for line in block.lines}
         self.roles = Roles(source, self.answers, self.provides)
         declared = sorted([*self.roles.definitions, *self.roles.declarations], key=lambda node: node.lineno)
-        self.tasks = {task.name: task for task in map(self._declared, declared)}
+        self.tasks: dict[str, TaskOutline] = {}
+        for task in map(self._declared, declared):
+            if self.tasks.setdefault(task.name, task) is not task:
+                advice = 'give this another name, as in value("sales", name="with_profit").'
+                advice = advice if task.node in self.roles.declarations else "give this another name."
+                raise source.error(task.line, f"the task `{task.name}` is defined again; {advice}")
         self.handout = Redaction(self.roles, self.blocks, {n for t in self.tasks.values() for n in t.names})
         for task in self.tasks.values():
             self._find_answer(task)

@@ -35,20 +35,8 @@ class Roles:
             and self.called(call)
         }
         self.mistakes = [node for node in self.body if self._is_mistake(node)]
-        for node in self.work:
-            for part in ast.walk(node) if provides else ():
-                if (
-                    isinstance(part, ast.Call)
-                    and part not in getattr(node, "decorator_list", ())
-                    and self.called(part)
-                ):
-                    raise source.error(
-                        part.lineno, "write this declaration at the left margin, not inside other code."
-                    )
-            if provides and any(
-                node.lineno in lines_of(o) or o.lineno in lines_of(node) for o in self.declarations
-            ):
-                raise source.error(node.lineno, "write the declaration on a line of its own.")
+        if provides:
+            self._refuse_misplaced_declarations()
 
     def called(self, node: ast.expr) -> str:
         """Return which of fairmark's functions this names or calls, or ""."""
@@ -102,7 +90,9 @@ class Roles:
 
         def may_be_theirs(node: ast.stmt) -> bool:
             is_beside = self.source.cell_at(node.lineno).number in cells
-            return not self.is_answer(node) and bool(writes(node) if is_beside else binds(node))
+            return not self.is_answer(node) and bool(
+                writes(node) if is_beside or _fills(node) else binds(node)
+            )
 
         theirs = [node for node in needed_by(own, rest) if node in rest and may_be_theirs(node)]
         shared = needed_by([node for node in rest if node not in theirs], rest)
@@ -112,6 +102,29 @@ class Roles:
     def work(self) -> list[ast.stmt]:
         """What a student with full marks has: provided code and answers."""
         return [node for node in self.body if node not in self.grading]
+
+    def _refuse_misplaced_declarations(self) -> None:
+        error = self.source.error
+        for node in self.work:
+            calls = (part for part in ast.walk(node) if isinstance(part, ast.Call))
+            for call in calls:
+                if self.called(call) and call not in getattr(node, "decorator_list", ()):
+                    raise error(
+                        call.lineno, "write this declaration at the left margin, not inside other code."
+                    )
+            if any(node.lineno in lines_of(o) or o.lineno in lines_of(node) for o in self.declarations):
+                raise error(node.lineno, "write the declaration on a line of its own.")
+        for call in self.declarations.values():
+            secret = [
+                *call.args[1:],
+                *(k.value for k in call.keywords if k.arg in ("options", "answer", "rubric")),
+            ]
+            for name in (part.id for part in secret if isinstance(part, ast.Name)):
+                if any(name in binds(node) and not self.is_answer(node) for node in self.work):
+                    advice = "Use it only in the declaration."
+                    raise error(
+                        call.lineno, f"students would get `{name}`, because other code uses it. {advice}"
+                    )
 
     def _is_mistake(self, node: ast.stmt) -> bool:
         if isinstance(node, ast.Expr | ast.Assign):  # as in fit.mistake("...")(lambda: 0)
@@ -123,3 +136,14 @@ class Roles:
             )
         roles = [decorator_role(d, self.source.tree)[0] for d in getattr(node, "decorator_list", ())]
         return bool({"mistake", "variant", "expects"}.intersection(roles))
+
+
+def _fills(node: ast.stmt) -> bool:
+    """Say whether a statement puts something into a collection. `table.head()` only shows one."""
+    return any(
+        isinstance(part, ast.Subscript)
+        and isinstance(part.ctx, ast.Store)
+        or isinstance(part, ast.Attribute)
+        and part.attr in ("append", "extend", "insert", "add", "update")
+        for part in ast.walk(node)
+    )

@@ -222,3 +222,13 @@ def test_a_file_that_can_be_no_topic(starter, name):
 def test_a_new_course_needs_an_empty_folder(starter):
     with pytest.raises(InputError, match="is not empty"):
         new_course(starter.root)
+
+
+def test_handouts_stay_when_only_the_order_of_imports_differs(starter, edit):
+    before = starter.stub(TOPIC).read_bytes(), starter.notebook(TOPIC).read_bytes()
+    both = '"import numpy as np", "from grader import load_dataset"'
+    edit(starter.reference(TOPIC), both, '"from grader import load_dataset", "import numpy as np"')
+    assert states(starter) == {"exercises/keys/first_steps.json": "written"}
+    assert (starter.stub(TOPIC).read_bytes(), starter.notebook(TOPIC).read_bytes()) == before
+    edit(starter.reference(TOPIC), '"import numpy as np"]', '"import math"]')
+    assert states(starter)["exercises/first_steps.py"] == "written"

@@ -61,10 +61,9 @@ def best_k():
 '''
 STUB = '''"""Größen"""
 
+import numpy as np
 import math
 from collections.abc import Sequence
-
-import numpy as np
 import pandas as pd
 
 Row = Sequence[float]
