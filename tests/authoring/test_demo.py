@@ -11,7 +11,10 @@ def test_a_demo_outside_a_course_grades_a_varied_class(tmp_path, grade_in):
     results = [json.loads(file.read_bytes()) for file in sorted(out.glob("students/*/results.json"))]
     tasks = [task for result in results for task in result["tasks"]]
     assert len(results) == 12
-    assert results[0]["score"] == results[0]["max_score"] == 5
+    assert {(task["kind"] == "written", task["status"]) for task in results[0]["tasks"]} == {
+        (False, "passed"),
+        (True, "unmarked"),
+    }
     assert {task["status"] for task in tasks} >= {"passed", "failed", "missing", "error"}
     assert len({task["mistake"]["id"] for task in tasks if task["mistake"]}) >= 3
     files = list(out.glob("submissions/*/*"))

@@ -6,6 +6,8 @@ import sys
 import pytest
 from installs import environment
 
+from grader.authoring.scaffold import new_course
+
 RIGHT = """
 import numpy as np
 from grader import load_dataset
@@ -40,9 +42,10 @@ def grade():
 
 @pytest.fixture(scope="session")
 def starter(tmp_path_factory, grade):
-    """The starter course, worth 5 points, and a workspace released from it."""
+    """The starter course's module, worth 5 points, and a workspace released from it."""
     folder = tmp_path_factory.mktemp("starter")
-    grade("new", "course", cwd=folder)
+    new_course(folder / "course", ["first_steps"])
+    grade("build", cwd=folder / "course")
     grade("release", folder / "workspace", cwd=folder / "course")
     return folder
 

@@ -53,7 +53,10 @@ def _mutants(reference: Reference, part: Definition) -> list[Mutant]:
 def prove_mutants(harness: Harness, part: Definition) -> Report:
     report, made = Report(harness.topic), _mutants(harness.reference, part)
     scales = {}
-    for task in mutated_parts(harness.reference)[part] if made else []:
+    tasks = mutated_parts(harness.reference)[part] if made else []
+    if not any(_has_own_checks(harness, task) for task in tasks):
+        return report
+    for task in tasks:
         control = harness.grade_one(compose(harness.reference, [task]), task, quick=True)
         if not control.passed:
             return report  # that is a finding of its own, and every mutant would seem caught
@@ -91,6 +94,13 @@ def stale_equivalents(harness: Harness) -> Iterator[Finding]:
         if not any(map(entry.covers, made)):
             claim = f"{entry.function} has no mutant that turns `{entry.before}` into `{entry.after}`."
             yield Finding(f"{_list_name(harness)}: {claim}", mend="The code has changed; remove the entry.")
+
+
+def _has_own_checks(harness: Harness, task: str) -> bool:
+    """A default check compares the whole answer, so a mutant that passes it has the right answer."""
+    checks = harness.judge.topic(harness.topic).suite.functions(task)
+    is_default = (hasattr(check.cases[0].item.function, "default_of") for check in checks)
+    return not all(is_default)
 
 
 def _catch(harness: Harness, mutant: Mutant, scales: dict[str, float]) -> Verdict | None:
