@@ -28,7 +28,7 @@ def generated(course, topic, count):
     yield from (file.read_text("utf-8") for file in course.alternatives(topic))
 
 
-@pytest.mark.parametrize("topic", ["trees", "models", "binning", "splitting", "linear_regression"])
+@pytest.mark.parametrize("topic", ["trees", "models", "binning", "knn", "linear_regression"])
 def test_replay_agrees_with_pytest(small_course, topic):
     course = small_course if topic in small_course.topics else BUNDLED
     works = [submission({f"{topic}.py": code}) for code in generated(course, topic, 6)]
