@@ -76,7 +76,7 @@ def _test(task: TaskSpec, claim: str, title: str, run: Callable[[Any], object]) 
 
 def _has_form(task: TaskSpec, answer: Any, form: str) -> None:
     for (name, part), wanted in zip(named_parts(task, answer).items(), form.split("\n"), strict=True):
-        if wanted not in forms(part):
+        if wanted not in forms(part)[: 1 if task.file else None]:  # a file has no index to hold labels
             raise CaseFailed(f"{name} should be {wanted}, but it is {forms(part)[0]}.")
 
 

@@ -91,17 +91,21 @@ def gradescope(out: Path, folder: Path, topics: list[str], minutes: float, memor
       grade gradescope homework.zip --topics metrics,decision_trees
     """
     from grader.course.layout import Course
+    from grader.model.kinds import kind
     from grader.platforms.gradescope.package import write_autograder
     from grader.platforms.gradescope.settings import GradescopeOptions
 
     course = Course.find(folder, with_solutions=True)
     topics = course.select(topics) or course.topics
     write_autograder(course, GradescopeOptions(topics, minutes, memory), out)
-    points = sum(task.required_points for topic in topics for task in course.key(topic).topic.tasks)
+    tasks = {f"{topic}.{task.name}": task for topic in topics for task in course.key(topic).topic.tasks}
+    points = sum(task.required_points for task in tasks.values() if not kind(task).by_person)
     _list([out])
     click.echo(
         f"Upload it as the autograder of an assignment worth {points:g} points. It holds the solutions."
     )
+    if by_person := [f"{id} ({task.points:g} points)" for id, task in tasks.items() if kind(task).by_person]:
+        click.echo(f"Turn on manual grading there, and add a question for each of: {', '.join(by_person)}.")
 
 
 @click.command(short_help="Write the autograder bundle for Classroom 50.")

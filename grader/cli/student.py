@@ -73,9 +73,15 @@ def check(
         write_atomically(junit, junit_xml(result))
     if os.environ.get("GITHUB_ACTIONS") == "true":
         _tell_github(result)
-    if pass_mark is None or result.score is None:
-        sys.exit(result.exit_status)
-    sys.exit(0 if round(100 * result.score - pass_mark * result.max_score, 6) >= 0 else 1)
+    sys.exit(result.exit_status if pass_mark is None else _status_from(pass_mark, result))
+
+
+def _status_from(pass_mark: float, result: "Result") -> int:
+    """An answer that waits for a person counts neither in the score nor in the maximum."""
+    marked = result.of("", [task for task in result.tasks if task.status != "unmarked"], [])
+    if marked.score is None:
+        return result.exit_status
+    return 0 if round(100 * marked.score - pass_mark * marked.max_score, 6) >= 0 else 1
 
 
 def _tell_github(result: "Result") -> None:

@@ -13,7 +13,7 @@ from grader.grading.evaluate import Attempts, full_marks, run_hidden, run_visibl
 from grader.grading.explain import Explainer
 from grader.grading.extract import Extraction, extract
 from grader.grading.file_notes import absence, file_notes, unread_files
-from grader.grading.score import faulty, score, unrun
+from grader.grading.score import faulty, form_note, score, unrun
 from grader.grading.second_pass import follow_through, retry_own_code
 from grader.grading.topic import Topic
 from grader.intake.matching import Sources
@@ -168,4 +168,4 @@ def _grade_topic(
     if on_task:
         for each in records:
             on_task(each.result.tasks[0])
-    return [file_notes(topic.name, extraction, attempts, sources), *records]
+    return [file_notes(topic.name, extraction, attempts, sources), form_note(topic, records), *records]

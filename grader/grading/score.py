@@ -46,6 +46,19 @@ def faulty(topic: Topic, task: TaskSpec) -> Graded:
     return Graded(Result.of("", [result], []), attention=[fault])
 
 
+def form_note(topic: Topic, records: list[Graded]) -> Graded:
+    """At home, a default check passes a wrong value too, and the student must not be misled by that."""
+    passed = [task.name for each in records for task in each.result.tasks if task.status == "passed"]
+    names = [
+        f"`{name}`"
+        for name in passed
+        if not topic.settings.hidden and name in topic.suite.checks.with_default
+        if not topic.spec.task(name).practice
+    ]
+    message = f"Only the form of {', '.join(names)} is checked here. Marking shows whether it is right."
+    return Graded(Result.of("", [], [Note(message)] if names else []))
+
+
 def score(topic: Topic, attempt: Attempt, attempts: Attempts) -> Graded:
     """Return the record of this one task."""
     own, extracted, task = attempt.run, attempt.candidate.extracted, attempt.candidate.task

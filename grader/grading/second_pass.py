@@ -94,6 +94,8 @@ def follow_through(topic: Topic, attempts: Attempts, wanted: list[str], time_sca
 
 def _is_cleared(attempt: Attempt) -> bool:
     """Tell whether it is right, at its own place, once the reference stands in above it."""
+    if attempt.candidate.task.file:
+        return False  # code that reads the file does not show what the file was made from
     return bool(attempt.followed and attempt.followed.is_exact() and not attempt.followed_at_end)
 
 

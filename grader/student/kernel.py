@@ -2,6 +2,7 @@
 
 import sys
 from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -32,21 +33,30 @@ class CellHistory:
 
     def follow(self, shell: Any) -> None:
         """Listen to an IPython shell from now on. Nothing that it shows is changed."""
-        shell.events.register("pre_run_cell", lambda info: self.cells.append(RunCell(info.raw_cell or "")))
+        shell.events.register("pre_run_cell", self._begin)
         self.cells.append(RunCell(""))
-        write, format = sys.stdout.write, shell.display_formatter.format
-
-        def heard(text: str) -> int:
-            if len(self.cells[-1].printed) < limits.REPLY_BYTES // 8:
-                self.cells[-1].printed += text
-            return write(text)
+        format = shell.display_formatter.format
 
         def seen(shown: Any, *args: Any, **kwargs: Any) -> Any:
             if type(shown).__module__ == "matplotlib.figure":
                 self.cells[-1].figures.append(shown)
             return format(shown, *args, **kwargs)
 
-        vars(sys.stdout)["write"], shell.display_formatter.format = heard, seen
+        shell.display_formatter.format = seen
+
+    def _begin(self, info: Any) -> None:
+        self.cells.append(RunCell(info.raw_cell or ""))
+        write = sys.stdout.write
+
+        def heard(text: str) -> int:
+            if len(self.cells[-1].printed) < limits.REPLY_BYTES // 8:
+                self.cells[-1].printed += text
+            return write(text)
+
+        # IPython 9 puts its own `write` in place for each cell, and older versions keep ours.
+        if getattr(write, "__code__", None) is not heard.__code__:
+            with suppress(AttributeError):
+                sys.stdout.write = heard  # type: ignore[method-assign, assignment]
 
     def of(self, task: str) -> list[RunCell]:
         """Return the cell that has the task's heading, with those run after it up to the next check."""

@@ -61,7 +61,9 @@ def _result(answer: Any, topic: str | None, namespace: dict[str, Any]) -> Result
     result = _judge(course, homes[name]).grade(submission, [homes[name]], only, extract=extract).result
     if is_saved and result.tasks[0].status == "missing":
         result.tasks[0].reason = "The saved notebook has no answer yet. If you have written one, save it."
-    result.notes = []  # they concern files
+    result.notes = [
+        note for note in result.notes if not (note.place or note.serious)
+    ]  # the others concern files
     return result
 
 

@@ -95,10 +95,15 @@ class Watcher:
         self.practice.server.keep_spare()
 
     def watch_files(self, stop: threading.Event, watching: threading.Event) -> None:
+        tasks = (task for topic in self.topics for task in self.course.key(topic).topic.tasks)
+        asked = {Path(task.file).name for task in tasks if task.file}
+
         def matters(_: watchfiles.Change, path: str) -> bool:
             file = Path(path)
             is_hidden = file.name.startswith(".") or file.parent.name == ".ipynb_checkpoints"
-            return not is_hidden and bool(code_suffix(path) or file.parent.name == "keys")
+            return not is_hidden and bool(
+                code_suffix(path) or file.parent.name == "keys" or file.name in asked
+            )
 
         folders = {self.course.exercises, *(t.file.resolve().parent for t in self.practice.targets if t.file)}
         for changes in watchfiles.watch(

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import re
 
 import msgspec
 import pytest
@@ -12,6 +13,7 @@ from homework import FILES, RIGHT, filled, saved
 from grader.execution.programs import StudentProgram
 from grader.grading.judge import Judge
 from grader.model.settings import Settings
+from grader.platforms.gradescope.results import results
 
 WRONG_SLOPE = "slope = np.var(x, ddof=1) / np.cov(x, y)[0, 1]"
 WAITING = {"discussion": "unmarked", "trend": "unmarked"}
@@ -252,3 +254,25 @@ def test_a_loop_earns_nothing_where_it_is_ruled_out(judge, name, answer):
     assert list(lost(graded)) == [name]
     assert task(graded, name).score == 0
     assert "without loops" in task(graded, name).reason
+
+
+def test_gradescope_shows_nothing_of_a_choice_before_publication(judge):
+    def shown_at_once(**answers):
+        tasks = {each.id: each for each in grade(judge, **answers).result.tasks}
+        tests = results(dict.fromkeys(tasks, 0), tasks, [], 0)["tests"]
+        return [test for test in tests if test["visibility"] == "visible"], tests
+
+    visible, tests = shown_at_once(discussion="")
+    assert shown_at_once(discussion="", metric='metric = "A"', slope=WRONG_SLOPE)[0] == visible
+    assert sum(test.get("max_score", 0) for test in tests) == 19  # without the tasks that a person marks
+
+
+def test_a_hidden_check_in_the_source_is_mended_without_a_build(tmp_path):
+    course = make_course(tmp_path, FILES)
+    source = course.reference("sales")
+    source.write_text(source.read_text("utf-8").replace("error < 2", "error < 0"), "utf-8")
+    with Judge(course, Settings(hidden=True)) as judge:
+        assert re.match(
+            r"solutions/sales.ipynb, cell \d+, line 7: test_is_close fails",
+            judge.topic("sales").fault("predictions"),
+        )

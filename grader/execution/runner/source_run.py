@@ -67,7 +67,11 @@ class SourceRun:
                     raise self._located(error, node) from None
 
     def _run(self, node: ast.stmt, task: TaskOutline | None) -> None:
-        if task and (call := self.outline.roles.declarations.get(node)):
+        roles = self.outline.roles
+        if not task and (node in roles.declarations or node in roles.definitions):
+            advice = 'give it another name, as in value("sales", name="second_step")'
+            raise CourseError(f"this task is defined again below; {advice}.")
+        if task and (call := roles.declarations.get(node)):
             self._declare(task, call)
             return
         self._evaluate(node)
@@ -78,7 +82,7 @@ class SourceRun:
             self._add(task, declaration)
         elif (name := getattr(node, "name", "")) in self.declared and self.declared[name].reference:
             raise CourseError(f"the task `{name}` is defined again; give this another name.")
-        elif node in self.outline.roles.mistakes:
+        elif node in roles.mistakes:
             self._try_mistakes()
 
     def _declare(self, task: TaskOutline, call: ast.Call) -> None:

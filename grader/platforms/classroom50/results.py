@@ -35,8 +35,8 @@ def identity(environment: Mapping[str, str]) -> dict[str, str]:
 
 
 def scores(result: Result) -> dict[str, Any]:
-    # The format has no blank score, so a task that waits for a person is in neither sum.
-    tests = [_test(task) for task in result.tasks if task.status != "unmarked"]
+    # The format has no blank score, so a task that a person marks is in neither sum.
+    tests = [_test(task) for task in result.tasks if task.status != "unmarked" and task.kind != "written"]
     # Nor has it a score above a maximum, so bonus points can only make up for lost ones.
     spare = round(sum(task.score or 0 for task in result.tasks if task.bonus) * UNITS_PER_POINT)
     for test in tests:

@@ -45,8 +45,10 @@ def results(
 def _tests(task: TaskResult) -> list[Json]:
     """Split a task into what its student sees at once and what they see after publication."""
     shown = task_text(task, hidden=False)
-    if task.score is None:  # it waits for a person, whose points come from a question of Gradescope's own
-        return [{"name": task.id, "output": shown, "visibility": "visible"}]
+    if task.score is None or task.kind == "written":
+        # A person marks it, and its points come from a question of Gradescope's own.
+        said = "An answer was found." if task.status == "unmarked" else "No answer was found."
+        return [{"name": task.id, "output": f"{said} A person marks this task.", "visibility": "visible"}]
     if not task.hidden_checks:
         return [_test(task.id, task.status == "passed", task.score, task.required_points, shown)]
     score, maximum = sum(c.score for c in task.checks), sum(c.max_score for c in task.checks)

@@ -15,6 +15,7 @@ from grader.grading.judge import Judge
 from grader.intake.archive import read_submission
 from grader.model import limits
 from grader.model.errors import FairmarkError
+from grader.model.kinds import kind
 from grader.model.results import Note, TaskResult
 from grader.model.settings import Settings
 from grader.platforms.gradescope.results import results
@@ -73,7 +74,9 @@ class ResultsFile:
 
 def grade(root: Path, course: Course, settings: GradescopeOptions) -> None:
     specs = [course.key(topic).topic for topic in settings.topics]
-    points = {f"{spec.name}.{task.name}": task.required_points for spec in specs for task in spec.tasks}
+    points = {
+        f"{s.name}.{t.name}": 0 if kind(t).by_person else t.required_points for s in specs for t in s.tasks
+    }
     file = ResultsFile(root / "results" / "results.json", points)
     deadline = threading.Timer(settings.minutes * 60 * _SHARE_OF_THE_TIME, file.stop)
     deadline.start()
