@@ -56,7 +56,7 @@ class CellHistory:
         # IPython 9 puts its own `write` in place for each cell, and older versions keep ours.
         if getattr(write, "__code__", None) is not heard.__code__:
             with suppress(AttributeError):
-                sys.stdout.write = heard  # type: ignore[method-assign, assignment]
+                sys.stdout.write = heard  # type: ignore[method-assign]
 
     def of(self, task: str) -> list[RunCell]:
         """Return the cell that has the task's heading, with those run after it up to the next check."""
