@@ -212,3 +212,30 @@ def test_lucky(median, rng):
     text = "\n".join(map(str, report.findings))
     assert "exercises/keys/first_steps.json is out of date" in text
     assert "Under the seed 'audit-1'" in text
+
+
+def test_a_dataclass_has_no_false_findings(starter, grade_in):
+    starter.reference("boxes").write_text(
+        '''from dataclasses import dataclass
+from grader import task, visible
+
+@task
+@dataclass
+class Box:
+    """A box."""
+    side: float
+
+    def area(self):
+        return self.side**2
+
+@visible
+def test_small(Box):
+    Box(3).area.matches_reference()
+
+def test_large(Box):
+    Box(70).area.matches_reference()
+''',
+        encoding="utf-8",
+    )
+    assert grade_in(starter.root, "build", "boxes").returncode == 0
+    assert "No findings." in grade_in(starter.root, "audit", "boxes", "--jobs", "1").stdout

@@ -14,10 +14,11 @@ from grader.authoring.reference import Definition, Reference
 FIRST_ANSWER = "first-answer"
 _CALL_FILE = """\
 import hashlib, pathlib, pickle
+inputs = (args, kwargs) if args or kwargs else getattr(locals().get("self"), "__dict__", None)
 try:
-    call = pickle.dumps(({name!r}, args, kwargs))
+    call = pickle.dumps(({name!r}, inputs))
 except Exception:
-    call = repr(({name!r}, args, kwargs)).encode()
+    call = repr(({name!r}, inputs)).encode()
 seen = pathlib.Path({folder!r}, hashlib.sha256(call).hexdigest())
 """
 _SPY = (

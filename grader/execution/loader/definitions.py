@@ -17,6 +17,14 @@ def progress(node: ast.stmt) -> Completion:
     if not isinstance(node, ast.FunctionDef | ast.ClassDef):
         return "real"
     body = node.body[ast.get_docstring(node, clean=False) is not None :]
+    methods = [part for part in body if not isinstance(part, ast.AnnAssign)]
+    if isinstance(node, ast.ClassDef) and node.decorator_list and methods and methods != body:
+        # The stub of a dataclass has its fields.
+        return (
+            "stub"
+            if all(isinstance(m, ast.FunctionDef) and progress(m) == "stub" for m in methods)
+            else "real"
+        )
     first = body[0] if body else ast.Pass()
     if not isinstance(first, ast.Raise | ast.Pass | ast.Expr | ast.FunctionDef):
         return "real"
