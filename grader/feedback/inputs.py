@@ -55,3 +55,12 @@ def size_of(arguments: Arguments) -> int:
     """Count what a student has to read: cells, and the letters of a long text."""
     cells = [cell for value in arguments.values() for cell in cells_of(value)]
     return sum(1 + len(cell) // 8 if isinstance(cell, str) else 1 for cell in cells)
+
+
+def is_regrouping(groups: Any, whole: Any) -> bool:
+    """Tell whether `groups` share out the items of `whole`, as the children of a node do."""
+    if not is_collection(groups) or not is_collection(whole) or len(cells := cells_of(groups)) != len(whole):
+        return False
+    return all(map(is_collection, rows_of(groups))) and sorted(map(repr, cells)) == sorted(
+        map(repr, rows_of(whole))
+    )

@@ -12,7 +12,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grader.checking.values import is_missing, is_pandas, kind_of
-from grader.feedback.inputs import Arguments, cells_of, columns_of, has_fields, is_collection, rows_of
+from grader.feedback.inputs import (
+    Arguments,
+    cells_of,
+    columns_of,
+    has_fields,
+    is_collection,
+    is_regrouping,
+    rows_of,
+)
 
 _LARGE = 700  # e to this power is near the largest float
 
@@ -190,6 +198,11 @@ def _beside(name: str, value: Any, other: str, collection: Any) -> Facts:
         labels = {cell for cell in cells_of(value) if isinstance(cell, str | int)}
         is_alike = set(map(type, labels)) <= set(map(type, cells))
         yield labels.difference(cells), Trait(f"{name} has a value that {other} lacks", "unseen" * is_alike)
+        yield (
+            labels.intersection(cells),
+            Trait(f"{name} shares a value with {other}", "", isinstance(value, set)),
+        )
+        yield not is_regrouping(value, collection), Trait(f"{name} is no regrouping of {other}")
         yield not is_alike and cells, Trait(f"{name} holds another type than {other}")
         return
     if is_pandas(collection, "DataFrame") and isinstance(value, str):

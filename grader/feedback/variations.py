@@ -2,13 +2,22 @@
 
 import math
 from collections.abc import Callable
+from itertools import permutations
 from random import Random
 from typing import Any
 
 import numpy as np
 
 from grader.checking.values import is_pandas, is_sequence
-from grader.feedback.inputs import Arguments, cells_of, columns_of, has_fields, is_collection, rows_of
+from grader.feedback.inputs import (
+    Arguments,
+    cells_of,
+    columns_of,
+    has_fields,
+    is_collection,
+    is_regrouping,
+    rows_of,
+)
 
 _ROWS = (0, 1, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 8, 12)
 Change = Callable[[list[Any]], list[Any]]
@@ -61,6 +70,15 @@ def tweaked(arguments: Arguments, others: list[Arguments], luck: Random) -> Argu
             value, lambda cells: _tweak(cells, Random(seed)), luck if luck.random() < 0.7 else None
         )
     }
+
+
+def realigned(arguments: Arguments, original: Arguments) -> Arguments:
+    """Where one argument held the items of another's groups, make it do so again."""
+    for (name, groups), (other, whole) in permutations(original.items(), 2):
+        if type(whole) in (list, np.ndarray) and is_regrouping(groups, whole):
+            cells = cells_of(arguments[name])
+            return arguments | {other: cells if type(whole) is list else np.array(cells)}
+    return arguments
 
 
 def _taken(value: Any, picks: Picks, named: list[Any], luck: Random) -> Any:

@@ -158,7 +158,8 @@ class Study:
         if not (calls := self._repeats(trial, visible, lines)):
             return None
         tried: dict[Probe, CallRun] = {}
-        for pool in (self.probes.varied, None):
+        is_findable = self.probes.compares or any(call.answer.reply.fault for call in self.last_calls)
+        for pool in (self.probes.varied, None) if is_findable else ():
             for probe in self.probes.drawn if pool is None else pool:
                 if self.is_known and self._choose(tried):
                     break

@@ -26,15 +26,15 @@ from grader.execution import wire
 from grader.execution.protocol import Reply, Request
 from grader.feedback.inputs import Arguments, cells_of, size_of
 from grader.feedback.traits import Trait, traits
-from grader.feedback.variations import shrunk, tweaked
+from grader.feedback.variations import realigned, shrunk, tweaked
 from grader.model.topic import TaskSpec
 
 RightAnswers = Callable[[Request], Iterator[Reply]]  # the reference's first
 
 _ATTEMPTS = 400
 _MOST_PROBES = 48
-_COSTLY = 4096  # calls of Python functions in one run of the reference
-_MOST_COSTLY_PROBES = 16
+_LEAST_PROBES = 3
+_CALLS = 2**18  # of Python functions, by the reference on all the probes
 _MOST_CELLS = 50
 _MOST_BYTES = 400_000  # of an input that is looked into
 
@@ -129,9 +129,18 @@ class Probes:
 
     def packed(self) -> bytes:
         """Return probes for the key. Nothing about the hidden cases goes into them."""
-        probes = self._made(self._known(hidden=False), self._known(hidden=False))
+        visible = self._known(hidden=False)
+        probes = (
+            self._made(visible, visible) if any(each.request.mode == "compare" for each in visible) else []
+        )
         pairs = [(probe.input.request, probe.expected and probe.expected.reply) for probe in probes]
         return zlib.compress(msgspec.msgpack.encode(pairs), 9) if pairs else b""
+
+    @cached_property
+    def compares(self) -> bool:
+        """Tell whether a probe can fail otherwise than by a crash."""
+        known = self._known(hidden=False) + self._known(hidden=True)
+        return any(each.request.mode == "compare" for each in known)
 
     def is_hidden(self, probe: Probe) -> bool:
         return probe.input.text in self._hidden_texts
@@ -181,19 +190,20 @@ class Probes:
         scripts = [self.suite.scripts[case] for case in self._cases(hidden=False)]
         may_lack = any(_lacks_a_value(call.answer) for script in scripts for call in script.calls)
         probes: list[Probe] = []
-        most = _MOST_PROBES
-        for candidate in _most_varied(_candidates(compared or seeds, allowed)):
-            if len(probes) == most:
+        most = 0
+        for tried, candidate in enumerate(_most_varied(_candidates(compared or seeds, allowed))):
+            if tried >= 2 * (most or _MOST_PROBES // 2) or most and len(probes) == most:
                 break
             replies = self._right(candidate.request)
             reply = next(replies)
-            expected = Answer(recordable(candidate.request, reply)) if compared else None
             if reply.fault or not may_lack and _lacks_a_value(Answer(reply)):
                 continue
+            if not most:
+                calls = cost(next(self._right(candidate.request)))
+                most = min(max(_CALLS // calls, _LEAST_PROBES), _MOST_PROBES)
+            expected = Answer(recordable(candidate.request, reply)) if compared else None
             if not any(judged(candidate.request, other, expected).is_wrong for other in replies):
                 probes.append(Probe(candidate, expected))
-                if len(probes) == 1 and cost(next(self._right(candidate.request))) >= _COSTLY:
-                    most = _MOST_COSTLY_PROBES
         return sorted(probes, key=lambda probe: (probe.input.size, len(probe.input.text)))
 
 
@@ -213,14 +223,14 @@ def judged(request: Request, reply: Reply, expected: Answer | None) -> CallRun:
 def _candidates(seeds: list[Input], allowed: set[Trait]) -> list[Input]:
     luck, found = Random(0), dict[bytes | None, Input | None]()
     given = [seed.arguments for seed in seeds]
-    for attempt in range(_ATTEMPTS):
+    for attempt in range(_ATTEMPTS // (3 if any(hasattr(v, "iloc") for v in given[0].values()) else 1)):
         seed = seeds[attempt % len(seeds)]
         # A change may make no sense for an argument, and then there is one candidate less.
         with suppress(Exception), np.errstate(all="ignore"):
             arguments = shrunk(seed.arguments, luck)
             for _ in range(luck.choice((0, 1, 1, 2, 2, 3))):
                 arguments = tweaked(arguments, given, luck)
-            new = seed.holding(arguments)
+            new = seed.holding(realigned(arguments, seed.arguments))
             if new.request.arguments not in found and new.size <= _MOST_CELLS:
                 is_fit = all(trait in allowed for trait in new.traits if trait.is_risky) and new.is_whole
                 found[new.request.arguments] = new if is_fit else None

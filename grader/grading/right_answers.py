@@ -27,6 +27,7 @@ class RightAnswers:
         seconds = self.topic.spec.task(request.task).seconds
         call = Call(request, 0, seconds, most_lines=_MOST_LINES)
         yield self._reference.call(call, Allowance(seconds, limits.IDLE_SECONDS))
+        call = Call(request, 0, seconds)
         for candidate in (each for extraction in self._alternatives for each in extraction.candidates):
             if candidate.task.name == request.task and candidate.extracted.state == "ready":
                 yield candidate.program.call(call, Allowance(seconds, limits.IDLE_SECONDS))
@@ -37,7 +38,7 @@ class RightAnswers:
         tasks = [task for task in topic.spec.tasks if task.kind == "function" and not task.plot]
         for file in topic.course.alternatives(topic.name)[:_MOST_ALTERNATIVES]:
             submission = Submission("", {f"{topic.name}{file.suffix}": file.read_bytes()})
-            self._opened.append(extract(topic, tasks, submission, Sources(submission, [topic.name]), True))
+            self._opened.append(extract(topic, tasks, submission, Sources(submission, [topic.name]), False))
         return self._opened
 
     def close(self) -> None:
