@@ -202,6 +202,7 @@ def _beside(name: str, value: Any, other: str, collection: Any) -> Facts:
             labels.intersection(cells),
             Trait(f"{name} shares a value with {other}", "", isinstance(value, set)),
         )
+        yield len(cells_of(value)) != len(collection), Trait(f"{name} has another size than {other}")
         yield not is_regrouping(value, collection), Trait(f"{name} is no regrouping of {other}")
         yield not is_alike and cells, Trait(f"{name} holds another type than {other}")
         return

@@ -32,7 +32,7 @@ class Trial:
         reply = self._ask(Call(request, probe.seed, seconds, most_lines=most_lines, edit=edit))
         return judged(request, reply, probe.expected)
 
-    def passes(self, edit: int, *, hidden: bool) -> bool:
+    def passes(self, edit: int, *, hidden: bool, most_lines: int = 0) -> bool:
         """Run the visible or the hidden cases, those that failed first."""
         failed = [run.case for run in self.run.failed()]
         cases = [case for check in self.run.checks if check.hidden == hidden for case in check.cases]
@@ -41,9 +41,7 @@ class Trial:
 
             def ask(request: Request, seed: int = case.seed) -> Reply:
                 own = edit if request.task == self.run.task.name else 0
-                # Counting lines is slow, and an edit that gets this far has ended on every small input.
-                lines = 0 if hidden else MANY_LINES
-                return self._ask(Call(request, call_seed(seed, request), seconds, most_lines=lines, edit=own))
+                return self._ask(Call(request, call_seed(seed, request), seconds, most_lines=most_lines, edit=own))
 
             if self.run.suite.run(case, ask).error:
                 return False
@@ -52,7 +50,9 @@ class Trial:
     def repair(self, tried: dict[Probe, CallRun], calls: int) -> tuple[int, Slip] | None:
         """Find the first edit that passes every probe and every visible case. One run takes `calls`."""
         probes = sorted(tried, key=lambda probe: not tried[probe].is_wrong)
-        for edit in range(1, 1 + min(_MOST_EDITS, max(_LEAST_EDITS, _CALLS_FOR_EDITS // calls))):
+        # Without probes to sift them, every edit meets the checks, which are larger and slower.
+        most, case_lines = (_MOST_EDITS, MANY_LINES) if probes else (_MOST_EDITS // 3, MANY_LINES // 10)
+        for edit in range(1, 1 + min(most, max(_LEAST_EDITS, _CALLS_FOR_EDITS // calls))):
             self.slip = None
             for probe in probes:
                 reply = tried[probe].answer.reply
@@ -60,7 +60,7 @@ class Trial:
                     probes.insert(0, probes.pop(probes.index(probe)))  # it may well refute the next edit too
                     break
             else:
-                if self.passes(edit, hidden=False) and self.slip and self.slip.kind in SLIPS:
+                if self.passes(edit, hidden=False, most_lines=case_lines) and self.slip and self.slip.kind in SLIPS:
                     return edit, self.slip
             if not self.slip or self.stops > _MOST_STOPS:
                 break

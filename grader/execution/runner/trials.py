@@ -6,6 +6,7 @@ import sys
 import tokenize
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from copy import deepcopy
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
@@ -63,7 +64,10 @@ class Edits:
         found: list[tuple[int, FunctionType, Repair]] = []
         self._function = inspect.unwrap(answer) if callable(answer) else answer
         functions = _with_helpers(self._function, sources)
-        if not any(_ACTS_OUTSIDE.intersection(_names(each.__code__)) for each in functions):
+        names = {name for each in functions for name in _names(each.__code__)}
+        named = {name: value for each in functions[:1] for name, value in each.__globals__.items() if name in names}
+        self._data = {n: value for n, value in named.items() if not (callable(value) or inspect.ismodule(value))}
+        if not names & _ACTS_OUTSIDE and sum(map(sys.getsizeof, self._data.values())) < _MOST_BYTES:
             for function in functions:
                 with suppress(SyntaxError, tokenize.TokenError, RecursionError, IndexError):
                     found += [(n, function, repair) for n, repair in enumerate(self._repairs(function))]
@@ -90,7 +94,7 @@ class Edits:
 
     def edited(self, number: int) -> Any:
         changed, (_, _, edit) = self._edits[number - 1]
-        namespace = dict(self._function.__globals__)
+        namespace = self._function.__globals__ | deepcopy(self._data)  # in a notebook, the data lives on
         for function, snippet in self._texts.items():
             text = snippet.edited([edit] if function is changed else [])
             if text not in self._compiled:
