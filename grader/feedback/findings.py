@@ -10,6 +10,11 @@ from grader.model.results import Code, CodeLine, Failure, Mistake, Place
 from grader.model.slips import SLIPS
 
 Symptom = tuple[str, str]  # how a call went wrong, and its exception; empty if it did not
+KEEPS_STATE = Mistake(
+    "keeps_state",
+    "Your function is right the first time, and wrong when it is called again with the same input. "
+    "It keeps something between calls, such as a global variable or a list that is a default argument.",
+)
 _EVIDENT = ("name", "not_called", "brackets", "item_or_list")  # from the crash that they cause
 _RETURN = re.compile(r"return\b")
 

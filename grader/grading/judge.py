@@ -10,7 +10,7 @@ from grader.course.layout import Course
 from grader.execution.launch.server import Server
 from grader.grading.by_person import waiting
 from grader.grading.evaluate import Attempts, full_marks, run_hidden, run_visible
-from grader.grading.explain import Explainer
+from grader.grading.explain.explainer import Explainer
 from grader.grading.extract import Extraction, extract
 from grader.grading.file_notes import absence, file_notes, unread_files
 from grader.grading.score import faulty, form_note, score, unrun

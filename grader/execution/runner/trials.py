@@ -65,8 +65,12 @@ class Edits:
         self._function = inspect.unwrap(answer) if callable(answer) else answer
         functions = _with_helpers(self._function, sources)
         names = {name for each in functions for name in _names(each.__code__)}
-        named = {name: value for each in functions[:1] for name, value in each.__globals__.items() if name in names}
-        self._data = {n: value for n, value in named.items() if not (callable(value) or inspect.ismodule(value))}
+        named = {
+            name: value for each in functions[:1] for name, value in each.__globals__.items() if name in names
+        }
+        self._data = {
+            n: value for n, value in named.items() if not (callable(value) or inspect.ismodule(value))
+        }
         if not names & _ACTS_OUTSIDE and sum(map(sys.getsizeof, self._data.values())) < _MOST_BYTES:
             for function in functions:
                 with suppress(SyntaxError, tokenize.TokenError, RecursionError, IndexError):

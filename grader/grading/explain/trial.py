@@ -5,8 +5,8 @@ from grader.checking.oracle import call_seed
 from grader.checking.task_run import TaskRun
 from grader.execution.launch.session import Allowance
 from grader.execution.protocol import Call, Reply, Request, Slip
+from grader.grading.explain.probes import Probe, judged
 from grader.grading.extract import Answering
-from grader.grading.probes import Probe, judged
 from grader.model import limits
 from grader.model.slips import SLIPS
 
@@ -41,7 +41,9 @@ class Trial:
 
             def ask(request: Request, seed: int = case.seed) -> Reply:
                 own = edit if request.task == self.run.task.name else 0
-                return self._ask(Call(request, call_seed(seed, request), seconds, most_lines=most_lines, edit=own))
+                return self._ask(
+                    Call(request, call_seed(seed, request), seconds, most_lines=most_lines, edit=own)
+                )
 
             if self.run.suite.run(case, ask).error:
                 return False
@@ -60,7 +62,11 @@ class Trial:
                     probes.insert(0, probes.pop(probes.index(probe)))  # it may well refute the next edit too
                     break
             else:
-                if self.passes(edit, hidden=False, most_lines=case_lines) and self.slip and self.slip.kind in SLIPS:
+                if (
+                    self.passes(edit, hidden=False, most_lines=case_lines)
+                    and self.slip
+                    and self.slip.kind in SLIPS
+                ):
                     return edit, self.slip
             if not self.slip or self.stops > _MOST_STOPS:
                 break

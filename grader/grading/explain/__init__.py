@@ -1,0 +1,1 @@
+"""Explain: once the marks are settled, runs each wrong function again to find out why it is wrong."""
