@@ -131,4 +131,4 @@ def _relative(file: Path | None, output: Output) -> str | None:
     if file is None:
         return None
     file = file.resolve()
-    return os.path.relpath(file, output.root) if file.anchor == output.root.anchor else str(file)
+    return Path(os.path.relpath(file, output.root) if file.anchor == output.root.anchor else file).as_posix()

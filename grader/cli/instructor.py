@@ -34,12 +34,16 @@ _PATH = click.Path(path_type=Path)
 @click.option("--regrade", is_flag=True, help="Run everyone's code again, though nothing has changed.")
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
 @click.option("--no-sandbox", is_flag=True, help="Run student code unconfined, with your own rights.")
+@click.option(
+    "--container", is_flag=True, help="Grade in Docker or Podman [default: where code cannot be confined]."
+)
 def batch(
     topics: tuple[str, ...],
     no_topics: bool,
     no_roster: bool,
     no_policy: bool,
     no_sandbox: bool,
+    container: bool,
     **options: Any,
 ) -> None:
     """Grade a class against the visible and hidden checks.
@@ -60,7 +64,23 @@ def batch(
     if topics and no_topics:
         raise click.UsageError("Give --topics or --no-topics, not both.")
     chosen = ",".join(topics) if topics or no_topics else None
+    if container and (no_sandbox or options["scheduler"]):
+        raise click.UsageError("--container cannot go with --no-sandbox or --scheduler.")
+    if not (no_sandbox or options["scheduler"]):
+        from grader.execution.confinement import confinement_problem
+
+        if (problem := confinement_problem()) or container:
+            sys.exit(_run_contained(problem or "You gave --container.", chosen, **options))
     sys.exit(run_batch(topics=chosen, sandbox=not no_sandbox, **options).exit_status)
+
+
+def _run_contained(problem: str, topics: str | None, out: Path, **options: Any) -> int:
+    from grader.classroom.inputs import Options
+    from grader.classroom.output.folder import Output
+    from grader.platforms.contained_batch import run_contained
+
+    names = None if topics is None else [name.strip() for name in topics.split(",") if name.strip()]
+    return run_contained(Options(topics=names, sandbox=True, **options), Output(out), problem)
 
 
 def run_batch(submissions: Path | str, out: Path | str, **options: Any) -> "Batch":

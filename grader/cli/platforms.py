@@ -130,12 +130,12 @@ def classroom50(out: Path, folder: Path, topics: list[str], force: bool) -> None
     click.echo("Commit these files to your classroom50 repository. Its scores count hundredths of a point.")
 
 
-@click.command(short_help="Prepare a Docker image for grading on macOS or Windows.")
+@click.command(short_help="Write the files of the Docker image, to build it by hand.")
 @_course_option
 def container(folder: Path) -> None:
     """Write the folder from which Docker builds an image of this fairmark.
 
-    Student code can be confined only on Linux, so on macOS and Windows a class is graded in a container.
+    On macOS and Windows, `grade batch` builds and runs this image by itself. Use this command to change it.
 
     \b
     Example:
@@ -143,12 +143,16 @@ def container(folder: Path) -> None:
       docker build -t fairmark .fairmark/container
     """
     from grader.course.layout import Course
-    from grader.execution.confinement import DOCKER_COMMANDS
     from grader.platforms.container import write_container
 
     course = Course.find(folder)
     _list([write_container(course)])
-    click.echo(f"In {course.root}, with the submissions inside it, run:\n{DOCKER_COMMANDS}")
+    click.echo(
+        f"In {course.root}, with the submissions inside it, run:\n"
+        "  docker build -t fairmark .fairmark/container\n"
+        '  docker run --rm --network none -v "${PWD}:/private/course" fairmark '
+        "batch submissions --out results"
+    )
 
 
 def _list(paths: list[Path]) -> None:

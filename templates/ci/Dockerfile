@@ -1,12 +1,13 @@
-# An image for grading on macOS and Windows, where student code cannot be confined.
+# An image for grading on macOS and Windows, where student code cannot be confined. `grade batch` builds
+# and runs it by itself. By hand, it builds from a checkout of fairmark, or from what `grade container` writes:
 #   docker run --rm --network none -v "${PWD}:/private/course" fairmark batch submissions --out results
-# It builds from a checkout of fairmark, and from the folder that `grade container` writes.
-FROM python:3.12-slim
+ARG BASE=python:3.12-slim
+FROM $BASE
 
 COPY . /source
 RUN cd /source \
- && mkdir -p exercises && touch requirements.txt exercises/requirements.txt \
- && pip install --no-cache-dir -r requirements.txt -r exercises/requirements.txt \
+ && mkdir -p exercises && touch requirements.txt exercises/requirements.txt versions.txt \
+ && pip install --no-cache-dir -r requirements.txt -r exercises/requirements.txt -c versions.txt \
       "$(ls ./*.whl 2>/dev/null || echo .)" \
  && rm -r /source
 

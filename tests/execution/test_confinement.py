@@ -335,7 +335,7 @@ def test_without_landlock_a_secret_made_after_the_probe_is_closed(root):
 def test_an_ordinary_user_without_landlock_is_sent_to_a_container(root):
     message = run(root, "answer(refusal())", fallback=True, ordinary=True)
     assert "no Landlock" in message
-    assert "docker run" in message
+    assert "grade batch --container" in message
 
 
 def test_a_link_from_the_data_sets_to_a_solution_is_refused(root):

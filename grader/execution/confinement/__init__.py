@@ -13,28 +13,30 @@ from grader.execution.confinement.detours import Detours
 from grader.execution.confinement.editable import EditableLibraries
 from grader.model.errors import InputError
 
-DOCKER_COMMANDS = (
-    "  docker build -t fairmark .fairmark/container\n"
-    '  docker run --rm --network none -v "${PWD}:/private/course" fairmark batch submissions --out results'
-)
 CONTAINER_ADVICE = (
-    "Grade in a container instead. In the course's folder, with the submissions inside it, run:\n"
-    f"  grade container\n{DOCKER_COMMANDS}\n"
+    "Grade in a container instead: `grade batch --container` uses Docker or Podman. "
     "If you trust every submission, add --no-sandbox instead."
 )
 
 
-def refuse_unconfinable() -> None:
-    """Raise InputError, saying what to do, if nothing on this system can confine student code."""
+def confinement_problem() -> str:
+    """Say why nothing on this system can confine student code, if that is so."""
     if sys.platform != "linux":
         cause = "it is not Linux"
     elif not seccomp.available():
         cause = "it has no seccomp filters for 64-bit x86 or Arm"
     elif not landlock.version() and not users.spare_ids():
         cause = "its kernel has no Landlock, and without that it takes root"
+    elif "FAIRMARK_PORTABLE" in os.environ:
+        cause = "FAIRMARK_PORTABLE is set"
     else:
-        return
-    raise InputError(f"Student code cannot be confined on this system: {cause}. {CONTAINER_ADVICE}")
+        return ""
+    return f"Student code cannot be confined on this system: {cause}."
+
+
+def refuse_unconfinable() -> None:
+    if problem := confinement_problem():
+        raise InputError(f"{problem} {CONTAINER_ADVICE}")
 
 
 class Confinement:

@@ -13,7 +13,6 @@ from grader.course.layout import Course
 from grader.execution.launch.launchers import Forker, Spawner
 from grader.execution.launch.process import Process
 from grader.model import limits
-from grader.model.errors import InputError
 
 
 class Server:
@@ -29,7 +28,10 @@ class Server:
         self.confined, self.memory_bytes = confined, memory_bytes
         self.portable = portable or _must_spawn()
         if confined:
-            _refuse_unconfinable(self.portable)
+            from grader.execution.confinement import refuse_unconfinable
+
+            refuse_unconfinable()
+            assert not self.portable, "only forked runners are confined"
         self.folder = Path(tempfile.mkdtemp(prefix="fairmark-")).resolve()
         self.folder.chmod(0o711)  # a runner with a user of its own must reach its scratch folder
         self.preloaded: list[str] = []
@@ -87,16 +89,6 @@ def can_confine() -> bool:
 
 def _must_spawn() -> bool:
     return sys.platform != "linux" or "FAIRMARK_PORTABLE" in os.environ
-
-
-def _refuse_unconfinable(portable: bool) -> None:
-    from grader.execution.confinement import CONTAINER_ADVICE, refuse_unconfinable
-
-    refuse_unconfinable()
-    if portable:
-        raise InputError(
-            f"Student code cannot be confined while FAIRMARK_PORTABLE is set. {CONTAINER_ADVICE}"
-        )
 
 
 def _shut_down(launcher: Forker | Spawner, folder: Path) -> None:
