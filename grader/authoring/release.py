@@ -15,18 +15,22 @@ from grader.student.workspace import read_release
 
 def release(course: Course, target: Path, topics: list[str]) -> Handout:
     """Write `topics` to a folder or a .zip. An earlier release there is replaced; nothing else is."""
-    place = target.resolve()
-    own = (course.exercises, course.datasets, course.solutions)
-    if course.root.is_relative_to(place) or any(place.is_relative_to(folder) for folder in own):
-        raise InputError(
-            f"{target} is part of the course, or holds it; name a new folder, such as `release`."
-        )
+    refuse_own_folder(course, target)
     made = current_handout(course, topics)
     if target.suffix.lower() == ".zip":
         _write_zip(made, target)
     else:
         _write_folder(made, target)
     return made
+
+
+def refuse_own_folder(course: Course, target: Path) -> None:
+    place = target.resolve()
+    own = (course.exercises, course.datasets, course.solutions)
+    if course.root.is_relative_to(place) or any(place.is_relative_to(folder) for folder in own):
+        raise InputError(
+            f"{target} is part of the course, or holds it; name a new folder, such as `release`."
+        )
 
 
 def current_handout(course: Course, topics: list[str]) -> Handout:

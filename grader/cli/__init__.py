@@ -15,6 +15,7 @@ COMMANDS = {
     "update": "workspace",
     "hint": "student",
     "watch": "student",
+    "hand-in": "hand_in",
     "batch": "instructor",
     "similar": "similar",
     "demo": "demo",
@@ -35,7 +36,8 @@ class Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        command: click.Command = getattr(import_module(f"grader.cli.{COMMANDS[cmd_name]}"), cmd_name)
+        module = import_module(f"grader.cli.{COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name.replace("-", "_"))
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

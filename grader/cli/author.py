@@ -100,22 +100,30 @@ def audit(topics: tuple[str, ...], jobs: int | None) -> None:
 
 
 @click.command()
-@click.argument("target", metavar="DIR_OR_ZIP", type=click.Path(path_type=Path))
+@click.argument("target", metavar="DIR | ZIP | NOTEBOOK", type=click.Path(path_type=Path))
 @click.option("--topics", metavar="A,B", default="", help="The topics to hand out.  [default: all]")
 def release(target: Path, topics: str) -> None:
     """Make the workspace to hand out, as a folder or a zip.
 
+    A name that ends in .ipynb makes one topic's notebook, which needs no workspace and works on Colab.
     To hand out a fix, release again: students run `grade update` on it and keep their work.
 
     \b
     Example:
       grade release week1.zip --topics first_steps
+      grade release first_steps.ipynb
     """
     from grader.authoring.release import release as write_release
 
     course = _course()
-    made = write_release(course, target, course.select(topics.replace(",", " ").split()) or course.topics)
-    click.echo(f"Released {', '.join(made.manifest.topics)} to {target}.")
+    chosen = course.select(topics.replace(",", " ").split())
+    if target.suffix.lower() == ".ipynb":
+        from grader.platforms.standalone import write_standalone
+
+        chosen = [write_standalone(course, target, chosen)]
+    else:
+        chosen = write_release(course, target, chosen or course.topics).manifest.topics
+    click.echo(f"Released {', '.join(chosen)} to {target}.")
 
 
 def _course() -> "Course":

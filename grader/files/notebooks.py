@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from grader.files.disk import digest
+from grader.files.set_up_cell import without_set_up
 from grader.model import limits
 
 _KINDS = re.compile(r"\.(py|ipynb)(?:\.(?:txt|json|py|ipynb))?$", re.IGNORECASE)
@@ -97,4 +98,4 @@ def _cell(saved: dict[str, Any], number: int) -> Cell:
 
 
 def _text(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return without_set_up(text.replace("\r\n", "\n").replace("\r", "\n"))

@@ -32,7 +32,7 @@ def context_files(course: Course) -> Files:
         "Dockerfile": render("ci/Dockerfile"),
         wheel.NAME: wheel.build_wheel(with_courses=True),
         requirements.FILE: requirements.course_requirements(course)
-        + requirements.reference_libraries(course),
+        + requirements.reference_libraries(course, course.topics),
         "versions.txt": requirements.pinned_versions(),
     }
 

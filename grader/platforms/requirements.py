@@ -21,20 +21,20 @@ def course_requirements(course: Course) -> bytes:
     return b"\n".join(content.removeprefix(b"\xef\xbb\xbf") for content in contents)
 
 
-def reference_libraries(course: Course) -> bytes:
+def reference_libraries(course: Course, names: list[str]) -> bytes:
     """Name the further libraries that the solutions import, in case requirements.txt does not."""
-    topics = [key.topic for key in map(course.recorded_key, course.topics) if key]
+    topics = [key.topic for key in map(course.recorded_key, names) if key]
     modules = {
         name.partition(".")[0] for t in topics for name in t.libraries_of({task.name for task in t.tasks})
     }
     providers = packages_distributions()
-    names = {name for module in modules for name in providers.get(module, ())} - {
+    found = {name for module in modules for name in providers.get(module, ())} - {
         "fairmark",
         *_NUMERIC_LIBRARIES,
     }
     # One that was installed from a folder or a URL is on no index, where its name may be a stranger's.
     return "".join(
-        f"\n{n}" for n in sorted(names) if not distribution(n).read_text("direct_url.json")
+        f"\n{n}" for n in sorted(found) if not distribution(n).read_text("direct_url.json")
     ).encode()
 
 

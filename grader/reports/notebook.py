@@ -12,6 +12,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup, escape
 
+from grader.files.set_up_cell import without_set_up
 from grader.reports.highlight import coloured
 from grader.reports.markup import cleaned, markdown
 from grader.reports.pages import render
@@ -47,7 +48,7 @@ def _contained(show: Callable[[Any], Markup], part: Any) -> Markup:
 
 
 def _cell(cell: dict[str, Any]) -> Markup:
-    source = _joined(cell.get("source"))
+    source = without_set_up(_joined(cell.get("source"))).rstrip("\n")
     if cell.get("cell_type") == "markdown":
         pictures = {name: _picture(data) for name, data in (cell.get("attachments") or {}).items()}
         return Markup('<article class="markdown">{}</article>').format(markdown(source, pictures))

@@ -1,5 +1,6 @@
 """Checks a function from inside a notebook."""
 
+import os
 import sys
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from grader.course.layout import Course
 from grader.execution.launch.server import Server
 from grader.files.disk import BUNDLED
 from grader.grading.judge import Judge
+from grader.intake.archive import file_entry, submission_of
 from grader.intake.workspace import workspace_submission
 from grader.model.errors import FairmarkError, InputError, unknown
 from grader.model.kinds import kind
@@ -17,6 +19,7 @@ from grader.model.settings import Settings
 from grader.model.submission import Submission
 from grader.student.kernel import CellHistory
 from grader.student.live import extract_live
+from grader.student.lone_notebook import NOTEBOOK_FOLDER_VARIABLE, WORKSPACE_VARIABLE
 
 _judges: dict[tuple[Path, str], tuple[float, Judge]] = {}
 _history = CellHistory()
@@ -32,13 +35,14 @@ def check(answer: Any, topic: str | None = None) -> None:
     """
     namespace = sys._getframe(1).f_globals
     try:
-        _display(_result(answer, topic or namespace.get("TOPIC"), namespace))
+        if result := _result(answer, topic or namespace.get("TOPIC"), namespace):
+            _display(result)
     except FairmarkError as error:
         print(error, file=sys.stderr)
 
 
-def _result(answer: Any, topic: str | None, namespace: dict[str, Any]) -> Result:
-    course = _course()
+def _result(answer: Any, topic: str | None, namespace: dict[str, Any]) -> Result | None:
+    course = _course(topic)
     topics = course.select([topic]) if topic else course.topics
     homes = {task.name: name for name in reversed(topics) for task in course.key(name).topic.tasks}
     aliases = [name for name in homes if namespace.get(name) is answer]
@@ -55,11 +59,14 @@ def _result(answer: Any, topic: str | None, namespace: dict[str, Any]) -> Result
     task = course.key(homes[name]).topic.task(name)
     # A kernel knows nothing of Markdown cells, so those are read from the saved notebook.
     is_saved = kind(task).is_prose(task)
-    submission = workspace_submission(course) if is_saved else Submission("you", {})
+    submission = _saved_work(course) if is_saved else Submission("you", {})
     extract = partial(extract_live, namespace, answers, _history)
     only = {f"{homes[name]}.{name}"}
     result = _judge(course, homes[name]).grade(submission, [homes[name]], only, extract=extract).result
     if is_saved and result.tasks[0].status == "missing":
+        if not submission.files:  # as on Colab, which keeps the notebook on another machine
+            print("A person marks this answer. It cannot be read from here: see that you have written one.")
+            return None
         result.tasks[0].reason = "The saved notebook has no answer yet. If you have written one, save it."
     result.notes = [
         note for note in result.notes if not (note.place or note.serious)
@@ -67,11 +74,25 @@ def _result(answer: Any, topic: str | None, namespace: dict[str, Any]) -> Result
     return result
 
 
-def _course() -> Course:
+def _course(topic: str | None) -> Course:
     try:
-        return Course.find(Path.cwd())
+        return Course.find(Path(os.environ.get(WORKSPACE_VARIABLE, ".")))
     except InputError:
-        return Course(BUNDLED)  # a lesson opened on its own, as on a hosted notebook service
+        bundled = Course(BUNDLED)  # one of its lessons may have been opened on its own
+    if topic in bundled.topics or bundled.topics and not topic:
+        return bundled
+    raise InputError(
+        f"The checks are not here: {Path.cwd()} is not in a workspace. If this notebook has a set-up cell at "
+        "the top, run it. Otherwise open the notebook inside your workspace, or ask your instructor for a "
+        "notebook that stands alone."
+    )
+
+
+def _saved_work(course: Course) -> Submission:
+    if WORKSPACE_VARIABLE not in os.environ:
+        return workspace_submission(course)
+    notebooks = Path(os.environ.get(NOTEBOOK_FOLDER_VARIABLE, ".")).glob("*.ipynb")
+    return submission_of("you", (file_entry(file, file.name) for file in notebooks))
 
 
 def _judge(course: Course, topic: str) -> Judge:

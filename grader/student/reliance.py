@@ -57,7 +57,7 @@ def reliance_notes(
     local |= {part for file in submission.files for part in file.split("/")}
     declared = {name.partition(".")[0] for name in topic.libraries_of({task.name for task in topic.tasks})}
     used_words = set(re.findall(r"\w+", used))
-    for library, names in _imports(own).items():
+    for library, names in imports(own).items():
         if library in sys.stdlib_module_names or library in _EVERYWHERE | local | declared:
             continue
         if (has_values or names & used_words) and _is_extra(course, library):
@@ -74,7 +74,7 @@ def reliance_notes(
         )
 
 
-def _imports(code: str) -> dict[str, set[str]]:
+def imports(code: str) -> dict[str, set[str]]:
     """Return each library that the code imports, with the names under which it is known there."""
     found: dict[str, set[str]] = {}
     for source, listed in _IMPORT.findall(code):
