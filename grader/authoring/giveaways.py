@@ -51,7 +51,7 @@ def refuse_free_points(judge: "Judge", reference: Reference, handouts: dict[Path
     if not reference.outline.provides:
         return
     for task in judge.topic(reference.topic).spec.tasks:
-        if not kind(task).is_called and not task.printed and task.visible_share < 1:
+        if not kind(task).is_called and task.visible_share < 1:
             _refuse_shown_value(judge, reference, task)
     for file, text in handouts.items():
         graded = judge.grade(Submission("handout", {file.name: text.encode()}), [reference.topic])
@@ -97,7 +97,9 @@ def _refuse_shown_value(judge: "Judge", reference: Reference, task: TaskSpec) ->
 
 
 def _numbers(value: Any) -> Iterator[float]:
-    """Yield the value if it is a number, or the numbers of a few named variables."""
+    """Yield the value if it is a number, the numbers of a few named variables, or a text's only number."""
+    if isinstance(value, str) and len(found := re.findall(r"\d+(?:\.\d+)?", value)) == 1:
+        yield float(found[0])
     for part in value.values() if isinstance(value, dict) and len(value) <= 5 else [value]:
         part = part.item() if getattr(part, "shape", None) == () else part
         yield from [part] if isinstance(part, int | float) and abs(part) < 1e300 else []

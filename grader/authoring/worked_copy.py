@@ -53,6 +53,7 @@ def _options(reference: Reference, task: str) -> dict[str, bool]:
     """Return the letters of a choice, and whether each is right. Empty if its options are computed."""
     options = _argument(reference, reference.outline.tasks[task], "options")
     values = options.values if isinstance(options, ast.Dict) else []
+    values = values if all(isinstance(value, ast.Constant | ast.JoinedStr) for value in values) else []
     return {
         letter: ast.unparse(value) == "True" for letter, value in zip(ascii_uppercase, values, strict=False)
     }
@@ -90,8 +91,7 @@ class _Copy:
         wrong, name = self.mistakes.get(task.name), f"task-{task.name}"
         cells = []
         if task.declared_by == "choice":
-            right = [letter for letter, is_right in _options(self.reference, task.name).items() if is_right]
-            code = wrong.text if wrong else f"{task.name} = {(right[0] if len(right) == 1 else right)!r}"
+            code = wrong.text if wrong else self._right_choice(task)
             cells.append(HandoutCell("code", f"{_heading(task)}\n{code}", name))
         elif task.declared_by == "written" and not task.given:
             given = _argument(self.reference, task, "answer")
@@ -105,6 +105,20 @@ class _Copy:
                 )
             )
         return [*cells, HandoutCell("code", f'check("{task.name}")', f"check-{task.name}", ANSWER_END)]
+
+    def _right_choice(self, task: TaskOutline) -> str:
+        if right := [letter for letter, is_right in _options(self.reference, task.name).items() if is_right]:
+            return f"{task.name} = {(right[0] if len(right) == 1 else right)!r}"
+        # The options are computed, so the copy computes them too.
+        options = ast.unparse(_argument(self.reference, task, "options") or ast.Dict([], []))
+        code = f"{task.name} = [chr(65 + n) for n, v in enumerate(({options}).values()) if v is True]"
+        own = Definition((task.name,), code, task.line)
+        return "\n".join(self._text(part, self._computed) for part in (*self._helpers([task.node]), own))
+
+    def _helpers(self, nodes: list[ast.stmt]) -> list[Definition]:
+        """Return the code that `nodes` need, and that students do not have."""
+        hidden = [node for node in self.roles.grading if node not in self.roles.declarations]
+        return [self.reference.statements[node] for node in needed_by(nodes, hidden) if node not in nodes]
 
     def _is_replaced(self, node: ast.stmt) -> bool:
         """A wrong plot or printout takes the place of the right one. A wrong value just overwrites it."""
@@ -122,11 +136,9 @@ class _Copy:
     def _wrong(self, wrong: Definition, renames: Mapping[str, str]) -> list[str]:
         """Return a wrong solution, after the helpers that only mistakes use."""
         own = [node for node, definition in self.reference.statements.items() if definition == wrong]
-        hidden = [node for node in self.roles.grading if node not in self.roles.declarations]
-        helpers = [self.reference.statements[node] for node in needed_by(own, hidden) if node not in own]
         right = {old: new for old, new in renames.items() if new.startswith("_base_")}
         return [
-            *(self._text(helper, self._computed | right) for helper in helpers),
+            *(self._text(helper, self._computed | right) for helper in self._helpers(own)),
             self._text(wrong, {**self._computed, **renames}),
         ]
 

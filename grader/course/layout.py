@@ -68,7 +68,10 @@ class Course:
         return not (self.exercises / "keys").is_dir() and bool(self.source_notebooks())
 
     def source_notebooks(self) -> list[Path]:
-        return [file for file in self.solutions.glob("[!._]*.ipynb") if _DECLARES.search(file.read_bytes())]
+        saved = {file: file.read_bytes() for file in self.solutions.glob("[!._]*.ipynb")}
+        return [
+            f for f, text in saved.items() if _DECLARES.search(text) and re.search(b"grader|SOLUTION", text)
+        ]
 
     @cached_property
     def settings(self) -> CourseFile:

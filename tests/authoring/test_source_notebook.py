@@ -199,6 +199,10 @@ def test_running_the_source_changes_nothing(course):
             "cell 2, line 1: students would get the answer",
         ),
         (["md:It is about\n8,555.", TOTAL], "cell 2, line 2: 8,555 is the hidden value of total"),
+        (
+            ["md:It is 0.667.", 'print(2 / 3) # SOLUTION\nvalue(printed=True, name="p")'],
+            "0.667 is the hidden value",
+        ),
         ([TOTAL, "assert total == 8555"], "cell 3, line 1: 8555 is the hidden value"),
         ([TOTAL, "def test_total(total):\n    total == 3"], "cell 3, line 2: test_total works out a verdict"),
         (
@@ -219,6 +223,15 @@ def test_the_build_refuses(course, cells, message):
     save(course.solutions / "hw.ipynb", *cells)
     assert re.search(message, problems(course))
     assert not course.notebook("hw").exists()
+
+
+def test_a_handout_that_earns_points_is_refused(course):
+    save(
+        course.solutions / "hw.ipynb",
+        'open("a.txt", "w").write("done")',
+        "from grader import file\nfile('a.txt')",
+    )
+    assert re.search("cell 3, line 2: the untouched hw.(py|ipynb) earns 1", problems(course))
 
 
 def test_attachments_go_out_only_with_their_text(course):
@@ -248,7 +261,10 @@ def test_a_copy_of_the_source_is_not_released(course):
 
 
 def test_a_scratch_notebook_is_no_topic(course):
-    nbformat.write(v4.new_notebook(cells=[v4.new_code_cell("1 + 1")]), course.solutions / "Untitled.ipynb")
+    nbformat.write(
+        v4.new_notebook(cells=[v4.new_code_cell("from random import choice\nx = choice([1])")]),
+        course.solutions / "Untitled.ipynb",
+    )
     assert course.topics == ["first_homework"]
 
 
@@ -305,3 +321,13 @@ def test_the_audit_finds_a_gap_in_a_notebook(course, grade_in, edit):
     assert problems(course) == ""
     found = grade_in(course.root, "audit", "--jobs", "1").stdout
     assert "first_homework.ipynb, cell 7, line 4: this mutant of spread keeps full marks" in found
+
+
+def test_the_audit_answers_a_choice_whose_options_are_computed(course, grade_in):
+    save(
+        course.solutions / "hw.ipynb",
+        TOTAL,
+        'LIMIT = 9\nchoice("big", {"No": total < LIMIT, "Yes": total > LIMIT})',
+    )
+    assert problems(course) == ""
+    assert "No findings." in grade_in(course.root, "audit", "hw", "--jobs", "1").stdout
