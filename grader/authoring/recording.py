@@ -1,16 +1,23 @@
 """Records the answer key that lets a workspace judge and diagnose without the solutions."""
 
+import ast
+import re
+
 import msgspec
 
 from grader.checking.case_run import CallRun
 from grader.checking.oracle import recordable
 from grader.checking.suite import Suite, wrong_solutions
 from grader.course.key_sources import key_sources
+from grader.course.layout import Course
+from grader.course.outline import Outline
 from grader.course.source import Source
 from grader.grading.judge import Judge
 from grader.model.errors import CourseError
 from grader.model.kinds import kind
 from grader.model.topic import KEY_FORMAT, Key, MarkingGuide, TaskSpec
+
+_FILE_USE = re.compile(r"(\w+)\('(?:\./)?([\w .-]+\.\w+)'(, (?:mode=)?'[wax])?")
 
 
 def record_key(judge: Judge, name: str) -> Key:
@@ -20,6 +27,7 @@ def record_key(judge: Judge, name: str) -> Key:
     def error(what: str, message: str) -> CourseError:
         return Source(judge.course.reference(name)).error(judge.topic(name).lines[what], message)
 
+    _refuse_private_files(judge.course, name)
     for task in suite.topic.tasks:
         functions = suite.functions(task.name)
         if kind(task).is_called and all(function.hidden or function.is_picture for function in functions):
@@ -54,6 +62,18 @@ def record_key(judge: Judge, name: str) -> Key:
     key = Key(KEY_FORMAT, suite.topic, sources, hidden_checks, answers, seconds, plain=plain, probes=probes)
     key.forms, key.guides = _forms(suite), _practice_guides(suite)
     return key
+
+
+def _refuse_private_files(course: Course, topic: str) -> None:
+    """The reference can read a file beside its source, but students do not get that file."""
+    outline, mentioned = Outline(Source(course.reference(topic))), set()
+    for node in outline.roles.work if outline.provides else ():
+        for function, name, mode in _FILE_USE.findall(ast.unparse(node)):
+            is_read = name not in mentioned and re.match("read|load|genfromtxt|open", function) and not mode
+            if is_read and (course.solutions / name).is_file() and not (course.exercises / name).exists():
+                message = f"students would not have solutions/{name}; copy it to exercises/{name}."
+                raise outline.source.error(node.lineno, message)
+            mentioned.add(name)
 
 
 def _forms(suite: Suite) -> dict[str, str]:

@@ -7,7 +7,6 @@ import numpy as np
 
 from grader.checking import rows as table_rows
 from grader.checking.closeness import Tolerance, close, is_close
-from grader.checking.forms import plotted
 from grader.checking.show import both, text
 from grader.checking.values import (
     NUMBERS,
@@ -21,6 +20,7 @@ from grader.checking.values import (
     kind_of,
     numeric,
 )
+from grader.execution.plot_data import plotted
 from grader.execution.wire import is_sparse
 from grader.model.figure import Figure
 from grader.model.matchers import Matcher
@@ -80,8 +80,8 @@ def _differ(got: Any, expected: Any, rules: _Rules, where: str) -> str | None:
         return _match(got, expected, rules, where)
     if is_sparse(got) or is_sparse(expected):
         return _sparse(got, expected, rules, where)
-    if isinstance(expected, Figure) and isinstance(got, Figure):
-        return _differ(plotted(got), plotted(expected), rules, where)
+    if isinstance(got, Figure) and isinstance(expected, dict):
+        return _differ(plotted(got), expected, rules, where)
     if isinstance(expected, dict):
         return _mapping(got, expected, rules, where)
     if isinstance(expected, set | frozenset):

@@ -6,6 +6,7 @@ from grader.checking.cases import CheckFunction
 from grader.checking.task_run import TaskRun
 from grader.checking.values import canonical
 from grader.execution import wire
+from grader.model.kinds import kind
 
 
 def points(run: TaskRun) -> float:
@@ -31,7 +32,7 @@ def weights(run: TaskRun) -> dict[CheckFunction, float]:
 
 def is_constant(run: TaskRun) -> bool:
     """Tell whether the student gives one answer to every case, where the reference does not."""
-    if not run.failed() or run.quick or run.task.plot:
+    if not run.failed() or run.quick or run.task.plot or not kind(run.task).is_called:
         return False
     pairs = [
         (call.answer, right)

@@ -8,7 +8,7 @@ import msgspec
 import pytest
 from answers import task
 from courses import make_course, submission
-from homework import FILES, RIGHT, filled, saved
+from homework import FILES, RIGHT, filled, saved, source_notebook
 
 from grader.execution.programs import StudentProgram
 from grader.grading.judge import Judge
@@ -276,3 +276,28 @@ def test_a_hidden_check_in_the_source_is_mended_without_a_build(tmp_path):
             r"solutions/sales.ipynb, cell \d+, line 7: test_is_close fails",
             judge.topic("sales").fault("predictions"),
         )
+
+
+def test_data_beside_the_source_must_be_handed_out_too(tmp_path):
+    cells = ["from grader import value", 'n = int(open("n.txt").read())  # SOLUTION\nvalue("n")']
+    files = {"solutions/count.ipynb": source_notebook(cells), "solutions/n.txt": "7"}
+    with pytest.raises(AssertionError, match=r"cell 2, line 1: .*copy it to exercises/n\.txt"):
+        make_course(tmp_path, files)
+    make_course(tmp_path, files | {"exercises/n.txt": "7"})
+
+
+def test_a_known_mistake_in_a_plot_is_named(tmp_path):
+    cells = [
+        "import matplotlib.pyplot as plt\nfrom grader import value",
+        'plt.bar(["a", "b"], [3, 5])  # SOLUTION\nbars = value(plot=True, name="counts")',
+        '@bars.mistake("These are shares.")\ndef shares():\n    plt.bar(["a", "b"], [3 / 8, 5 / 8])',
+    ]
+    course = make_course(tmp_path, {"solutions/bars.ipynb": source_notebook(cells)})
+    with Judge(course, Settings(hidden=True)) as judge:
+
+        def result(code):
+            files = {"bars.ipynb": saved(filled(course, {"counts": code}, "bars"))}
+            return judge.grade(submission(files), ["bars"]).result.tasks[0]
+
+        assert result("fig, ax = plt.subplots()\nax.barh([0, 1], [3, 5], color='red')").status == "passed"
+        assert result("plt.bar([0, 1], [0.375, 0.625], width=0.2)").mistake.message == "These are shares."

@@ -10,6 +10,7 @@ from grader.course.datasets import FOLDER_VARIABLE
 from grader.course.outline import Outline
 from grader.course.source import Source
 from grader.execution import wire
+from grader.execution.plot_data import plotted
 from grader.execution.protocol import Call, LoadedReference, Reply
 from grader.execution.runner.descriptions import marking_guide, prompt, topic_spec
 from grader.execution.runner.executor import Executor, seed_generators
@@ -70,8 +71,9 @@ class ReferenceExecutor(Executor):
             args, kwargs = self.arguments(request) if request.arguments else ((), {})
             computed = self.loaded.results.get(expects)
             accepted = computed.value if computed else expects(*args, **kwargs)
-        elif is_task and declaration.compare:
-            accepted = declaration.compare(value)
+        elif is_task:
+            accepted = plotted(value) if task.plot and kind(task).has_place(task) else value
+            accepted = declaration.compare(accepted) if declaration.compare else accepted
         if _holds_table(value) and speaks_of_order(self.contract(task.name, request.member)):
             accepted = in_order(accepted)
         if accepted is not value:
