@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 from classroom.samples import write, write_course
+from courses import make_course
+from homework import FILES, RIGHT, filled, saved
 from similarity.programs import program, renamed
 
 from grader import InputError, find_similar, grade_batch
@@ -107,6 +109,28 @@ def test_a_policys_group_is_no_pair(course):
     batch(course, roster=course / "roster.csv", policy=course / "policy.toml")
     found = find_similar(course / "out")
     assert (found.compared, pairs(found)) == (5, [("=bo", "ada")])
+
+
+def test_values_and_written_answers_in_notebooks_are_compared(tmp_path):
+    course = make_course(tmp_path, FILES)
+    said = "a straight line misses the weekend rush, when the shop sells far more than its prices suggest."
+    slope = "top = 0\nfor a, b in zip(x, y):\n    top += (a - x.mean()) * b\nslope = top / x.var() / 7"
+    answers = {
+        "ada": {"discussion": f"I think that {said} <b>Sadly</b>.", "slope": slope},
+        "bo": {"discussion": f"No: {said}", "slope": slope.replace("top", "num")},
+        "cy": {"discussion": "It fits well enough for planning."},
+        "di": {"discussion": "Too few days were measured to say."},
+        "ed": {},
+    }
+    write(
+        tmp_path / "in",
+        {f"{id}/sales.ipynb": saved(filled(course, RIGHT | own)) for id, own in answers.items()},
+    )
+    batch(tmp_path)
+    found = find_similar(tmp_path / "out")
+    assert pairs(found) == [("ada", "bo")]
+    assert {"sales.discussion", "sales.slope"} <= set(found.pairs[0].tasks)
+    assert f">{said[:-1]}</mark>" in found.report.read_text("utf-8")
 
 
 def test_a_folder_without_stored_files_is_refused_and_left_alone(tmp_path):

@@ -29,6 +29,17 @@ def test_what_half_the_class_writes_means_nothing():
     assert findings(students).pairs == []
 
 
+@pytest.mark.parametrize("size", [5, 30, 120])
+def test_good_students_who_write_the_usual_line_in_every_task_are_no_pairs(size):
+    rng, students = random.Random(size), {}
+    lines = ["df.{0}.mean()", "np.mean(df['{0}'])", "sum(df.{0}) / len(df)", "df.describe().{0}['mean']"]
+    for n in range(size):
+        skill = min(rng.uniform(0.3, 1.2), 1)
+        chosen = {task: lines[0] if rng.random() < skill else rng.choice(lines) for task in "abcdefghijklmno"}
+        students[f"s{n}"] = {task: f"{task} = {line.format('x' + task)}" for task, line in chosen.items()}
+    assert strong(students) == []
+
+
 def test_two_copied_tasks_of_ten_show():
     students = honest(tasks="abcdefghij")
     students["s7"] |= {task: renamed(students["s3"][task]) for task in "bh"}

@@ -108,7 +108,11 @@ def _answers(
             continue
         files, is_read = store.submission(student, label.submission).files, True
         tasks = {task.name: task for task in topic.tasks}
-        helpers = Helpers({name: files[name] for name in graded.files if name in files}, tasks, given)
+        # What one answer holds is not counted again as another's helper.
+        counted = given | {
+            text for each in graded.responses for _, text in blocks(each.text[:LONGEST_ANSWER])
+        }
+        helpers = Helpers({name: files[name] for name in graded.files if name in files}, tasks, counted)
         for response in graded.responses:
             code = Code(response.place or Place(""), response.text[:LONGEST_ANSWER])
             answer = answers[response.task] = Excerpt([], behaviour=graded.behaviours.get(response.task, ""))

@@ -35,7 +35,8 @@ _WEIGHTINGS = (
 )
 _UNSHARED = 0.4  # the weight of a feature that one student alone has; it may be padding
 _SHARES_COPIED = (0.1, 0.5, 0.9)  # of the tasks; a pair is judged by the share that fits it
-_LONG_WORK = 25  # about the closeness of two equal functions of ten lines
+_SMALL_CLASS = 200  # fewer students do not lower the bar
+_ONE_LINE = 14  # about the closeness of two equal answers of one line
 _CELLS_AT_ONCE = 2_000_000  # pairs times tasks
 _MOST_PARTNERS = 50  # of one student
 
@@ -144,9 +145,11 @@ def _witnesses(closeness: Floats, own: Floats, compared: Floats, weights: Floats
         return total - weights * values
 
     first = np.log(0.5 + 0.5 * np.exp(_evidence(closeness, own, compared, compared)))
-    suspicion = np.clip(elsewhere(first) - log(closeness.shape[2]), -20, 20)
+    suspicion = np.clip(elsewhere(first) - log(max(closeness.shape[2], _SMALL_CLASS)), -20, 20)
     # Even a third of the class cannot hand in the same long work throughout by chance.
-    is_twin = elsewhere(closeness) >= np.maximum(0.7 * elsewhere(own), _LONG_WORK)
+    is_twin = elsewhere(closeness) >= np.maximum(0.7 * elsewhere(own), 2 * _ONE_LINE)
+    is_twin &= elsewhere(np.maximum(closeness - _ONE_LINE, 0)) >= _ONE_LINE / 2
+    is_twin &= is_twin.sum(2, keepdims=True) < compared.sum(2, keepdims=True) / 2
     result: Floats = compared * ~is_twin / (1 + np.exp(2 * suspicion))
     return result
 
@@ -172,7 +175,7 @@ def _evidence(closeness: Floats, own: Floats, compared: Floats, witnesses: Float
     usual = (closeness * witnesses).sum(2, keepdims=True) / (count + 1)
     ratio += 0.07 * (closeness - usual - ratio)
     # Two honest students may follow one book in one task, so a second task adds more than a closer match.
-    enough = log(max(class_size, 200)) + 0.5
+    enough = log(max(class_size, _SMALL_CLASS)) + 0.5
     result: Floats = compared * np.clip(np.minimum(ratio, enough + 0.3 * (ratio - enough)), -20, 40)
     return result
 

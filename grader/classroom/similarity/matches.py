@@ -55,7 +55,9 @@ def match(
         reasons.append(f"The same wording{'' if answers[0].is_prose else ' in comments'}: {of_class(count)}.")
     words = dict.fromkeys(answers[0].text.translate(_NOT_IN_NAMES).split())
     if odd := [
-        f"`{word[:40]}`" for word in words if word.isidentifier() and 0 < names.get(number(word), 0) <= rare
+        f"`{word[:40]}`"
+        for word in words
+        if word.isidentifier() and word[1:] and 0 < names.get(number(word), 0) <= rare
     ]:
         reasons.append(f"The same unusual names: {', '.join(odd[:_MOST_NAMES])}.")
 
