@@ -6,9 +6,9 @@ Each sentence says where to look. None gives the edit.
 SLIPS = {
     "printed": "The result is printed, but not returned.",
     "in_place_result": "A method that changes its object in place returns None, and your code uses it.",
+    "discarded_result": "A result is computed and then lost, because it is not stored in a variable.",
     "missing_return": "A `return` is missing: the function can reach its end without one.",
     "return_in_loop": "A `return` inside a loop ends the function too early, before the loop is done.",
-    "discarded_result": "A result is computed and then lost, because it is not stored in a variable.",
     "comparison_for_assignment": "A line compares two values where it should store one.",
     "name": "A name is not one of your variables. Check its spelling.",
     "extra_statement": "A statement does something that the task does not want.",

@@ -134,7 +134,7 @@ def arguments(example):
         ("def oldest_first(people):\n    return people.sort(key=lambda p: -p[1])", "in_place_result", 2),
         ("def oldest_first(people):\n    return sorted(people, key=lambda p: p[1])", "order", 2),
         ("def centre(X):\n    means = X.mean()\n    return X - means", "axis", 2),
-        ("def fill(table):\n    table.fillna(table.mean())\n    return table", "missing_return", 2),
+        ("def fill(table):\n    table.fillna(table.mean())\n    return table", "unchanged", 2),
         (
             RANK
             + "    for s in scores:\n        if s >= x:\n            scores.remove(s)\n"
