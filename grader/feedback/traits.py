@@ -5,7 +5,7 @@ check. And a trait that all failing inputs have, and passing ones lack, is the c
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations, pairwise, permutations
 from typing import Any, NamedTuple
 
@@ -45,6 +45,13 @@ def traits(arguments: Arguments) -> list[Trait]:
     for (one, ours), (other, theirs) in combinations(sizes, 2):
         facts += [(ours < theirs, Trait(f"{one} < {other}")), (ours > theirs, Trait(f"{one} > {other}"))]
     return list(dict.fromkeys(trait for holds, trait in facts if holds))
+
+
+def allowed_by(inputs: Iterable[Iterable[Trait]]) -> set[str]:
+    """Return the traits that the checks' inputs show to be in the contract. Where 0 is, so is 1."""
+    texts = {trait.text for each in inputs for trait in each}
+    steps = {"` is 0": "` is 1", "` is empty": "` has only one item"}
+    return texts | {text.replace(zero, one) for text in texts for zero, one in steps.items()}
 
 
 def _dimensions(name: str, value: Any) -> list[tuple[str, int]]:

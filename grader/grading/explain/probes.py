@@ -25,7 +25,7 @@ from grader.checking.values import is_missing
 from grader.execution import wire
 from grader.execution.protocol import Reply, Request
 from grader.feedback.inputs import Arguments, cells_of, size_of
-from grader.feedback.traits import Trait, traits
+from grader.feedback.traits import Trait, allowed_by, traits
 from grader.feedback.variations import realigned, shrunk, tweaked
 from grader.model.topic import TaskSpec
 
@@ -186,7 +186,7 @@ class Probes:
         if not seeds or not self._right:
             return []
         compared = [seed for seed in seeds if seed.request.mode == "compare"]
-        allowed = {trait for each in precedents for trait in each.traits}
+        allowed = allowed_by(each.traits for each in precedents)
         scripts = [self.suite.scripts[case] for case in self._cases(hidden=False)]
         may_lack = any(_lacks_a_value(call.answer) for script in scripts for call in script.calls)
         probes: list[Probe] = []
@@ -220,7 +220,7 @@ def judged(request: Request, reply: Reply, expected: Answer | None) -> CallRun:
     return CallRun(request, answer, expected, differs)
 
 
-def _candidates(seeds: list[Input], allowed: set[Trait]) -> list[Input]:
+def _candidates(seeds: list[Input], allowed: set[str]) -> list[Input]:
     luck, found = Random(0), dict[bytes | None, Input | None]()
     given = [seed.arguments for seed in seeds]
     for attempt in range(_ATTEMPTS // (3 if any(hasattr(v, "iloc") for v in given[0].values()) else 1)):
@@ -232,7 +232,7 @@ def _candidates(seeds: list[Input], allowed: set[Trait]) -> list[Input]:
                 arguments = tweaked(arguments, given, luck)
             new = seed.holding(realigned(arguments, seed.arguments))
             if new.request.arguments not in found and new.size <= _MOST_CELLS:
-                is_fit = all(trait in allowed for trait in new.traits if trait.is_risky) and new.is_whole
+                is_fit = all(trait.text in allowed for trait in new.traits if trait.is_risky) and new.is_whole
                 found[new.request.arguments] = new if is_fit else None
     return list({each.text: each for each in found.values() if each}.values())
 
