@@ -101,6 +101,7 @@ class _Secrets:
         self.tasks: dict[str, str] = {}  # name -> topic
         self.whole: dict[str, _Code] = {}  # what no file may hold
         self.parts: dict[str, _Code] = {}  # what a lesson or a visible check may share with a secret file
+        self.answers: dict[str, _Code] = {}  # marked ones; the build itself looks for them in the handouts
         self.checks: dict[str, _Code] = {}  # hidden checks, which a visible one may resemble
         for file in (*course.solutions.glob("*.ipynb"), *course.solutions.glob("*.py")):
             if self._read_marked(file):
@@ -145,7 +146,7 @@ class _Secrets:
             if task.node in roles.definitions:
                 self.tasks[name] = file.stem
                 own = own or _code_of([task.node], lines, False).lines
-            self.parts[f"holds the answer to {file.stem}.{name}"] = _Code(own)
+            self.answers[f"holds the answer to {file.stem}.{name}"] = _Code(own)
         return True
 
     def _read(self, name: str, text: str) -> None:
@@ -196,11 +197,11 @@ class _Secrets:
         lines = text.split("\n")
         if name in self.meant:
             file = _Code(lines)
-            secret = self.whole | self.checks if name in self.generated else self.whole
+            secret = self.whole | (self.checks if name in self.generated else self.answers)
             return next((what for what, code in secret.items() if code.is_in(file)), "")
         # With comments, which may hold the code, and without them, as they may interrupt it.
         file = _Code(lines + [line.partition("#")[0] for line in lines if "#" in text])
-        for what, code in (self.whole | self.checks | self.parts).items() if text else ():
+        for what, code in (self.whole | self.answers | self.checks | self.parts).items() if text else ():
             # The second look leaves out what students are meant to have.
             if code.is_in(file) and code.is_in(file, self.public.text):
                 return what

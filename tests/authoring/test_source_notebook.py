@@ -260,6 +260,13 @@ def test_a_copy_of_the_source_is_not_released(course):
         handout(course, course.topics, "release")
 
 
+def test_an_answer_in_a_visible_check_is_not_released(course):
+    copied = 'sunny_height = plants[plants["light"] == "sun"]["height_cm"].mean()'
+    course.visible_checks("first_homework").write_text(copied, "utf-8")
+    with pytest.raises(InputError, match="holds the answer to first_homework.sunny_height"):
+        handout(course, course.topics, "release")
+
+
 def test_a_scratch_notebook_is_no_topic(course):
     nbformat.write(
         v4.new_notebook(cells=[v4.new_code_cell("from random import choice\nx = choice([1])")]),
