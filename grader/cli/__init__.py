@@ -17,6 +17,7 @@ COMMANDS = {
     "watch": "student",
     "hand-in": "hand_in",
     "batch": "instructor",
+    "mark": "mark",
     "similar": "similar",
     "demo": "demo",
     "new": "author",

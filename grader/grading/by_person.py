@@ -7,11 +7,11 @@ from grader.model.graded import Graded
 from grader.model.marks import Response
 from grader.model.results import Code, Result, TaskResult
 
-_WAITS = "You have answered this. A person marks it."
+WAITS = "You have answered this. A person marks it."
 
 
 def waiting(blank: TaskResult, answer: Code) -> Graded:
-    reason = f"{_WAITS} {blank.reason}".strip()
+    reason = f"{WAITS} {blank.reason}".strip()
     result = replace(blank, status="unmarked", score=None, reason=reason, code=answer)
     response = Response(result.id, result.kind, answer.text, answer.place, digest(answer.text))
     return Graded(Result.of("", [result], []), files=[answer.place.file], responses=[response])
