@@ -60,6 +60,8 @@ def _described(calls: list[CallRun], topic: TopicSpec, memory: int, run: CaseRun
     task, reply = topic.task(call.request.task), call.answer.reply
     with suppress(Exception):  # an argument may be an earlier answer that cannot be printed
         failure.call = "\n".join(_calls(calls))
+    if kind(task).has_place(task) and not call.request.target:
+        failure.call = ""  # nothing was called
     failure.printed = reply.printed[: limits.OUTPUT_KEPT]
     if run.fault if run else reply.fault:
         failure.trace = [CodeLine(line.place, line.text[:200]) for line in reply.trace[-6:]]

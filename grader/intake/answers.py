@@ -12,7 +12,7 @@ from grader.model.results import Code, Place
 from grader.model.topic import TaskSpec
 
 _MOST_CHARACTERS = 50_000  # of a written answer
-_PLACEHOLDER = re.compile(rf"[*_]*{re.escape(WRITE_HERE)}[*_]*")
+_PLACEHOLDER = re.compile(rf"[*_]?{re.escape(WRITE_HERE)}[*_]?")
 _COPY_NUMBER = re.compile(r"( ?\(\d+\)|-\d+)(?=\.\w+$)")
 
 
@@ -57,7 +57,7 @@ def written_answer(task: TaskSpec, file: str, cells: list[Cell]) -> Code | None:
     is_check = re.compile(rf"""(?m)^check\(\s*["']{task.name}["']""").search
     checks = [n for n, cell in enumerate(cells) if cell.is_code and is_check(cell.text)]
     found = []
-    for start in starts:
+    for start in starts[-20:]:
         # A student may go on in cells of their own, down to the check.
         below = cells[start + 1 : next((n for n in checks if n >= start), start)]
         below = list(takewhile(lambda cell: not (cell.task or _headings(cell)), below))

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from grader.model.topic import Kind, TaskSpec
 
 # These lines show where an answer is, even in a notebook that has lost its cell ids.
-HEADING = re.compile(r"(?im)^[ \t#*_]*+Answer to `?(\w+?)`?[ \t:*_]*$")
+HEADING = re.compile(r"(?im)^[ \t#*_]*+Answer to `?(\w{1,100}?)`?[ \t:*_]*+$")
 ANSWER_END = "# End of answer"  # in a module, which has no cells
 WRITE_HERE = "Write your answer here."
 LOOPS_RULE = "Use no `for`, `while` or comprehension, here or in a helper: an answer with one earns nothing."
