@@ -84,6 +84,8 @@ def _described(calls: list[CallRun], topic: TopicSpec, memory: int, run: CaseRun
         failure.summary = difference(*values, call.request.tolerance) or ""
         if not kind(task).is_called and call.answer.value is None:
             failure.summary = f"`{task.name}` is None."
+    elif reply.figures > 1:
+        failure.summary = f"Your function drew {reply.figures} figures, and the last one fails this check."
     elif reply.changed:
         names = dict(enumerate(task.parameters))
         changed = ", ".join(f"`{names.get(position, 'an argument')}`" for position in reply.changed[:5])

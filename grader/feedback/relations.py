@@ -42,7 +42,7 @@ def relation(calls: list[CallRun]) -> Mistake | None:
     wrong = [call for call in compared if call.differs]
     empty = [call for call in answered if call.answer.value is None]
     if empty and len(empty) >= len(answered) / 2 and all(call in empty for call in wrong):
-        if any(call.answer.reply.printed for call in empty):
+        if sum(bool(call.answer.reply.printed) for call in empty) > 0.75 * len(empty):
             return Mistake(
                 "printed", "Your function prints its result, but does not return it. Use `return`."
             )

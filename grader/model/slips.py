@@ -19,7 +19,7 @@ SLIPS = {
     "item_or_list": "A single item and a list of items are mixed up.",
     "comparison": "A comparison is wrong. Check its direction, and what it does with equal values.",
     "precedence": "A formula is computed in the wrong order. Check its brackets.",
-    "reset_in_loop": "A variable is set anew in every round of a loop, so it loses what it held.",
+    "reset_in_loop": "A variable is set inside a loop, but it should be set once, before the loop.",
     "indentation": "A statement is in the wrong block. Check its indentation.",
     "option": "A call needs another option. Read what the function does by default.",
     "no_copy": "Two names share the same data, so a change to one also changes the other.",

@@ -67,7 +67,10 @@ def task_facts(task: TaskResult) -> list[Fact]:
     if task.reason and not (failure and failure.summary == task.reason):
         facts.append(("Problem", task.reason))
     if failure:
-        facts += [("Check", check.title)] if check else []
+        if check:
+            facts.append(
+                ("Check", check.title + " (shown on a smaller input)" * (failure is not check.failure))
+            )
         facts += failure_facts(failure)
     if task.mistake and all(task.mistake.message != text for _, text in facts):
         facts.append(("Likely cause", task.mistake.message))

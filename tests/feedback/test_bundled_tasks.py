@@ -74,6 +74,7 @@ def test_a_known_mistake_is_named_under_a_second_slip(answer, task, code, mistak
 def test_show_inside_a_loop_is_no_missing_class(answer):
     result = answer("logistic_regression.scatter_by_class", SCATTER.format("np.unique(y)", "; plt.show()"))
     assert result.mistake.id == "several_figures"
+    assert "drew 3 figures" in result.checks[0].failure.summary
 
 
 def test_a_cause_from_a_hidden_figure_says_so(answer):

@@ -91,6 +91,9 @@ HIDDEN = """
     def test_generated(rank, rng):
         rank.matches_reference(4242, [*sorted(rng.integers(9, size=6).tolist()), 5151])
 
+    def test_nobody(oldest_first):
+        oldest_first.matches_reference([])
+
     def test_cube(centre, rng):
         centre.matches_reference(rng.normal(size=(4, 3, 2)))
 """
@@ -175,6 +178,13 @@ def test_a_hidden_crash_is_put_in_plain_words(judge):
     )
     assert "except when `scores` is empty. At line 2: your code asks for a position" in result.mistake.message
     assert arguments(result.example)[1] == []
+
+
+def test_a_probe_that_equals_a_hidden_case_is_not_shown(judge):
+    result = answer(
+        judge, "def oldest_first(people):\n    return sorted(people, key=lambda p: -p[1]) or 1 / 0"
+    )
+    assert "except when `people` is empty" in result.mistake.message and result.example is None
 
 
 def test_a_hidden_generator_is_drawn_under_a_public_seed(course, judge):

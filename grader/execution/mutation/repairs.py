@@ -46,6 +46,8 @@ def repairs(snippet: Snippet, function: ast.FunctionDef, known: Container[str]) 
     stored = [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
     variables = list(dict.fromkeys([*reversed(stored), *names]))[:12]
     called = {node.func for node in nodes if isinstance(node, ast.Call)}
+    # To test another variable for truth is another algorithm, not a mended slip.
+    tested = {node.test for node in nodes if isinstance(node, ast.If | ast.While)}
     found = list(_endings(snippet, function, variables, names))
     edits: list[Mutation] = []
     for node in nodes:
@@ -54,7 +56,7 @@ def repairs(snippet: Snippet, function: ast.FunctionDef, known: Container[str]) 
             rewrites = list(_statement(snippet, node))
         elif isinstance(node, ast.expr) and not isinstance(getattr(node, "ctx", None), ast.Del):
             rewrites = list(_expression(snippet, node, node in called))
-            if node not in called:
+            if node not in called and node not in tested:
                 rewrites += _other_variables(node, variables, names, known)
         else:
             continue

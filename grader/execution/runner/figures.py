@@ -60,7 +60,7 @@ def describe(drawn: list[Any], picture: bool) -> tuple[Figure | None, bytes]:
     figure = drawn[0]
     has_colorbar = any(hasattr(axes, "_colorbar") for axes in figure.axes)
     described = Figure(figure.get_suptitle(), list(map(_panel, _data_axes(figure))), has_colorbar)
-    return described, _stacked(list(map(_png, drawn[2::-1]))) if picture else b""
+    return described, _side_by_side(list(map(_png, drawn[2::-1]))) if picture else b""
 
 
 def _data_axes(figure: Any) -> list[Any]:
@@ -81,13 +81,13 @@ def _png(figure: Any) -> bytes:
     return stream.getvalue()
 
 
-def _stacked(pngs: list[bytes]) -> bytes:
+def _side_by_side(pngs: list[bytes]) -> bytes:
     if len(pngs) == 1:
         return pngs[0]
     images = [plt.imread(io.BytesIO(png)) for png in pngs]
-    width, stream = max(image.shape[1] for image in images), io.BytesIO()
-    rows = [np.pad(one, ((0, 0), (0, width - one.shape[1]), (0, 0)), constant_values=1) for one in images]
-    plt.imsave(stream, np.vstack(rows), format="png")
+    height, stream = max(image.shape[0] for image in images), io.BytesIO()
+    parts = [np.pad(one, ((0, height - one.shape[0]), (0, 0), (0, 0)), constant_values=1) for one in images]
+    plt.imsave(stream, np.hstack(parts), format="png")
     return stream.getvalue()
 
 

@@ -58,7 +58,7 @@ class Study:
             return None
         if self.probes.compares or any(call.answer.reply.fault for call in self.last_calls):
             self._try(trial, self.probes.varied)
-            if not self.example and not trial.stops:
+            if (not self.example or self.probes.is_hidden(self.example)) and not trial.stops:
                 self._try(trial, self.probes.drawn)
         if (
             self.example
@@ -131,14 +131,9 @@ class Study:
             if trial.stops or _is_cut(call) and not self.run.stopped:
                 break
             self.tried[probe] = call
-            if not self._fails_as_a_check(call) or self.probes.is_hidden(probe):
-                continue
-            # An empty input often fails for a reason of its own.
-            if self._is_newly_empty(probe):
-                self.example = self.example or (None if self.lead else probe)
-            elif not self.example or self._is_newly_empty(self.example):
-                self.example = probe
-                if self.is_known:
+            if self._fails_as_a_check(call) and not (self.lead and self._drawback(probe)):
+                self.example = min(self.example or probe, probe, key=self._drawback)
+                if self.is_known and not self._drawback(probe):
                     break
 
     def _fails_as_a_check(self, call: CallRun) -> bool:
@@ -151,13 +146,16 @@ class Study:
         checks = [self.lead] if self.lead else self.last_calls
         return any(symptom(call) == (symptom(each) if each.is_wrong else ("differs", "")) for each in checks)
 
-    def _is_newly_empty(self, probe: Probe) -> bool:
+    def _drawback(self, probe: Probe) -> int:
+        """An empty input often fails for a reason of its own, and one like a hidden case is never shown."""
         usual = self.lead_input.traits if self.lead_input else {}
-        return any(trait.id == "empty" and trait not in usual for trait in probe.input.traits)
+        is_newly_empty = any(trait.id == "empty" and trait not in usual for trait in probe.input.traits)
+        return 2 if self.probes.is_hidden(probe) else is_newly_empty
 
     def _show(self, probe: Probe, call: CallRun) -> None:
         given = self.lead_input
-        if not (self.found.example and given and given.is_whole and given.size <= probe.input.size):
+        is_no_gain = self.found.example and given and given.is_whole and given.size <= probe.input.size
+        if not is_no_gain and not self.probes.is_hidden(probe):
             self.found.example = failures.of_call(call, self.topic.spec, self.topic.settings.memory_bytes)
         if not self.is_known:
             self.found.watch(call)
