@@ -1,4 +1,6 @@
+import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -15,6 +17,19 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+os.environ["FAIRMARK_CONTAINER_ENGINE"] = "no-engine"  # no test may start this machine's Docker by accident
+if sys.platform != "linux":  # these test the kernel's confinement, or what runs on a service's Linux machines
+    collect_ignore = ["execution/test_confinement.py", "platforms/test_gradescope.py"]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """Outside Linux, skip a test that has asked for confinement."""
+    report = yield
+    if sys.platform != "linux" and report.failed and "cannot be confined on this" in report.longreprtext:
+        report.outcome, report.longrepr = "skipped", (str(item.path), 0, "needs confinement")
+    return report
+
 
 @pytest.fixture(scope="session")
 def small_course(tmp_path_factory):
@@ -28,7 +43,7 @@ def small_course(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def small_judge(small_course):
-    with Judge(small_course, Settings(hidden=True, confined=True)) as judge:
+    with Judge(small_course, Settings(hidden=True, confined=sys.platform == "linux")) as judge:
         yield judge
 
 

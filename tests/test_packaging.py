@@ -60,8 +60,8 @@ def test_a_clean_installation_works(archives, tmp_path, source):
         )
         requirement = f"git+{clone.as_uri()}"
     run(*UV, "venv", "--python", sys.executable, tmp_path / "env")
-    run(*UV, "pip", "install", "--python", tmp_path / "env/bin/python", requirement)
-    grade = tmp_path / "env/bin/grade"
+    run(*UV, "pip", "install", "--python", tmp_path / "env", requirement)
+    grade = tmp_path / "env" / ("Scripts/grade.exe" if sys.platform == "win32" else "bin/grade")
     run(grade, "start", tmp_path / "work")
     with (tmp_path / "work/exercises/decision_trees.py").open("a") as module:
         module.write(GINI)

@@ -66,7 +66,8 @@ def _give(source: Path, target: Path, *, is_named: bool) -> None:
     if not (is_named and source.is_file() and source.stat().st_size <= _MOST_COPIED_BYTES):
         with suppress(OSError):  # Windows allows links only to some users
             target.symlink_to(source)
-            return
+            if target.is_symlink():  # Wine only says that it has made one
+                return
     if source.is_dir():
         shutil.copytree(source, target, dirs_exist_ok=True)
     else:

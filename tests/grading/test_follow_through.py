@@ -1,5 +1,7 @@
 """One mistake costs once, however the prerequisite is reached, and a stand-in's answers stay secret."""
 
+import sys
+
 import msgspec
 import pytest
 from answers import GINI, HEAD, STUB, WEIGHTED, notebook, scores, task
@@ -125,7 +127,7 @@ def course(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def shop(course):
-    with Judge(course, Settings(hidden=True, confined=True)) as judge:
+    with Judge(course, Settings(hidden=True, confined=sys.platform == "linux")) as judge:
         yield lambda code: judge.grade(submission({"shop.py": code}), ["shop"])
 
 

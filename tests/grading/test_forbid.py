@@ -1,6 +1,7 @@
 """Every entry of `forbid` is enforced, or refused when the course is built."""
 
 import shutil
+import sys
 
 import pytest
 from answers import task
@@ -81,7 +82,7 @@ def course_with(folder, small_course, rules):
 def judge(tmp_path_factory, small_course):
     course = course_with(tmp_path_factory.mktemp("forbid"), small_course, RULES)
     assert [outcome for outcome in build(course) if outcome.is_problem] == []
-    with Judge(course, Settings(hidden=False, confined=True)) as judge:
+    with Judge(course, Settings(hidden=False, confined=sys.platform == "linux")) as judge:
         judge.server.preload(["pandas"])
         yield judge
 

@@ -3,6 +3,7 @@
 import copy
 import json
 import re
+import sys
 
 import msgspec
 import pytest
@@ -26,7 +27,7 @@ def course(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def judge(course):
-    with Judge(course, Settings(hidden=True, confined=True)) as judge:
+    with Judge(course, Settings(hidden=True, confined=sys.platform == "linux")) as judge:
         yield judge
 
 

@@ -1,6 +1,7 @@
 """The bundled metrics topic, whose tasks share their names with scikit-learn's functions."""
 
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -25,7 +26,7 @@ def plot_confusion_matrix(y_true, y_pred, labels):
 
 @pytest.fixture(scope="module")
 def grade():
-    with Judge(COURSE, Settings(hidden=True, confined=True)) as judge:
+    with Judge(COURSE, Settings(hidden=True, confined=sys.platform == "linux")) as judge:
         only = {"metrics.confusion_matrix", "metrics.plot_confusion_matrix"}
         yield lambda name, text: judge.grade(Submission("ada", {name: text.encode()}), ["metrics"], only)
 

@@ -99,6 +99,8 @@ def test_memory_is_limited_on_the_portable_path(small_course, monkeypatch):
 
 def killing(monkeypatch, is_due):
     """Kill a runner just before each call for which `is_due(program, call)` holds."""
+    if not hasattr(signal, "SIGKILL"):
+        pytest.skip("Windows does not tell a kill from an exit")
     make_call = Program.call
 
     def call(program, order, *args, **kwargs):

@@ -333,7 +333,7 @@ def test_a_wrong_answer_is_told_why(judge, task, right, wrong, told):
 
 def test_a_wrong_function_costs_once(course):
     wrong = RIGHT.replace("w - 0.1", "w + 0.1").replace("xs.reverse()", "xs.sort()")
-    with Judge(course, Settings(hidden=True, confined=True)) as judge:
+    with Judge(course, Settings(hidden=True, confined=sys.platform == "linux")) as judge:
         tasks = grade(judge, wrong, "lowest", "last")
         assert [task.followed_through for task in tasks.values()] == [["descend"], ["flip"]]
         assert failures(tasks.values()) == {}

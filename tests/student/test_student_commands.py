@@ -2,7 +2,6 @@
 
 import json
 import os
-import pty
 import select
 import shutil
 import subprocess
@@ -122,9 +121,10 @@ def test_plain_pytest_runs_the_code_in_its_own_process(workspace):
     )
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 @pytest.mark.parametrize("variables", [{}, {"FAIRMARK_PORTABLE": "1"}])
 def test_watch_in_a_terminal(workspace, variables):
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     environment = {**os.environ, "COLUMNS": "120", **variables}
     watch = subprocess.Popen(
         [*GRADE, "watch", "trees"], cwd=workspace, stdin=theirs, stdout=theirs, env=environment

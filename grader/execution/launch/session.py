@@ -71,6 +71,7 @@ class Session:
         self.for_imports = Allowance(_ALL_IMPORTS_SECONDS, _ALL_IMPORTS_SECONDS)
         self.is_importing = self.portable  # Python itself, at first
         self.import_seconds = 0.0  # since the last reply
+        self.given = (0, 0)  # bytes and files in its folder that the runner did not write
         self.queued = 0.0  # how long it may still be waiting for a core
         self.lender: tuple[Session, Allowance] | None = None
         self.alive = True
@@ -88,6 +89,8 @@ class Session:
         if isinstance(message, protocol.Call) and not self.is_answering:
             self.is_answering, self.is_untouched = True, False
             self._dismiss_lender()  # top-level code could have it do anything
+        elif self.portable and isinstance(message, protocol.LoadStudent | protocol.LoadReference):
+            self.given = _contents(self.scratch, sys.maxsize)  # without links, all the course's data is here
         self.outgoing += protocol.framed(message)
 
     def receive(self, allowance: Allowance) -> protocol.FromRunner:
@@ -210,7 +213,9 @@ class Session:
             raise Ended("timeout", "idle")
         if memory > self.server.memory_bytes + 300 * limits.MB or threads > _MOST_THREADS:
             raise Ended("memory")
-        if _is_overfull(self.scratch, self.process.pid):
+        size, count = _contents(self.scratch, limits.SCRATCH_FILES + self.given[1])
+        size += _deleted_but_open(self.process.pid)
+        if size > limits.SCRATCH_BYTES + self.given[0] or count > limits.SCRATCH_FILES + self.given[1]:
             raise Ended("scratch")
 
     def close(self) -> None:
@@ -233,7 +238,8 @@ def graders_fault(cause: str) -> FairmarkError:
     return FairmarkError(f"The work could not be checked, and it is not at fault: {cause}.")
 
 
-def _is_overfull(scratch: Path, pid: int) -> bool:
+def _contents(scratch: Path, most: int) -> tuple[int, int]:
+    """Return the bytes and the number of files. The number is above `most` if they cannot all be counted."""
     size = count = 0
     waiting = [(str(scratch), 0)]
     while waiting:
@@ -244,15 +250,15 @@ def _is_overfull(scratch: Path, pid: int) -> bool:
                 size += entry.stat(follow_symlinks=False).st_size
                 if entry.is_dir(follow_symlinks=False):
                     waiting.append((entry.path, depth + 1))
-                if count > limits.SCRATCH_FILES:
-                    return True
+                if count > most:
+                    return size, count
         except FileNotFoundError:
             continue
         except OSError:
-            return True  # a folder that cannot be measured could hide anything
+            return size, most + 1  # a folder that cannot be measured could hide anything
         if depth > limits.REPLY_NESTING:
-            return True
-    return size + _deleted_but_open(pid) > limits.SCRATCH_BYTES
+            return size, most + 1
+    return size, count
 
 
 def _deleted_but_open(pid: int) -> int:
