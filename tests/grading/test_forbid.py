@@ -14,6 +14,7 @@ from grader.execution.protocol import Call, Request
 from grader.grading.judge import Judge
 from grader.model.settings import Settings
 from grader.model.submission import Submission
+from grader.student.kernel import CellHistory
 from grader.student.live import LiveProgram
 
 RULES = [
@@ -101,7 +102,7 @@ def test_a_live_kernel_gives_the_same_verdict(judge, top, result, rule):
     namespace = {"__name__": "__main__"}
     exec(compile(f"{top}\ndef middle(v):\n    return {result}", "<cell>", "exec"), namespace)
     before, spec = dict(namespace), judge.course.key("middles").topic
-    program = LiveProgram(namespace, {"middle": namespace["middle"]}, spec.tasks)
+    program = LiveProgram(namespace, {"middle": namespace["middle"]}, spec.tasks, CellHistory())
     reply = program.call(Call(Request("middle", 0, wire.encode((([3, 1, 2],), {}))), 0, 5), Allowance(5, 5))
     assert (reply.fault, reply.message) == ("forbidden" if rule else "", rule)
     assert namespace.keys() == before.keys()

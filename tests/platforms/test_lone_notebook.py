@@ -106,6 +106,7 @@ def test_it_checks_and_then_grades_like_any_other(sales, released, run, tmp_path
         assert "passed" in shown[f"check-{task}"], shown[f"check-{task}"]
     assert "failed" in shown["wrong"] and "[1, 2, 6]" in shown["wrong"]
     assert shown["again"].startswith("Ready")
+    assert re.match(r"(Installing msgspec\S+ \.\.\.\n)?Ready", shown["fairmark-set-up"])
     assert "A person marks this" in shown.get("check-discussion", "A person marks this")
     left = {file.name for file in (tmp_path / "content").iterdir()} - {"__pycache__"}
     assert left == {"datasets", "tools.py", "rates.csv", "clean.csv", "predictions.csv"}
@@ -192,5 +193,6 @@ def test_every_requirement_admits_colabs_version():
     pins = {canonicalize_name(name): version for name, version in (line.split("==") for line in lines)}
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text("utf-8"))["project"]
     needs = {canonicalize_name(need.name): need for need in map(Requirement, project["dependencies"])}
-    assert needs.keys() - pins.keys() == {"dateparser", "msgspec"}  # Colab has neither
+    not_on_colab = {"dateparser", "latex2mathml", "msgspec", "waitress"}
+    assert needs.keys() - pins.keys() == not_on_colab, "add Colab's version of a new library to colab.txt"
     assert [name for name in needs.keys() & pins.keys() if pins[name] not in needs[name].specifier] == []

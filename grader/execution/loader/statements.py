@@ -3,12 +3,12 @@
 import __future__
 
 import ast
+import inspect
 import re
 import symtable
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from inspect import CO_COROUTINE
 from types import CodeType
 from typing import Literal
 
@@ -20,6 +20,7 @@ from grader.model.results import Place
 _FUNCTION = re.compile(r"\b(?:lambda|def|class)\b")
 _CHECK = re.compile(r"""(?:grader\.)?check\(\s*+["']?(\w++)""")
 _FUTURE_FLAGS = __future__.annotations.compiler_flag
+_COMPILERS_OWN = {".format", "__classdict__", "__conditional_annotations__"}  # names that Python 3.14 adds
 
 
 @dataclass(eq=False)
@@ -132,7 +133,7 @@ def analyse(statement: Statement, filename: str, above: Statement | None) -> Non
 def _analyse(statement: Statement, code: CodeType) -> None:
     piece = statement.piece
     text = ast.unparse(piece.node) if piece.in_main_guard else piece.text
-    if code.co_flags & CO_COROUTINE:
+    if code.co_flags & inspect.CO_COROUTINE:
         text = re.sub(r"\b(?:await|async)\b ?", "", text)
     table = symtable.symtable(text, code.co_filename, "exec")
     for symbol in table.get_symbols():
@@ -141,6 +142,7 @@ def _analyse(statement: Statement, code: CodeType) -> None:
         if symbol.is_referenced():
             statement.reads.add(symbol.get_name())
     _read_scopes(table, statement)
+    statement.reads -= _COMPILERS_OWN
     statement.code, statement.kind = code, _kind(piece.node)
     if "import" in text or statement.kind == "other":
         for node in ast.walk(piece.node):
@@ -172,7 +174,10 @@ def _root(node: ast.AST) -> str:
 def _texts(code: CodeType) -> Iterator[str]:
     """Yield the names and the strings in compiled code, but no function's docstring."""
     yield from code.co_names
-    for constant in code.co_consts[0 if code.co_name.startswith("<") else 1 :]:
+    # Before Python 3.14, a function's first constant is always its docstring, or None.
+    flag = getattr(inspect, "CO_HAS_DOCSTRING", None)
+    has_docstring = code.co_flags & flag if flag else not code.co_name.startswith("<")
+    for constant in code.co_consts[1 if has_docstring else 0 :]:
         if isinstance(constant, CodeType):
             yield from _texts(constant)
         else:
