@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from grader.authoring.declare import choice as choice
     from grader.authoring.declare import file as file
+    from grader.authoring.declare import other_data as other_data
     from grader.authoring.declare import task as task
     from grader.authoring.declare import value as value
     from grader.authoring.declare import visible as visible
@@ -35,6 +36,7 @@ _HOMES = {
     "choice": "authoring.declare",
     "written": "authoring.declare",
     "file": "authoring.declare",
+    "other_data": "authoring.declare",
     "visible": "authoring.declare",
     "any_of": "model.matchers",
     "ignore_index": "model.matchers",

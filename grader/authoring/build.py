@@ -142,6 +142,10 @@ def _topic_files(
         course.key_file(topic): course.key_file(topic).read_text("utf-8-sig") if key else None,
     }
     records = key is None and mode != "check" and not _may_have_lost_checks(course, topic)
+    if records:
+        from grader.authoring.other_data import store_other_data
+
+        store_other_data(judge(), topic, reference.outline)
     if records or key and read_ledger(_ledger_file(course, topic)).linted != _lint_stamp(course, topic):
         from grader.authoring.lint.run import lint
 

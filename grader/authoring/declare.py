@@ -11,7 +11,7 @@ from string import ascii_uppercase
 from typing import Any, ParamSpec, TypeVar
 
 from grader.model import limits
-from grader.model.declaration import SCRATCH_LIBRARIES, Declaration, Solution
+from grader.model.declaration import SCRATCH_LIBRARIES, Declaration, OtherData, Solution
 from grader.model.errors import CourseError, unknown
 from grader.model.topic import Kind
 
@@ -80,6 +80,7 @@ def value(
     name: str = "",
     plot: bool = False,
     printed: bool = False,
+    computed: bool = False,
     points: float = 1,
     bonus: bool = False,
     hints: Sequence[str] = (),
@@ -93,7 +94,7 @@ def value(
 
     As a decorator, it marks a function without parameters, whose result the student leaves in a variable.
     """
-    options = _common(points, bonus, hints, uses) | {"loops": loops, "seconds": seconds}
+    options = _common(points, bonus, hints, uses) | {"loops": loops, "seconds": seconds, "computed": computed}
     if not (name or plot or printed) and len(variables) <= 1 and all(map(inspect.isfunction, variables)):
         options["visible_share"] = 0.25 if visible_share is None else visible_share
         return _decorator(next(iter(variables), None), "value", options, compare)
@@ -167,6 +168,7 @@ def file(
     path: str,
     *,
     name: str = "",
+    computed: bool = False,
     points: float = 1,
     bonus: bool = False,
     hints: Sequence[str] = (),
@@ -181,7 +183,16 @@ def file(
         "give the file's path in quotes, starting from the notebook's folder, as in file(\"clean.csv\").",
     )
     options = _common(points, bonus, hints, uses) | {"file": str(inside), "visible_share": visible_share}
-    return Declaration(name or inside.stem, "file", options, _compare(compare))
+    return Declaration(name or inside.stem, "file", options | {"computed": computed}, _compare(compare))
+
+
+@_as_in('other_data("people.csv", draw)')
+def other_data(table: str, /, draw: Callable[[Any, Any], Any] | None = None) -> OtherData:
+    """Say that a table has other versions: some of its rows, or what `draw(table, rng)` returns."""
+    _require(
+        draw is None or callable(draw), "pass a function that takes the table and `rng`, and returns a table."
+    )
+    return OtherData(table, draw)
 
 
 def visible(check: Solution) -> Solution:

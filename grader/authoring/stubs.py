@@ -17,7 +17,7 @@ from grader.course.source import plain_python
 from grader.files.magics import CELL_MAGIC
 from grader.files.snippets import Snippet, docstring_node
 from grader.model.declaration import SCRATCH_LIBRARIES
-from grader.model.kinds import ANSWER_END, CHOICE, LOOPS_RULE, WRITTEN, kind
+from grader.model.kinds import ANSWER_END, CHOICE, COMPUTED_RULE, LOOPS_RULE, WRITTEN, kind
 from grader.model.topic import TaskSpec, TopicSpec
 
 RULE_WIDTH = 88
@@ -162,6 +162,7 @@ class Stub:
             raise self.reference.error(definition.line, f"{task.name} needs a docstring: it is the contract.")
         if task.name in self.reference.values:
             comments = "".join(f"# {line}".rstrip() + "\n" for line in docstring.splitlines())
+            comments += f"{_comment(COMPUTED_RULE)}\n" if task.computed else ""
             return f"{comments}{task.name} = ..."
         outline = _outline(definition.snippet, node, _rule(task))
         return outline if docstring else f"{_comment(_rule(task))}\n{outline}".lstrip()
@@ -240,6 +241,7 @@ def _rule(task: TaskSpec) -> str:
     others = [name for name in task.forbid if not (scratch and name in SCRATCH_LIBRARIES)]
     sentences = [SCRATCH_RULE] if scratch else []
     sentences += [] if task.loops else [LOOPS_RULE]
+    sentences += [COMPUTED_RULE] if task.computed else []
     return " ".join(sentences + ([f"Using {' or '.join(others)} earns nothing."] if others else []))
 
 

@@ -8,7 +8,7 @@ import traceback
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import chdir, redirect_stderr, redirect_stdout
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -27,6 +27,7 @@ from grader.course.layout import Course
 from grader.course.outline import Outline
 from grader.course.source import Source
 from grader.course.source_checks import hidden_checks
+from grader.execution.redirect import redirect
 from grader.model.errors import CourseError, unknown
 from grader.model.kinds import kind
 from grader.model.topic import TopicSpec
@@ -76,7 +77,7 @@ class Checks:
         earlier = set(sys.modules)
         sys.path[:0] = folders
         try:
-            with warnings.catch_warnings(action="ignore"):
+            with warnings.catch_warnings(action="ignore"), self._on_its_data():
                 items = self.collect(arguments, [str(file) for file in files if file.exists()])
                 items += self.collect_from_source() if seed else []
         finally:
@@ -184,11 +185,20 @@ class Checks:
     def run(self, run: CaseRun) -> BaseException | None:
         """Run a case through pytest, and return what it raised."""
         self.running, self.errors, case = run, [], run.case
-        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"), self._on_its_data():
             # With the session as the next item, only session-wide fixtures outlive the case.
             case.item.ihook.pytest_runtest_protocol(item=case.item, nextitem=self.session)
         self.running = None
         return self.errors[0] if self.errors else None
+
+    @contextmanager
+    def _on_its_data(self) -> Iterator[None]:
+        """A check that reads a table gets the same version as the code that it checks."""
+        before = redirect({self.course.root / name: file for name, file in self.course.tables.items()})
+        try:
+            yield
+        finally:
+            redirect(before)
 
     def place(self, case: Case) -> str:
         return self.named(*self.origin(case))

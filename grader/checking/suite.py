@@ -42,6 +42,8 @@ def wrong_solutions(task: TaskSpec) -> dict[str, str]:
 class Suite:
     def __init__(self, course: Course, topic: TopicSpec, oracle: Oracle, seed: str | None) -> None:
         self.topic, self.oracle = topic, oracle
+        # A check with fixed numbers, such as the count of rows, says nothing about the secret data.
+        self.skips_failing = course.is_on_other_data
         self.checks = Checks(course, topic, oracle, seed)
         self.scripts: dict[Case, Script] = {}
         self.rehearsed: dict[str, list[CheckFunction] | CourseError] = {}
@@ -76,7 +78,7 @@ class Suite:
         if run.error and plain is None and not run.plain and not isinstance(run.error, _SKIPS):
             run = self._rehearsal(case, True)
         error = run.error
-        if isinstance(error, _SKIPS):
+        if isinstance(error, _SKIPS) or error and self.skips_failing:
             return False
         if isinstance(error, CaseFailed | StudentRaised | AssertionError):
             fault = CourseError(f"{case.item.name} fails on the reference{_cause(run)}")

@@ -55,6 +55,16 @@ def read_table(content: bytes, name: str) -> "pd.DataFrame":
     return pd.read_csv(io.StringIO(text), sep=delimiter, decimal=_decimal_mark(text, delimiter))
 
 
+def written_like(table: "pd.DataFrame", content: bytes, name: str) -> bytes:
+    """Return a file that holds `table`, and that code which reads the file `content` can read too."""
+    is_packed = name.endswith(".gz")
+    text = decoded(gzip.decompress(content) if is_packed else content)
+    delimiter = _delimiter(text)
+    decimal = _decimal_mark(text, delimiter)
+    written: bytes = table.to_csv(index=False, sep=delimiter, decimal=decimal, lineterminator="\n").encode()
+    return gzip.compress(written, mtime=0) if is_packed else written
+
+
 def _delimiter(text: str) -> str:
     """Return the character that splits the heading and most rows alike. A comma wins a tie."""
 

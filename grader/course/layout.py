@@ -14,7 +14,7 @@ from grader.course.source import authored
 from grader.files.disk import digest
 from grader.files.formats import refuse_newer
 from grader.model.errors import CourseError, InputError, unknown
-from grader.model.topic import KEY_FORMAT, Key
+from grader.model.topic import DRAWS_FORMAT, KEY_FORMAT, Draws, Key
 
 COURSE_FORMAT = 1
 # In a notebook's JSON. One that declares no task is the author's own scratch work.
@@ -35,14 +35,29 @@ class CourseFile(msgspec.Struct, forbid_unknown_fields=True):
 class Course:
     """A folder with exercises/ and datasets/. Without solutions/ it is a workspace."""
 
-    def __init__(self, root: Path) -> None:
-        self.root = root.resolve()
+    def __init__(self, root: Path, version: Path | None = None) -> None:
+        """`version` is a folder with tables that take the place of the course's own."""
+        self.root, self.version = root.resolve(), version
         self.exercises = self.root / "exercises"
         self.solutions = self.root / "solutions"
         self.datasets = self.root / "datasets"
         self.settings_file = self.exercises / "course.toml"
         self.seed_file = self.solutions / "seed.txt"
         self.state = self.root / ".fairmark"
+
+    def on(self, version: Path | None) -> "Course":
+        """Return this course with another version of its data."""
+        return Course(self.root, version)
+
+    @property
+    def is_on_other_data(self) -> bool:
+        return bool(self.version and self.version.is_relative_to(self.solutions))
+
+    @cached_property
+    def tables(self) -> dict[str, Path]:
+        """The files of this version, by the path in the course of the file that each one replaces."""
+        files = filter(Path.is_file, self.version.glob("*/**/[!.]*")) if self.version else ()
+        return {file.relative_to(self.version or "").as_posix(): file for file in files}
 
     @classmethod
     def find(cls, start: Path, *, with_solutions: bool = False) -> Self:
@@ -127,7 +142,7 @@ class Course:
             if entry.name not in own and entry.name != "__pycache__" and not (entry / "pyvenv.cfg").exists():
                 inside = list(islice(entry.rglob("[!.]*"), _MOST_LISTED))
                 given += filter(Path.is_file, inside) if 0 < len(inside) < _MOST_LISTED else [entry]
-        return {self.relative(path): path for path in given}
+        return {self.relative(path): path for path in given} | self.tables
 
     def stub(self, topic: str) -> Path:
         return self.exercises / f"{topic}.py"
@@ -148,6 +163,24 @@ class Course:
 
     def hidden_checks(self, topic: str) -> Path:
         return self.solutions / "checks" / f"test_{topic}.py"
+
+    def drawn(self, topic: str) -> Path:
+        return self.solutions / "drawn" / topic
+
+    def draws_file(self, topic: str) -> Path:
+        return self.drawn(topic) / "draws.json"
+
+    def draws(self, topic: str) -> Draws:
+        try:
+            draws = msgspec.json.decode(self.draws_file(topic).read_text("utf-8-sig"), type=Draws)
+        except (OSError, ValueError):
+            return Draws(DRAWS_FORMAT)
+        refuse_newer(draws.format, DRAWS_FORMAT, self.draws_file(topic))
+        return draws
+
+    def other_data(self, topic: str) -> list[Path]:
+        """Return the secret versions of a topic's data, on which its computed values are marked."""
+        return sorted(self.drawn(topic).glob("[0-9]*/"), key=lambda folder: folder.name.zfill(9))
 
     def lesson(self, topic: str) -> Path:
         return self.solutions / "lessons" / f"{topic}.md"

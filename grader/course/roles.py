@@ -8,7 +8,7 @@ from grader.course.decorators import decorator_role, is_task
 from grader.course.names import binds, lines_of, needed_by, reads, writes
 from grader.course.source import Source
 
-DECLARING = ("task", "value", "choice", "written", "file", "visible")
+DECLARING = ("task", "value", "choice", "written", "file", "visible", "other_data")
 _IMPORTS = (ast.Import, ast.ImportFrom)
 
 
@@ -32,8 +32,13 @@ class Roles:
             for node in self.body
             if isinstance(node, ast.Expr | ast.Assign)
             and isinstance(call := node.value, ast.Call)
-            and self.called(call)
+            and self.called(call) not in ("", "other_data")
         }
+        self.other_data = [
+            node
+            for node in self.body
+            if isinstance(node, ast.Expr) and self.called(node.value) == "other_data"
+        ]
         self.mistakes = [node for node in self.body if self._is_mistake(node)]
         if provides:
             self._refuse_misplaced_declarations()
@@ -83,7 +88,7 @@ class Roles:
     @cached_property
     def grading(self) -> list[ast.stmt]:
         """The declarations, mistakes and checks, and the code that only they need. No student has these."""
-        own = [*self.declarations, *self.mistakes, *self.checks, *self.fixtures]
+        own = [*self.declarations, *self.other_data, *self.mistakes, *self.checks, *self.fixtures]
         own += [node for node in self.body if binds(node) & {"IMPORTS", "pytestmark"}]
         rest = [node for node in self.body if node not in own and not isinstance(node, _IMPORTS)]
         cells = {self.source.cell_at(node.lineno).number for node in own if node not in self.declarations}

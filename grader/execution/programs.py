@@ -1,6 +1,7 @@
 """A student's file or an author's reference, loaded in a runner that is replaced whenever it ends."""
 
 import re
+import shutil
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
@@ -19,6 +20,7 @@ from grader.execution.protocol import (
     LoadedReference,
     LoadReference,
     LoadStudent,
+    Redirect,
     Reply,
     Request,
     Running,
@@ -95,11 +97,30 @@ class Program:
             self.session = None
 
 
+def _version(session: Session, course: Course) -> dict[str, Path]:
+    """Give a runner its own copy of the course's version of the data, which it could not read where it is."""
+    copies = {name: session.scratch / ".version" / name for name in course.tables}
+    for name, copy in copies.items():
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(course.tables[name], copy)
+    if copies:
+        session.send(Redirect({bytes(course.root / name): bytes(copy) for name, copy in copies.items()}))
+    return copies
+
+
 class ReferenceProgram(Program):
-    def __init__(self, server: Server, course: Course, topic: str, *, confine: bool = False) -> None:
+    def __init__(
+        self,
+        server: Server,
+        course: Course,
+        topic: str,
+        *,
+        confine: bool = False,
+        kept: dict[str, bytes] | None = None,
+    ) -> None:
         super().__init__(server, course.datasets)
         self.course, file = course, course.reference(topic)
-        self.order = LoadReference(bytes(file), confine)
+        self.order = LoadReference(bytes(file), confine, kept or {})
         self.name = file.name
         self.code = authored(file).decode(errors="replace") if file.is_file() else ""
         # Or the runner would import them now, and the server again for the students.
@@ -112,7 +133,13 @@ class ReferenceProgram(Program):
         beside = (path for path in self.course.solutions.glob("[!.]*") if path.name in self.code)
         given = {f"exercises/{path.name}": path for path in beside if path.is_file() and path.suffix != ".py"}
         file = f"exercises/{self.name}"
-        lay_out(session.folder, Submission("", {}), file, self.code, self.course.given_files | given)
+        lay_out(
+            session.folder,
+            Submission("", {}),
+            file,
+            self.code,
+            self.course.given_files | given | _version(session, self.course),
+        )
         session.send(self.order)
         try:
             message = session.receive(session.allowance(limits.REFERENCE_SECONDS))
@@ -184,7 +211,13 @@ class StudentProgram(Program):
             self.server, self.datasets, parts[-1][:100] if parts else "", self.order.tasks[0].forbid
         )
         code = "\n".join(cell.text for cell in self.order.cells)
-        lay_out(session.folder, self.submission, self.file, code, self.course.given_files)
+        lay_out(
+            session.folder,
+            self.submission,
+            self.file,
+            code,
+            self.course.given_files | _version(session, self.course),
+        )
         session.send(self.order)
         step, spent = "", 0.0
         allowance = session.allowance(limits.IMPORT_SECONDS)

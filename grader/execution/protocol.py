@@ -34,6 +34,12 @@ class Setup(Message):
     datasets: bytes
 
 
+class Redirect(Message):
+    """May come before the order to load."""
+
+    versions: dict[bytes, bytes]  # the path of a table -> that of the file to read in its place
+
+
 class LoadStudent(Message):
     topic: str
     file: str
@@ -57,6 +63,7 @@ class LoadStudent(Message):
 class LoadReference(Message):
     file: bytes
     confine: bool  # for a stand-in, whose arguments the student chooses
+    kept: dict[str, bytes] = {}  # task -> the value that it is to have, whatever the code computes
 
 
 class RunTrusted(Message):
@@ -197,7 +204,7 @@ class LoadedReference(Message):
     guides: dict[str, MarkingGuide] = {}  # by task
 
 
-ToRunner = Setup | LoadStudent | LoadReference | RunTrusted | Call | Reply | UseLibrary
+ToRunner = Setup | Redirect | LoadStudent | LoadReference | RunTrusted | Call | Reply | UseLibrary
 FromRunner = (
     Reply | Running | AskStandIn | Loaded | LoadedReference | UseLibrary | Importing | Imported | Failed
 )

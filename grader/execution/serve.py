@@ -13,7 +13,17 @@ from typing import NoReturn
 from grader.course.datasets import FOLDER_VARIABLE
 from grader.execution import protocol, wire
 from grader.execution.loader.program import load_program
-from grader.execution.protocol import Call, LoadReference, LoadStudent, Reply, RunTrusted, Setup, UseLibrary
+from grader.execution.protocol import (
+    Call,
+    LoadReference,
+    LoadStudent,
+    Redirect,
+    Reply,
+    RunTrusted,
+    Setup,
+    UseLibrary,
+)
+from grader.execution.redirect import redirect
 from grader.execution.runner import output, timer
 from grader.execution.runner.data_files import DataFiles
 from grader.execution.runner.executor import Executor
@@ -75,6 +85,10 @@ def _serve(link: Link, confine: Callable[[Path], None] | None) -> None:
     assert isinstance(setup, Setup)
     scratch = os.fsdecode(setup.scratch)
     _move_in(scratch, setup)
+    versions = {}
+    if isinstance(first, Redirect):
+        versions = {Path(os.fsdecode(old)): Path(os.fsdecode(new)) for old, new in first.versions.items()}
+        first = link.receive()
 
     def lock() -> None:
         if confine:
@@ -90,6 +104,7 @@ def _serve(link: Link, confine: Callable[[Path], None] | None) -> None:
         sys.path[:] = [entry for entry in sys.path if entry != str(BUNDLED)]
         lock()
         data_files.install("\n".join(cell.text for cell in first.cells))
+        redirect(versions)
         guard = enforce(first, scratch, link.borrow)
         stand_ins = StandIns(first.stand_ins, link.ask)
         program, loaded = load_program(first, link.send, stand_ins=stand_ins)
@@ -101,8 +116,9 @@ def _serve(link: Link, confine: Callable[[Path], None] | None) -> None:
         loaded.notes[:0] = data_files.take_notes()
         link.send(loaded)
     elif isinstance(first, LoadReference):
+        redirect(versions)
         try:
-            executor = ReferenceExecutor(Path(os.fsdecode(first.file)))
+            executor = ReferenceExecutor(Path(os.fsdecode(first.file)), first.kept)
         except CourseError as error:
             return link.send(Reply(fault="raised", message=str(error)))
         if first.confine:

@@ -24,6 +24,7 @@ class Attempt:
     followed: TaskRun | None = None  # with the reference in place of the tasks in `stand_ins`
     stand_ins: list[str] = field(default_factory=list)
     followed_at_end: bool = False  # that run read the answer at the end of the file
+    is_typed: bool = False  # it had to be computed, and does not hold on other data
 
 
 Attempts = dict[str, Attempt]  # by task

@@ -1,7 +1,8 @@
 """Takes submissions through the stages, one after another, on a warm server and open pytest sessions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
+from pathlib import Path
 from typing import Self
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 from grader.course.layout import Course
 from grader.execution.launch.server import Server
 from grader.grading.by_person import waiting
+from grader.grading.computed import find_typed
 from grader.grading.evaluate import Attempts, full_marks, run_hidden, run_visible
 from grader.grading.explain.explainer import Explainer
 from grader.grading.extract import Extraction, extract
@@ -36,13 +38,23 @@ class Judge:
             course, confined=settings.confined, memory_bytes=settings.memory_bytes
         )
         self._all_topics = course.topics
-        self._topics: dict[str, Topic] = {}
+        self._topics: dict[object, Topic] = {}
         self._explainers: dict[str, Explainer] = {}
 
-    def topic(self, name: str) -> Topic:
-        if name not in self._topics:
-            self._topics[name] = Topic(self.course, name, self.settings, self.server)
-        return self._topics[name]
+    def topic(self, name: str, version: Path | None = None, kept: dict[str, bytes] | None = None) -> Topic:
+        """Return a topic on the course's own data, or on another version of it."""
+        if (key := (name, version, *(kept or {}).items())) not in self._topics:
+            course = self.course.on(version) if version else self.course
+            self._topics[key] = Topic(course, name, self.settings, self.server, kept)
+        return self._topics[key]
+
+    def _on_other_data(self, topic: Topic) -> Iterator[Topic]:
+        """A student may have built on a value that they fairly typed in, so the reference does that too."""
+        versions = [] if self.course.is_on_other_data else self.course.other_data(topic.name)
+        yield from (self.topic(topic.name, version) for version in versions)
+        for version in versions:
+            if self.topic(topic.name, version).typeable != topic.typeable:
+                yield self.topic(topic.name, version, topic.typeable)
 
     def explainer(self, name: str) -> Explainer:
         if name not in self._explainers:
@@ -73,8 +85,9 @@ class Judge:
                     t.name for t in topic.spec.tasks if only is None or f"{topic.name}.{t.name}" in only
                 ]
                 explainer = self.explainer(topic.name)
+                others = self._on_other_data(topic)
                 parts += _grade_topic(
-                    topic, explainer, wanted, submission, sources, quick, time_scale, on_task, extract
+                    topic, others, explainer, wanted, submission, sources, quick, time_scale, on_task, extract
                 )
             verdicts = [(task.status, task.score) for part in parts for task in part.result.tasks]
             # A kill is the student's doing only if it comes again, to the same effect.
@@ -109,9 +122,8 @@ class Judge:
         self.close()
 
 
-def _grade_topic(
+def _attempt_topic(
     topic: Topic,
-    explainer: Explainer,
     wanted: list[str],
     submission: Submission,
     sources: Sources,
@@ -119,8 +131,7 @@ def _grade_topic(
     time_scale: float,
     on_task: Callable[[TaskResult], None] | None,
     extract: Extract,
-) -> list[Graded]:
-    """Return a record for each wanted task, and one on the files."""
+) -> tuple[Attempts, Extraction]:
     touched = {name for _, names in sources.with_work(topic.spec) for name in names}
     if touched and topic.settings.hidden:
         topic.server.preload(topic.spec.libraries_of(touched))
@@ -150,6 +161,32 @@ def _grade_topic(
     retry_own_code(topic, attempts, time_scale)
     if topic.settings.hidden and not quick:
         follow_through(topic, attempts, wanted, time_scale)
+    return attempts, extraction
+
+
+def _grade_topic(
+    topic: Topic,
+    others: Iterator[Topic],
+    explainer: Explainer,
+    wanted: list[str],
+    submission: Submission,
+    sources: Sources,
+    quick: bool,
+    time_scale: float,
+    on_task: Callable[[TaskResult], None] | None,
+    extract: Extract,
+) -> list[Graded]:
+    """Return a record for each wanted task, and one on the files."""
+
+    def again(other: Topic, tasks: list[str], work: Submission) -> Attempts:
+        files = Sources(work, topic.course.topics)
+        return _attempt_topic(other, tasks, work, files, False, time_scale, None, extract)[0]
+
+    attempts, extraction = _attempt_topic(
+        topic, wanted, submission, sources, quick, time_scale, on_task, extract
+    )
+    if topic.settings.hidden and not quick:
+        find_typed(topic, others, {n: attempts[n] for n in wanted if n in attempts}, submission, again)
 
     def record(task: TaskSpec) -> Graded:
         if kind(task).is_prose(task) and (prose := sources.prose(topic.spec, task)):

@@ -15,10 +15,26 @@ from grader.grading.topic import Topic
 from grader.model.graded import Graded
 from grader.model.kinds import kind
 from grader.model.marks import Response
-from grader.model.results import Check, Code, HiddenCheck, Note, Place, Result, Status, TaskResult, rounded
+from grader.model.results import (
+    Check,
+    Code,
+    HiddenCheck,
+    Mistake,
+    Note,
+    Place,
+    Result,
+    Status,
+    TaskResult,
+    rounded,
+)
 from grader.model.topic import TaskSpec
 
 _FAULTY = "A check of this task is faulty, so it was not graded. This is no fault of yours."
+_TYPED = Mistake(
+    "not_computed",
+    "Your answer fits the data that you have, but your code does not give the right answer on other data. "
+    "Compute it, and type in no result, row number or count of rows.",
+)
 
 
 def unrun(topic: str, task: TaskSpec, status: Status, reason: str) -> TaskResult:
@@ -75,6 +91,8 @@ def score(topic: Topic, attempt: Attempt, attempts: Attempts) -> Graded:
 
     if extracted.broken_rule:
         result.status, result.reason = "failed", extracted.broken_rule
+    elif attempt.is_typed:
+        result.status, result.reason, result.mistake = "failed", "It must be computed from the data.", _TYPED
     elif extracted.state == "broken" and not points(counted):
         graded.attention.append(f"{topic.name}: {extracted.reason}")
     elif not counted.cases:
@@ -91,7 +109,7 @@ def score(topic: Topic, attempt: Attempt, attempts: Attempts) -> Graded:
         for note in call.answer.reply.notes[:10]
         if not run.case.hidden
     ][:50]
-    if result.status != "passed" and not own.quick:
+    if result.status != "passed" and not (own.quick or attempt.is_typed):
         # At marking, follow-through has already taken the prerequisites' mistakes out.
         result.fix_first = [] if topic.settings.hidden else failing(topic, attempt.candidate, attempts)
         telling = attempt.followed or own

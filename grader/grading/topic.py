@@ -1,19 +1,39 @@
 """One topic as a judge holds it: its tasks, its checks and its reference."""
 
 from functools import cached_property
+from pathlib import Path
 
+from grader.checking.case_run import Answer
 from grader.checking.oracle import LiveOracle, Oracle, RecordedOracle
 from grader.checking.suite import Suite
+from grader.checking.task_run import TaskRun
 from grader.course.layout import Course
+from grader.execution import wire
 from grader.execution.launch.server import Server
 from grader.execution.programs import ReferenceProgram
+from grader.execution.protocol import Request
+from grader.model import limits
 from grader.model.errors import CourseError
 from grader.model.kinds import kind
 from grader.model.settings import Settings
 
+_SMALL_BYTES = 200
+
 
 class Topic:
-    def __init__(self, course: Course, name: str, settings: Settings, server: Server) -> None:
+    def __init__(
+        self,
+        course: Course,
+        name: str,
+        settings: Settings,
+        server: Server,
+        kept: dict[str, bytes] | None = None,
+    ) -> None:
+        """`kept` gives some tasks fixed answers, on which the rest of the reference then builds."""
+        self._kept = kept
+        self.exposed: dict[
+            tuple[Path | None, str], bool
+        ] = {}  # (other version, task) -> its answer is wrong here
         self.course, self.name, self.settings, self.server = course, name, settings, server
         self._suite: Suite | CourseError | None = None
         self._programs: list[ReferenceProgram] = []
@@ -61,7 +81,14 @@ class Topic:
         except CourseError as error:
             return str(error)
         found, built = sum(check.hidden for check in checks), self.hidden_checks(task)
-        if self.settings.hidden and found < built:
+        if (
+            self.settings.hidden
+            and spec.computed
+            and not self.course.other_data(self.name)
+            and not self.course.version
+        ):
+            return f"{self.course.relative(self.course.drawn(self.name))} is missing; run `grade build`."
+        if self.settings.hidden and found < built and not self.course.is_on_other_data:
             return (
                 f"{self.course.relative(self.course.hidden_checks(self.name))}: `{task}` had {built} hidden "
                 f"checks at the last build, and now has {found}. Restore them, or run `grade build`."
@@ -97,6 +124,25 @@ class Topic:
     def checked_with(self, task: str) -> list[str]:
         return [] if self.fault(task) else [name for c in self.suite.checks_of(task) for name in c.others]
 
+    def answer(self, task: str) -> Answer:
+        """Return the reference's answer to a task that is read, not called."""
+        return Answer(self._oracle.reply("", "", 0, [Request(task, 0, None, mode="compare")]))
+
+    def tried(self, task: str, source: "Topic") -> TaskRun:
+        """Run a task's checks on the answer of the reference of `source`, as if a student had typed it in."""
+        spec = self.spec.task(task)
+        run = TaskRun(self.suite, spec, source._programs[0].call, limits.REFERENCE_SECONDS, draws=False)
+        run.run(hidden=False)
+        run.run(hidden=True)
+        return run
+
+    @cached_property
+    def typeable(self) -> dict[str, bytes]:
+        """The small answers that a student may fairly type in, such as a `k` that they read off a plot."""
+        tasks = [task.name for task in self.spec.tasks if task.variables and not task.computed]
+        values = {name: self.answer(name).reply.value for name in tasks}
+        return {n: v for n, v in values.items() if 0 < len(v) < _SMALL_BYTES and not wire.has_objects(v)}
+
     def measured_seconds(self) -> float:
         """Return the CPU time that the reference took here for what students do at top level."""
         values = [t.name for t in self.spec.tasks if not kind(t).is_called and not self.fault(t.name)]
@@ -117,5 +163,7 @@ class Topic:
             program.close()
 
     def _reference(self, *, confine: bool) -> ReferenceProgram:
-        self._programs.append(ReferenceProgram(self.server, self.course, self.name, confine=confine))
+        self._programs.append(
+            ReferenceProgram(self.server, self.course, self.name, confine=confine, kept=self._kept)
+        )
         return self._programs[-1]

@@ -28,6 +28,17 @@ class KnownMistake:
 
 
 @dataclass
+class OtherData:
+    """How to draw another version of a table."""
+
+    table: str
+    draw: Callable[[Any, Any], Any] | None
+
+    def _ipython_display_(self) -> None:
+        """Show nothing at the end of a notebook's cell."""
+
+
+@dataclass
 class Declaration:
     """All that an author says about one task. A decorated reference carries it as `__task__`."""
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from grader.model import limits
 
 KEY_FORMAT = 1
+DRAWS_FORMAT = 1
 Kind = Literal["function", "class", "value", "choice", "written", "file"]
 
 
@@ -40,6 +41,7 @@ class TaskSpec(Struct, omit_defaults=True):
     variables: list[str] = []  # of a value; a value that is declared on a function has only its own name
     reused: bool = False  # other code sets these variables too, so their names do not show the answer
     printed: bool = False
+    computed: bool = False  # it must hold on other data too
     file: str = ""
     options: list[str] = []  # of a choice
     multiple: bool = False
@@ -91,6 +93,13 @@ class TopicSpec(Struct, omit_defaults=True):
 
         add(name)
         return list(found)
+
+
+class Draws(Struct, omit_defaults=True):
+    """What only the course may know of the versions of a topic's data."""
+
+    format: int
+    recipe: str = ""  # a digest of the tables and the code that they were drawn from
 
 
 class Key(Struct, omit_defaults=True):

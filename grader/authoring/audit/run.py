@@ -8,7 +8,7 @@ from concurrent.futures.process import BrokenProcessPool
 from functools import cache, partial
 from pathlib import Path
 
-from grader.authoring.audit import random_answers, right_answers, survivors, wrong_answers
+from grader.authoring.audit import own_work, random_answers, right_answers, survivors, wrong_answers
 from grader.authoring.audit.findings import Finding, Report
 from grader.authoring.audit.harness import Harness
 from grader.authoring.build import build
@@ -44,7 +44,7 @@ def audit_course(course: Course, topics: list[str], jobs: int | None = None) -> 
         pending = {
             topic: [
                 pool.submit(_run, proof, course.root, topic)
-                for proof in _proofs(reference, is_built=states[topic] == {"current"})
+                for proof in _proofs(course, reference, is_built=states[topic] == {"current"})
             ]
             for topic, reference in references.items()
         }
@@ -60,10 +60,11 @@ def audit_course(course: Course, topics: list[str], jobs: int | None = None) -> 
         pool.shutdown(cancel_futures=True)
 
 
-def _proofs(reference: Reference, is_built: bool) -> Iterator[Callable[[Path, str], Report]]:
+def _proofs(course: Course, reference: Reference, is_built: bool) -> Iterator[Callable[[Path, str], Report]]:
     yield partial(_whole_topic, is_built=is_built)
     yield from (partial(_under_seed, seed=seed) for seed in OTHER_SEEDS)
     yield from [_confined] if can_confine() else []
+    yield from (partial(_on_other_data, version=version) for version in course.other_data(reference.topic))
     for part in survivors.mutated_parts(reference):
         yield partial(_mutants, part=part)
     yield from (partial(_task, name=name, is_built=is_built) for name in reference.tasks)
@@ -91,6 +92,7 @@ def _whole_topic(root: Path, topic: str, is_built: bool) -> Report:
     if is_built:
         report.findings += right_answers.prove_key(harness, _harness(root, topic, hidden=False))
         report.findings += wrong_answers.prove_stubs(harness)
+        report.findings += own_work.prove_typed_answers_lose(harness)
     return report
 
 
@@ -101,6 +103,11 @@ def _under_seed(root: Path, topic: str, seed: str) -> Report:
         # This raises if the fault shows under the course's own seed too.
         _harness(root, topic).judge.topic(topic).rehearse()
         return Report(topic, [Finding(str(error), f"Under the seed {seed!r}.", right_answers.FOR_EVERY_DRAW)])
+
+
+def _on_other_data(root: Path, topic: str, version: Path) -> Report:
+    harness = _harness(root, topic, version=version)
+    return Report(topic, list(own_work.prove_other_data(harness)))
 
 
 def _confined(root: Path, topic: str) -> Report:
@@ -125,11 +132,16 @@ def _task(root: Path, topic: str, name: str, is_built: bool) -> Report:
 
 @cache
 def _harness(
-    root: Path, topic: str, hidden: bool = True, seed: str | None = None, confined: bool = False
+    root: Path,
+    topic: str,
+    hidden: bool = True,
+    seed: str | None = None,
+    confined: bool = False,
+    version: Path | None = None,
 ) -> Harness:
     return Harness(
         Judge(
-            Course(root),
+            Course(root, version),
             Settings(hidden=hidden, confined=confined, seed=seed, explains=False),
             server=_server(root, confined),
         ),

@@ -11,7 +11,7 @@ from grader.course.source import authored
 from grader.model import limits
 
 _NEVER_READ = re.compile(
-    r"solutions/(lessons/|alternatives/|built/|seed\.txt$|equivalents\.toml$)"
+    r"solutions/(lessons/|alternatives/|built/|drawn/|seed\.txt$|equivalents\.toml$)"
     r"|exercises/(keys/|course\.toml$|release\.json$)"
 )
 _LISTS_FILES = re.compile(rb"\b(r?i?glob|listdir|iterdir|scandir|walk) *\(|[/'\"]\*\.\w|/\*['\"]")
@@ -59,6 +59,9 @@ class TopicDependencies:
         } | {f"libraries: {name}": version for name, version in fingerprints.libraries().items()}
         self._needs: dict[Path, list[Path]] = {}
         self._topics = {topic: self._of_topic(*files) for topic, files in own.items()}
+        for topic, parts in self._topics.items():
+            if drawn := list(fingerprints.files_under(course.drawn(topic))):
+                parts["other data"] = contents(drawn)
 
     def of(self, topic: str, data: Iterable[str] = ()) -> dict[str, str]:
         """Fingerprint each thing that the marks depend on, where a student's code reads `data`."""

@@ -22,7 +22,7 @@ from grader.execution.runner.import_hook import for_each_module
 from grader.model.results import Note
 
 # These open files in compiled code, where `open` does not see it.
-_READERS = {
+READERS = {
     "polars": r"(read|scan)_(csv|parquet|ipc|json|ndjson|excel)",
     "duckdb": r"read_(csv|parquet|json)",
     "pyarrow.csv": "read_csv",
@@ -45,7 +45,7 @@ class DataFiles:
         builtins.open = io.open = self._opener(io.open)
         numpy_files = import_module("numpy.lib._datasource")  # it holds on to the earlier `open`
         vars(numpy_files)["open"] = self._finding(numpy_files.open)
-        if any(library.partition(".")[0] in code for library in _READERS):
+        if any(library.partition(".")[0] in code for library in READERS):
             for_each_module(self._wrap_readers)
 
     def take_notes(self) -> list[Note]:
@@ -84,8 +84,8 @@ class DataFiles:
         return read_found
 
     def _wrap_readers(self, name: str, module: Any) -> None:
-        for member in list(vars(module)) if name in _READERS else ():
-            if re.fullmatch(_READERS[name], member):
+        for member in list(vars(module)) if name in READERS else ():
+            if re.fullmatch(READERS[name], member):
                 setattr(module, member, self._finding(getattr(module, member)))
 
     def _substitute(self, path: Any) -> str:
@@ -119,8 +119,13 @@ class DataFiles:
                 inner[:] = [name for name in inner if name != "generators"]
                 for file in filter(_opens, (Path(folder, name) for name in names)):
                     exact[file.name.casefold()].append(str(file))
-                    renamed[_COPY_NUMBER.sub("", file.name.casefold())].append(str(file))
+                    renamed[plain_name(file.name)].append(str(file))
         return renamed | exact  # a browser or an LMS may have renamed x.csv to "x (1).csv"
+
+
+def plain_name(path: str) -> str:
+    """Return a file's name without what a browser or an LMS may have done to it."""
+    return _COPY_NUMBER.sub("", re.split(r"[/\\]", path)[-1].casefold())
 
 
 def _opens(path: str | Path) -> bool:

@@ -47,6 +47,8 @@ def task_spec(outline: Outline, task: TaskOutline, declaration: Declaration) -> 
         raise CourseError("points must be 0 or more, seconds above 0, and visible_share from 0 to 1.")
     if not kind(spec).is_called and spec.parameters:
         raise CourseError(f"`{name}` is a value, so its function takes no parameters.")
+    if spec.computed and not outline.roles.other_data:
+        raise CourseError('a computed task needs other data; add a line such as other_data("people.csv").')
     spec.given = _given(outline, task, spec)
     provided = (node for node in outline.roles.work if not spec.loops and not outline.roles.is_answer(node))
     spec.given_loops = [code_digest(node) for node in provided if outline.provides and loop_in(node)]

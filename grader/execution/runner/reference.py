@@ -21,12 +21,12 @@ from grader.model.topic import TaskSpec
 
 
 class ReferenceExecutor(Executor):
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, kept: dict[str, bytes]) -> None:
         """Raise CourseError for an author's error."""
         os.environ[FOLDER_VARIABLE] += f"{os.pathsep}{file.parent / 'datasets'}"
         sys.path.append(str(file.parent))
         self.outline = outline = Outline(Source(file))
-        self.loaded = run = SourceRun(outline, file)
+        self.loaded = run = SourceRun(outline, file, {name: wire.decode(kept[name]) for name in kept})
         started = time.process_time()
         run.run()
         seconds = time.process_time() - started

@@ -27,7 +27,9 @@ from grader.model.topic import TaskSpec
 
 
 class SourceRun:
-    def __init__(self, outline: Outline, file: Path) -> None:
+    def __init__(self, outline: Outline, file: Path, kept: dict[str, Any]) -> None:
+        """`kept` holds answers that take the place of those which the code computes."""
+        self._kept = kept
         self.outline, self.source, self.file = outline, outline.source, file
         # A notebook's code expects to be the main program, as the students' does.
         name = "__main__" if self.source.is_notebook else f"solutions.{file.stem}"
@@ -98,6 +100,8 @@ class SourceRun:
                 raise CourseError(f"this replaces the answer `{ast.unparse(target)}`; use another name.")
             self.namespace[ast.unparse(target)] = declaration
         spec = self._add(task, declaration)
+        if spec.name in self._kept:
+            self.namespace.update(readings.as_variables(spec, self._kept[spec.name]))
         if kind(spec) is CHOICE:
             right = declaration.guide["right"]
             reading = Reading(right if spec.multiple else right[0])

@@ -1,0 +1,86 @@
+"""Finds the values that were typed in: it marks the work again, on other data.
+
+Nothing of that run reaches the student but its verdict, so the other data and its answers stay secret.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import PurePosixPath
+
+from msgspec.structs import replace
+
+from grader.checking.task_run import TaskRun
+from grader.execution.redirect import is_copy
+from grader.execution.runner.data_files import plain_name
+from grader.grading.evaluate import Attempt, Attempts
+from grader.grading.points import points
+from grader.grading.topic import Topic
+from grader.model.submission import Submission
+
+Mark = Callable[[Topic, list[str], Submission], Attempts]
+
+
+def find_typed(
+    topic: Topic, others: Iterable[Topic], attempts: Attempts, work: Submission, mark: Mark
+) -> None:
+    """Set `is_typed` on each attempt at a computed task that holds on none of the `others`.
+
+    One version is enough, since a right answer can miss on another by chance, as where two rows tie.
+    """
+    earning = {name: a for name, a in attempts.items() if a.run.task.computed and points(_counted(a))}
+    for other in others if earning else ():
+        for submission in _with_tables_of(other, topic, work):
+            if not (asked := [name for name in earning if exposes(other, topic, name)]):
+                break
+            again = mark(other, asked, submission)
+            for name in asked:
+                holds = name in again and _holds(_counted(earning[name]), _counted(again[name]))
+                earning[name].is_typed = not holds
+                if holds:
+                    del earning[name]
+        if not earning:
+            return
+
+
+def exposes(other: Topic, topic: Topic, name: str) -> bool:
+    """Tell whether the right answer on the data of `topic` is a wrong one on the data of `other`."""
+    if (key := (topic.course.version, name)) not in other.exposed:
+        other.exposed[key] = not other.fault(name) and not other.tried(name, topic).is_perfect()
+    return other.exposed[key]
+
+
+def _counted(attempt: Attempt) -> TaskRun:
+    return max(attempt.run, attempt.followed or attempt.run, key=points)
+
+
+def _holds(own: TaskRun, other: TaskRun) -> bool:
+    """An answer that is partly wrong may pass other checks on other data. It must only have changed."""
+    if own.is_perfect() or other.is_perfect():
+        return other.is_perfect()
+    ours, theirs = ({call.answer.reply.value for call in run.calls()} for run in (own, other))
+    return bool(theirs - ours - {b""})
+
+
+def _with_tables_of(other: Topic, topic: Topic, work: Submission) -> Iterator[Submission]:
+    """Yield the work with its copies of the tables exchanged; then without its files of such types.
+
+    The second is for code that makes a cleaned file only if it is not there yet.
+    """
+    files = dict(work.files)
+    for name, version in other.course.tables.items():
+        known = [topic.course.given_files[name].read_bytes(), (topic.course.root / name).read_bytes()]
+        for file, content in work.files.items():
+            if plain_name(file) == plain_name(name) or any(is_copy(content, table) for table in known):
+                files[file] = version.read_bytes()
+    yield replace(work, files=files)
+    code = "".join(content.decode(errors="replace") for name, content in files.items() if _is_code(name))
+    saved = [
+        name
+        for name, content in work.files.items()
+        if not _is_code(name) and content is files[name] and PurePosixPath(name).name in code
+    ]
+    if saved:
+        yield replace(work, files={name: content for name, content in files.items() if name not in saved})
+
+
+def _is_code(name: str) -> bool:
+    return name.casefold().endswith((".py", ".ipynb"))
