@@ -54,7 +54,8 @@ class Findings:
 
     @property
     def suspect(self) -> CodeLine | None:
-        return self.slip.line if self.slip else self.event_line if self.event else None
+        line = self.slip.line if self.slip else self.event_line if self.event else None
+        return CodeLine(line.place, line.text[:200]) if line else None
 
     def mistake(self, code: Code | None, checks: str) -> Mistake | None:
         """Put it all into one message. `checks` names those that a repair has passed."""

@@ -3,6 +3,7 @@
 They depend on the course alone, never on a student. Hidden cases only ever rule a probe out.
 """
 
+import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -31,6 +32,7 @@ from grader.model.topic import TaskSpec
 
 RightAnswers = Callable[[Request], Iterator[Reply]]  # the reference's first
 
+_PATH = re.compile(r"^\S*[/\\]\S*\.[a-z]\w*$|^(~|\.*|[A-Z]:)[/\\]")
 _ATTEMPTS = 400
 _MOST_PROBES = 48
 _LEAST_PROBES = 3
@@ -221,6 +223,8 @@ def judged(request: Request, reply: Reply, expected: Answer | None) -> CallRun:
 
 
 def _candidates(seeds: list[Input], allowed: set[str]) -> list[Input]:
+    if any(isinstance(cell, str) and _PATH.search(cell) for seed in seeds for cell in _cells(seed)):
+        return []  # the reference runs unconfined, and must not be given a made-up path
     luck, found = Random(0), dict[bytes | None, Input | None]()
     given = [seed.arguments for seed in seeds]
     for attempt in range(_ATTEMPTS // (3 if any(hasattr(v, "iloc") for v in given[0].values()) else 1)):
@@ -263,4 +267,5 @@ def _is_plain(cell: Any) -> bool:
 
 
 def _lacks_a_value(answer: Answer) -> bool:
-    return any(is_missing(cell) or cell in (np.inf, -np.inf) for cell in cells_of(answer.value))
+    cells = cells_of(answer.value)
+    return any(is_missing(cell) or isinstance(cell, float) and not np.isfinite(cell) for cell in cells)
