@@ -69,7 +69,12 @@ class Publisher:
         try:
             # In its own session, Ctrl-C lets it finish.
             done = subprocess.run(
-                command, capture_output=True, encoding="utf-8", errors="replace", start_new_session=True
+                command,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
             self.notes += done.stdout.splitlines()
             self.problem = (done.stderr.strip().rpartition("\n")[2] or "It was stopped.") * bool(

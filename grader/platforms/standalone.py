@@ -25,7 +25,8 @@ _FORMAT = 1
 _FEW_BYTES = 1 * limits.MB  # so little data is all taken, whether or not the topic names it
 _MOST_BYTES = 12 * limits.MB  # packed; Colab saves no notebook above about 20 MB
 _NOT_FOR_CHECK = tuple(
-    "dateparser filelock flask ipython latex2mathml nbformat openpyxl pyyaml tzdata waitress watchfiles".split()
+    "dateparser filelock flask ipython latex2mathml nbformat "
+    "openpyxl pyyaml tzdata waitress watchfiles".split()
 )
 _READS_ABOVE = re.compile(rb"(\.\.|\.parent)\W{1,8}datasets")
 

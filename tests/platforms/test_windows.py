@@ -6,9 +6,13 @@ Elsewhere than on Windows, WINDOWS_PYTHON gives the command that starts that Pyt
 import csv
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
+import time
+from urllib.parse import urlencode
+from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 import pytest
 from homework import FILES, RIGHT, filled, saved
@@ -79,3 +83,36 @@ def test_from_handing_in_to_marks(home):
     statuses = {task["id"]: task["status"] for task in json.loads(results.read_bytes())["tasks"]}
     waiting = {"sales.discussion": "unmarked", "sales.trend": "unmarked"}
     assert {task: status for task, status in statuses.items() if status != "passed"} == waiting
+    assert "c’est juste → 李" in next((home / "notes é/details").glob("*.html")).read_text("utf-8")
+
+    command = [*GRADE, "mark", "notes é", "--port", "0", "--no-browser"]
+    with subprocess.Popen(
+        command, cwd=home, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as server:
+        try:
+            address, entry = re.search(r"(http://[\d.:]+)(\S+)", server.stdout.readline().decode()).groups()
+            mark_everything(address, entry)
+            deadline = time.monotonic() + 120
+            while json.loads(results.read_bytes())["score"] is None and time.monotonic() < deadline:
+                time.sleep(0.5)
+        finally:
+            server.terminate()
+    assert json.loads(results.read_bytes())["score"] == 22
+    assert "Très bien → 李" in results.with_name("feedback.html").read_text("utf-8")
+
+
+def mark_everything(address, entry):
+    browser = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+
+    def ask(path, **form):
+        request = Request(address + path, urlencode(form).encode() if form else None, headers)
+        with browser.open(request, timeout=60) as reply:
+            return reply.read().decode()
+
+    headers = {}
+    headers["X-Token"] = re.search('data-token="(.*?)"', ask(entry))[1]
+    for task in ("sales.discussion", "sales.trend"):
+        answer = re.search(rf'href="(/task/{task}/[\w-]+)', ask(f"/task/{task}"))[1]
+        seen = dict(re.findall('name="(response|last_mark)" value="(.*?)"', ask(answer)))
+        ask(answer, **seen, total="1,5", comment="Très bien → 李")
+    ask("/publication", now="")
