@@ -76,14 +76,18 @@ def run(options: Options, output: Output, progress: OnProgress) -> BatchRun:
 
 def republish(output: Output, reveal: bool | None) -> BatchRun:
     """Run the last stage alone. With `reveal` None, hidden cases are shown if they were the last time."""
+    unready = InputError(f"{output.root} is not ready; run `grade batch` with it as --out, to the end.")
     with open_store(output) as store:
-        _finished(store, output)  # before the folder is claimed, which would create it
+        if not store.get(Assignment):  # claiming the folder would create it
+            raise unready
     with (
         output.claimed(briefly=True),
         open_store(output, to_write=True) as store,
         closing(LocalPool(WorkerSetup(b"", [], False), None)) as pool,
     ):
-        assignment, options = _finished(store, output)
+        assignment, options = store.get(Assignment), store.get(RememberedOptions)
+        if not (assignment and assignment.evaluated and options):
+            raise unready
         rules = read_rules(output, options)
         reveal = (store.get(Publication) or Publication()).reveal if reveal is None else reveal
         if reveal:
@@ -92,13 +96,6 @@ def republish(output: Output, reveal: bool | None) -> BatchRun:
         enrolment.refuse_empty(assignment.counted)
         writer = PageWriter(assignment, enrolment, rules, store, output, reveal)
         return BatchRun(assignment.layout, 0, *publish_class(writer, enrolment.owners, pool))
-
-
-def _finished(store: Store, output: Output) -> tuple[Assignment, RememberedOptions]:
-    assignment, options = store.get(Assignment), store.get(RememberedOptions)
-    if not (assignment and assignment.evaluated and options):
-        raise InputError(f"{output.root} is not ready; run `grade batch` with it as --out, to the end.")
-    return assignment, options
 
 
 def _take_in(

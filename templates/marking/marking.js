@@ -33,7 +33,7 @@ document.addEventListener("submit", async (event) => {
     sending = false;
     return showProblem(form, reply);
   }
-  if (form === mark) sessionStorage.removeItem(mark.dataset.draft);
+  if (form === mark || form.id === "theirs") sessionStorage.removeItem(mark.dataset.draft);
   sessionStorage.said = reply.said;
   reply.go ? location.assign(reply.go) : location.reload();
 });
@@ -46,7 +46,7 @@ function showProblem(form, reply) {
   one("span", problem).textContent = reply.error + (reply.last_mark ? " Yours is not saved." : "");
   if (form === mark) {
     // Replacing a colleague's mark takes its own button, so that a second Enter cannot do it.
-    one("#replace").hidden = !reply.last_mark;
+    one("#choice").hidden = !reply.last_mark;
     one("#replace").onclick = () => {
       mark.elements.last_mark.value = reply.last_mark;
       one("#save").click();
@@ -72,7 +72,7 @@ document.addEventListener("click", async (event) => {
 
 function onKey(event) {
   if (event.altKey || event.isComposing || one("dialog[open]")) return;
-  const target = event.target;
+  const target = event.target.closest?.("dialog") ? document.body : event.target; // a closed one keeps the focus
   const typing = target.matches?.("textarea, select, input:not([type=checkbox])");
   if (event.key === "Escape") return target.blur?.();
   if (event.key === "Enter" && target.matches?.(":is(a, button, summary):focus-visible")) return;

@@ -52,7 +52,8 @@ def test_items_and_comments_reach_every_result(root, team):
         "1.00",
     ]
     assert any("wait for a person to mark them: 4" in warning for warning in published.warnings)
-    said = "Names a better measure (+1); Think of <b>how few</b> are ill."
+    said = "Names a better measure (+1); Not met: Sees that the classes are unequal (+0); "
+    said += "Think of <b>how few</b> are ill."
     assert table(root / "out/grades.csv")["s10003"]["comments"] == f"{ACCURACY}: {said}"
     assert "Marker: Names a better measure (+1)" in task_text(
         published.result("s10002").tasks[0], hidden=True

@@ -82,9 +82,10 @@ class Output:
             try:
                 lock.acquire(blocking=False)
             except Timeout:
-                raise InputError(
-                    f"Another batch is writing to {self.root}; wait for it, or choose another --out."
-                ) from None
+                advice = (
+                    "publishing has to wait for it" if briefly else "wait for it, or choose another --out"
+                )
+                raise InputError(f"Another batch is writing to {self.root}; {advice}.") from None
             if not briefly:
                 queue.release()
             try:

@@ -111,10 +111,9 @@ class PageWriter:
         )
 
     def _by_people(self, owner: str) -> list[object]:
-        """Return the marks that people gave, each with its items as they are priced now."""
+        """Return the marks that people gave, and the rubrics that price them."""
         marks = [mark for mark in self.store.marks(owner) if mark.source != BY_CHECKS]
-        rubrics = {task: self.store.get(Rubric, task) or Rubric() for task in {mark.task for mark in marks}}
-        return [(mark, rubrics[mark.task].chosen(mark.items), rubrics[mark.task].from_full) for mark in marks]
+        return [*marks, *(self.store.get(Rubric, task) for task in sorted({mark.task for mark in marks}))]
 
     def _score(self, student: Student, key: str) -> tuple[Published, Render]:
         from grader.reports.class_summary import student_row

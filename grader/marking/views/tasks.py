@@ -31,6 +31,8 @@ def task_page(id: str) -> str:
     # A row is an answer, how many it stands for, and whether it opens as a comment for all of them.
     if task.by_person:
         rows = [(answer, students, False) for answer, students in sheets.distinct(task)]
+        # These have 0 unless someone finds the answer elsewhere in the file.
+        rows += [(answer, 1, False) for answer in task.answers.values() if answer.by_checks is not None]
     else:
         rows = [(answer, 1, False) for answer in task.answers.values() if answer.mark or answer.earlier]
         rows += [(group.undone or group.answers[0], len(group.answers), True) for group in task.groups]
