@@ -62,6 +62,7 @@ document.addEventListener("click", async (event) => {
   if ("close" in does) button.closest("dialog").close();
   if (does.toggle) toggleFile();
   if (does.all) giveAll(does.all);
+  if (does.same) fill(JSON.parse(does.same)), changed();
   if (does.comment) reuse(does.comment);
   if ("copy" in does) {
     const source = one(".address, .code", button.closest("form, article"));
@@ -136,6 +137,11 @@ function reuse(text) {
   changed();
 }
 
+function fill({ items: ticked, ...fields }) {
+  for (const box of items()) box.checked = ticked.includes(box.value);
+  for (const [name, value] of Object.entries(fields)) mark.elements[name].value = value;
+}
+
 function changed() {
   const { total, comment, last_mark } = mark.elements;
   const ticked = items().filter((box) => box.checked);
@@ -154,8 +160,7 @@ if (mark) {
   // A draft outlives a reload. It remembers which marks had been seen, so that it cannot hide a conflict.
   const draft = JSON.parse(sessionStorage[mark.dataset.draft] ?? "null");
   if (draft) {
-    for (const box of items()) box.checked = draft.items.includes(box.value);
-    for (const name of ["total", "comment", "last_mark"]) if (mark.elements[name]) mark.elements[name].value = draft[name];
+    fill(draft);
     say("What you had entered here is back. It is not saved yet.");
   }
   showScore();
