@@ -1,5 +1,6 @@
 """`grade batch`: a class, from its download to marks and feedback."""
 
+import shlex
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -168,6 +169,8 @@ def _summary(graded: "Batch", out: Path) -> list[str]:
     return [
         *lines,
         "",
+        *[f"To mark       grade mark {shlex.quote(out.as_posix())}"]
+        * any(marks.waiting for marks in graded.marks),
         f"Class report  {out / 'index.html'}",
         f"Marks         {out / 'grades.csv'}",
         f"Feedback      {out / 'students'}",

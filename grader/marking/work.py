@@ -114,6 +114,10 @@ class StudentWork:
         return [data_uri(picture) for picture in self.result.pictures if isinstance(picture, Image)]
 
     @property
+    def model_figure(self) -> str:
+        return data_uri(Image("", self._task.guide.figure)) if self._task.guide.figure else ""
+
+    @property
     def checks(self) -> list[tuple[Check, bool]]:
         """Return each check, and whether it is hidden from students."""
         hidden = self._graded.hidden.get(self._task.id, [])

@@ -84,11 +84,10 @@ class Rubric(Struct, frozen=True):
         if mark.points is not None and (remarks or by_checks is not None):
             change = rounded(mark.points - self.start(by_checks, maximum))
             remarks += [Remark("Adjusted by the marker", change)] * bool(change)
-        # Where the items are the parts of a full answer, those that are not met say what it lacks.
+        # Where the items are the parts of a full answer, and not levels, those not met say what it lacks.
         parts = {n: item for n, item in enumerate(self.items) if item.points > 0 and not item.removed}
-        is_sum = by_checks is None and not (self.from_full or mark.points)
-        if is_sum and rounded(sum(item.points for item in parts.values())) == maximum:
-            remarks += [
-                Remark(f"Not met: {item.text}", 0.0) for n, item in parts.items() if n not in mark.items
-            ]
+        are_levels = len(parts) > 1 and any(item.points >= maximum for item in parts.values())
+        is_sum = by_checks is None and not (self.from_full or mark.points or are_levels)
+        if is_sum and self.score(mark, by_checks, maximum) < maximum:
+            remarks += [Remark(f"Not met: {i.text}", 0.0) for n, i in parts.items() if n not in mark.items]
         return remarks + [Remark(mark.comment)] * bool(mark.comment)

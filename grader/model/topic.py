@@ -62,6 +62,7 @@ class MarkingGuide(Struct, omit_defaults=True):
 
     prompt: str = ""  # Markdown, as is the model answer; that of a plot is a block of code
     model_answer: str = ""
+    figure: bytes = b""  # the PNG of a plot's model answer
     rubric: dict[str, float] = {}  # item -> its points; below 0 for a deduction
     right: list[str] = []  # the letters of the right options
     replies: dict[str, str] = {}  # letter of a wrong option -> what a student who picks it is told

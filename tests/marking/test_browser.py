@@ -65,6 +65,8 @@ def test_two_markers_at_once(root, window):
         expect(kim.locator("#said")).to_contain_text("3 of 3")
         press(kim, "u")
         expect(kim.locator("#said")).to_contain_text("Undone")
+        press(kim, "s", "Enter")
+        expect(kim.locator("#said")).to_contain_text("1 of 3")
         for page in (kim, instructor):
             while "end" not in page.url:
                 press(page, "0", "Enter")

@@ -83,6 +83,7 @@ def test_marked_answers_follow_the_rubric_within_the_range(root, team):
 
 
 def test_a_rubric_of_deductions_starts_from_full_marks(team):
+    assert team[1].get(team[1].url(CURVE, "s10001")).text.count("data:image/png") == 2  # and the model's
     team[1].mark(CURVE, "s10001")
     assert held(team[1], CURVE) == {"s10001": 2}
     team[1].mark(CURVE, "s10001", item=0)

@@ -41,6 +41,8 @@ class ReferenceExecutor(Executor):
             for name, declaration in run.declared.items()
             if declaration.guide
         }
+        for name in guides.keys() & run.answers.keys():
+            guides[name].figure = run.answers[name].png
         self.described = LoadedReference(topic, lines, seconds, guides)
         self.values: dict[Any, Any] = {}  # each is computed once, as a student's is
         super().__init__(run.namespace, topic.tasks, run.listings, None)
