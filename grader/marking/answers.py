@@ -111,6 +111,7 @@ class Answers:
         self.last_mark = 0
         self.publication = Publication()
         self.students: dict[str, Published] = {}
+        self.members: dict[str, list[Published]] = {}  # whose work it is -> all who are graded on it
         self.tasks: dict[str, Task] = {}
 
     @property
@@ -149,7 +150,9 @@ class Answers:
             self._last_evaluation = id
         publication = store.get(Publication) or Publication()
         if publication.key != self.publication.key:
-            self.students = store.all(Published)
+            self.students, self.members = store.all(Published), defaultdict(list)
+            for student, own in self.students.items():
+                self.members[own.uploader or student].append(own)
         self.publication = publication
         if before != (self._assignment, self._last_evaluation, self._scope()):
             self.tasks = self._tasks()

@@ -15,6 +15,7 @@ from grader.model.errors import InputError
 from grader.reports.wording import clip
 
 _YES, _NO = {"x", "1", "y", "yes", "true", "✓", "✔"}, {"", "0", "n", "no", "false", "-"}
+_ITEM = re.compile(r"item (\d{1,4})\b")
 _LONGEST_CELL = 30_000  # Excel cuts a longer one
 
 
@@ -74,13 +75,15 @@ def read(
             f"{name} needs the columns id, points, comment and version, as in the downloaded sheet."
         )
     headings, entries, problems = [_plain(cell) for cell in rows[top]], {}, []
+    rubric = book.rubric(task)
+    in_use = [n for n, item in enumerate(rubric.items) if not item.removed]
     for number, row in enumerate(rows[top + 1 :], top + 2):
         cells = dict(zip(headings, [cell.strip() for cell in row] + [""] * len(headings), strict=False))
         if not (cells["id"] or cells["version"] or cells["comment"]) or _plain(cells["id"]) == "id":
             continue
         try:
-            if found := _entry(task, cells):
-                as_mark(marker, task, book.rubric(task), *found)
+            if found := _entry(task, in_use, cells):
+                as_mark(marker, task, rubric, *found)
                 entries[number] = found
         except InputError as error:
             problems.append(f"Row {number}: {error}")
@@ -99,7 +102,7 @@ def _heading_row(rows: Rows) -> int | None:
     return next((n for n, row in enumerate(rows[:20]) if needed <= set(map(_plain, row))), None)
 
 
-def _entry(task: Task, cells: dict[str, str]) -> tuple[Answer, Entry] | None:
+def _entry(task: Task, in_use: list[int], cells: dict[str, str]) -> tuple[Answer, Entry] | None:
     answer = task.answers.get(cells["id"].lower())
     version = re.fullmatch(r"v(\d{1,15})_(\w+)_([\w-]+)", cells["version"].lower())
     if not answer:
@@ -110,7 +113,7 @@ def _entry(task: Task, cells: dict[str, str]) -> tuple[Answer, Entry] | None:
         raise InputError("Its version has been changed. Copy that cell from the downloaded sheet.")
     items = []
     for heading, cell in cells.items():
-        if (item := re.match(r"item (\d{1,4})\b", heading)) and cell.lower() not in _NO:
+        if (item := _ITEM.match(heading)) and cell.lower() not in _NO:
             if cell.lower() not in _YES:
                 raise InputError(f"Put an x under item {item[1]}, or nothing. It has “{clip(cell, 30)}”.")
             items.append(int(item[1]) - 1)
@@ -118,6 +121,9 @@ def _entry(task: Task, cells: dict[str, str]) -> tuple[Answer, Entry] | None:
     entry = Entry(version[3], int(version[1]), tuple(sorted(items)), read_points(cells["points"]), comment)
     if _content(entry) == version[2]:
         return None
+    columns = {int(found[1]) - 1 for heading in cells if (found := _ITEM.match(heading))}
+    if answer.mark and answer.last_mark <= entry.last_mark and set(in_use) & set(answer.mark.items) - columns:
+        raise InputError("A column of the rubric has been deleted. Put it back.")
     entry.scope = "own" if answer.mark and answer.mark.scope == "own" else "identical"
     entry.withdrawn = not (items or comment) and entry.total is None
     return answer, entry

@@ -1,6 +1,7 @@
 """One student's work, as one marker may see it."""
 
 import json
+import re
 from contextlib import suppress
 from functools import cached_property
 
@@ -35,8 +36,7 @@ class StudentWork:
 
     @cached_property
     def _members(self) -> list[Published]:
-        owner = self._answer.student
-        return [own for id, own in self._book.answers.students.items() if owner in (id, own.uploader)]
+        return self._book.answers.members[self._answer.student]
 
     @property
     def names(self) -> str:
@@ -54,7 +54,7 @@ class StudentWork:
         )
         if not self._book.team.anonymous:
             return text
-        for file in self._file_names:
+        for file in self._file_names if re.search(r"(?i)\.(py|ipynb)", text) else ():
             text = text.replace(file, f"the {code_suffix(file)} file")
         return self.redactor.text(text)
 

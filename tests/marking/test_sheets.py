@@ -79,6 +79,14 @@ def test_a_bad_row_is_named_and_nothing_is_taken(team, column, cell):
     assert "Row 3:" in send(team[1], as_text(rows)).json["error"] and not held(team[1], ACCURACY)
 
 
+def test_a_deleted_column_takes_no_mark_away(team):
+    team[1].mark(ACCURACY, "s10001", item=0)
+    rows = [row[:3] + row[4:] for row in download(team[1])]
+    assert "deleted" in send(team[1], as_text(rows)).json["error"] and held(team[1], ACCURACY) == {
+        "s10001": 2
+    }
+
+
 def test_another_file_is_refused(team):
     assert "another task" in send(team[1], as_text(download(team[1])), f"/sheet/{CURVE}.csv").json["error"]
     assert "needs the columns" in send(team[1], b"a,b\n1,2\n").json["error"]
