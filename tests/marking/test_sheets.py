@@ -87,6 +87,13 @@ def test_a_deleted_column_takes_no_mark_away(team):
     }
 
 
+def test_a_comment_in_another_script_comes_back_whole(team):
+    rows = download(team[1])
+    rows[1][5:7] = ["1", "汾猾缓豺" * 4]
+    send(team[1], as_text(rows))
+    assert download(team[1])[1][6] == "汾猾缓豺" * 4
+
+
 def test_another_file_is_refused(team):
     assert "another task" in send(team[1], as_text(download(team[1])), f"/sheet/{CURVE}.csv").json["error"]
     assert "needs the columns" in send(team[1], b"a,b\n1,2\n").json["error"]
