@@ -16,7 +16,7 @@ from grader.reports.text import headline
 
 
 @dataclass(slots=True, eq=False)
-class Answer:
+class StudentAnswer:
     student: str
     alias: str  # stands for the student in addresses and sheets; it differs from task to task
     response: str = ""  # digest; empty until the task has been graded
@@ -43,15 +43,15 @@ class Answer:
 
 
 @dataclass
-class Group:
+class AnswerGroup:
     """Answers that a marker deals with at once: identical ones, or wrong ones that behave alike."""
 
     key: str
-    answers: list[Answer]
+    answers: list[StudentAnswer]
     alike: bool = False
 
     @property
-    def undone(self) -> Answer | None:
+    def undone(self) -> StudentAnswer | None:
         return next((a for a in self.answers if (not (a.comment or a.mark) if self.alike else a.waits)), None)
 
 
@@ -60,9 +60,9 @@ class Task:
     id: str
     spec: TaskSpec
     guide: MarkingGuide
-    answers: dict[str, Answer]  # by alias
+    answers: dict[str, StudentAnswer]  # by alias
     order: list[str]  # digests of the responses that a person marks
-    groups: list[Group] = field(default_factory=list)
+    groups: list[AnswerGroup] = field(default_factory=list)
 
     @property
     def by_person(self) -> bool:
@@ -78,7 +78,7 @@ class Task:
 
     def arrange(self) -> None:
         """Aliases are random, so the order by alias is this task's own shuffle."""
-        same: dict[str, list[Answer]] = defaultdict(list)
+        same: dict[str, list[StudentAnswer]] = defaultdict(list)
         for _, answer in sorted(self.answers.items()):
             if answer.by_checks is None if self.by_person else answer.behaviour:
                 same[answer.response if self.by_person else answer.behaviour].append(answer)
@@ -86,27 +86,27 @@ class Task:
             # Late work goes to the end, so that the order does not change under the markers.
             placed = set(self.order)
             self.order += similar_together({key: same[key][0].text for key in same if key not in placed})
-            self.groups = [Group(key, same[key]) for key in self.order if key in same]
+            self.groups = [AnswerGroup(key, same[key]) for key in self.order if key in same]
         else:
-            groups = [Group(key, answers, alike=True) for key, answers in same.items()]
+            groups = [AnswerGroup(key, answers, alike=True) for key, answers in same.items()]
             self.groups = sorted(groups, key=lambda g: (g.answers[0].is_known_mistake, -len(g.answers)))
 
-    def queue(self) -> list[Group]:
+    def queue(self) -> list[AnswerGroup]:
         """Return the groups, after any changed answer that the checks marked and a person had overridden."""
         reopened = [a for a in self.answers.values() if a.earlier and a.by_checks is not None]
-        return [Group(answer.alias, [answer]) for answer in reopened] + self.groups
+        return [AnswerGroup(answer.alias, [answer]) for answer in reopened] + self.groups
 
-    def group_of(self, answer: Answer, alike: bool) -> Group:
+    def group_of(self, answer: StudentAnswer, alike: bool) -> AnswerGroup:
         key = answer.behaviour if alike else answer.response if answer.by_checks is None else None
-        return next((g for g in self.groups if g.key == key), Group(answer.alias, [answer]))
+        return next((g for g in self.groups if g.key == key), AnswerGroup(answer.alias, [answer]))
 
 
-class Answers:
+class ClassAnswers:
     """Reading a class takes a second, so only what is new in the store is read."""
 
     def __init__(self, store: Store, team: Team) -> None:
         self._store, self._team = store, team
-        self._all: dict[tuple[str, str], Answer] = {}  # by task and student
+        self._all: dict[tuple[str, str], StudentAnswer] = {}  # by task and student
         self._version, self._last_evaluation, self._assignment = -1, 0, Assignment()
         self.last_mark = 0
         self.publication = Publication()
@@ -118,9 +118,9 @@ class Answers:
     def title(self) -> str:
         return self._assignment.title
 
-    def of(self, task: str, student: str) -> Answer:
+    def of(self, task: str, student: str) -> StudentAnswer:
         if (task, student) not in self._all:
-            self._all[task, student] = Answer(student, self._team.alias(task, student))
+            self._all[task, student] = StudentAnswer(student, self._team.alias(task, student))
         return self._all[task, student]
 
     def refresh(self) -> None:
@@ -175,7 +175,7 @@ class Answers:
         return tasks
 
 
-def _note(answer: Answer, result: TaskResult, behaviour: str) -> None:
+def _note(answer: StudentAnswer, result: TaskResult, behaviour: str) -> None:
     is_wrong = result.status in WRONG
     answer.by_checks, answer.is_known_mistake = result.score, result.mistake is not None
     answer.cause = headline(result) if is_wrong else ""

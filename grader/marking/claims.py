@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Container
 from itertools import groupby
 
-from grader.marking.answers import Group, Task
+from grader.marking.answers import AnswerGroup, Task
 
 SECONDS = 150  # an open page renews its claim, at least once a minute even in a background tab
 
@@ -14,18 +14,20 @@ class Claims:
         self._clock = clock
         self._held: dict[tuple[str, str], tuple[str, float]] = {}  # task and group -> marker, since when
 
-    def holder(self, task: Task, group: Group) -> str:
+    def holder(self, task: Task, group: AnswerGroup) -> str:
         marker, since = self._held.get((task.id, group.key), ("", 0.0))
         return marker if marker and self._clock() - since < SECONDS else ""
 
-    def claim(self, task: Task, group: Group, marker: str) -> str:
+    def claim(self, task: Task, group: AnswerGroup, marker: str) -> str:
         """Take the group if it is free. Return the name of any other marker who has it."""
         if (holder := self.holder(task, group)) not in ("", marker):
             return holder
         self._held[task.id, group.key] = (marker, self._clock())
         return ""
 
-    def next(self, task: Task, marker: str, after: Group | None, flagged: Container[str]) -> Group | None:
+    def next(
+        self, task: Task, marker: str, after: AnswerGroup | None, flagged: Container[str]
+    ) -> AnswerGroup | None:
         """Go on from `after`. Someone who meets a colleague moves to the longest free stretch.
 
         So each marker gets a run of similar answers, where taking turns would split every run.

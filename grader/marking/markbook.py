@@ -10,9 +10,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.classroom.store.database import Store
-from grader.classroom.store.records import Change
+from grader.classroom.store.records import LogEntry
 from grader.marking import rubrics
-from grader.marking.answers import Answer, Answers, Task
+from grader.marking.answers import ClassAnswers, StudentAnswer, Task
 from grader.marking.claims import Claims
 from grader.marking.team import Marker, Team
 from grader.model.errors import InputError
@@ -55,8 +55,8 @@ class Flag(Struct):
 class Markbook:
     def __init__(self, store: Store) -> None:
         self.store, self.team, self.claims = store, Team.of(store), Claims()
-        self.answers = Answers(store, self.team)
-        self.log: dict[int, Change] = {}
+        self.answers = ClassAnswers(store, self.team)
+        self.log: dict[int, LogEntry] = {}
         self._flags = store.all(Flag)
         self._last_move = 0  # the id of the last change that can move a mark
         self._lock = threading.Lock()
@@ -83,7 +83,7 @@ class Markbook:
 
     def _note(self, marker: Marker, what: str, task: str = "", student: str = "", **undo: Any) -> None:
         now = datetime.now(UTC).isoformat(timespec="seconds")
-        self.store.add_change(Change(now, marker.name, what, task, student, **undo))
+        self.store.add_change(LogEntry(now, marker.name, what, task, student, **undo))
 
     @property
     def is_published(self) -> bool:
@@ -94,7 +94,7 @@ class Markbook:
     def rubric(self, task: Task) -> Rubric:
         return rubrics.with_authored(self.store.get(Rubric, task.id), task.guide.rubric)
 
-    def describe(self, task: Task, answer: Answer, mark: Mark | None) -> str:
+    def describe(self, task: Task, answer: StudentAnswer, mark: Mark | None) -> str:
         if not mark or mark.withdrawn:
             return "no comment" if mark and mark.scope == "alike" else "no mark"
         if mark.scope == "alike":
@@ -104,7 +104,9 @@ class Markbook:
         said = [item.text for item in rubric.chosen(mark.items)] + [f"“{mark.comment}”"] * bool(mark.comment)
         return f"{score} ({'; '.join(said)})" if said else score
 
-    def save(self, marker: Marker, task: Task, entries: list[tuple[Answer, Entry]]) -> list[Conflict | None]:
+    def save(
+        self, marker: Marker, task: Task, entries: list[tuple[StudentAnswer, Entry]]
+    ) -> list[Conflict | None]:
         """Save each entry that is not stale, and log those that are. A bad entry saves nothing at all."""
         with self._writing():
             rubric, task = self.rubric(task), self.answers.tasks.get(task.id, task)
@@ -120,7 +122,7 @@ class Markbook:
         self,
         marker: Marker,
         task: Task,
-        answer: Answer,
+        answer: StudentAnswer,
         mark: Mark,
         conflict: Conflict | None,
         entry: Entry,
@@ -168,7 +170,7 @@ class Markbook:
                     return id
         return 0
 
-    def undo(self, marker: Marker, task: Task) -> Change:
+    def undo(self, marker: Marker, task: Task) -> LogEntry:
         with self._writing():
             if not (id := self.last_undoable(marker, task)):
                 raise InputError("You have nothing to undo on this task.")
@@ -221,7 +223,7 @@ class Markbook:
         self.team = team
 
 
-def as_mark(marker: Marker, task: Task, rubric: Rubric, answer: Answer, entry: Entry) -> Mark:
+def as_mark(marker: Marker, task: Task, rubric: Rubric, answer: StudentAnswer, entry: Entry) -> Mark:
     """Raise InputError if the entry is incomplete or out of range."""
     comment = entry.comment.replace("\r\n", "\n").strip()
     if len(comment) > LONGEST_COMMENT:
@@ -248,7 +250,7 @@ def as_mark(marker: Marker, task: Task, rubric: Rubric, answer: Answer, entry: E
     return replace(mark, withdrawn=is_empty)
 
 
-def _stale(rubric: Rubric, answer: Answer, entry: Entry) -> Conflict | None:
+def _stale(rubric: Rubric, answer: StudentAnswer, entry: Entry) -> Conflict | None:
     if entry.response != answer.response or entry.scope == "alike" and not answer.behaviour:
         return Conflict("The answer or its result has changed in the meantime. Look at it again.")
     if gone := [

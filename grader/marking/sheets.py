@@ -6,7 +6,7 @@ from pathlib import Path
 from grader.classroom.gradebook.grades import Cells, for_excel
 from grader.classroom.gradebook.sheet import Rows, parse_sheet
 from grader.files.disk import digest
-from grader.marking.answers import Answer, Task
+from grader.marking.answers import StudentAnswer, Task
 from grader.marking.markbook import Entry, Markbook, as_mark
 from grader.marking.rubrics import read_points
 from grader.marking.team import Marker
@@ -49,7 +49,7 @@ def export(book: Markbook, task: Task) -> bytes:
     return for_excel(rows)
 
 
-def distinct(task: Task) -> list[tuple[Answer, int]]:
+def distinct(task: Task) -> list[tuple[StudentAnswer, int]]:
     """Return one answer for each mark that has to be given, and how many students get that mark."""
     if not task.by_person:
         return [(answer, 1) for _, answer in sorted(task.answers.items())]
@@ -67,7 +67,7 @@ def _content(entry: Entry) -> str:
 
 def read(
     book: Markbook, marker: Marker, task: Task, name: str, content: bytes
-) -> dict[int, tuple[Answer, Entry]]:
+) -> dict[int, tuple[StudentAnswer, Entry]]:
     """Return the rows that the marker changed, by their number. One bad row stops the whole file."""
     rows = parse_sheet(Path(name), content, lambda rows: _heading_row(rows) is not None).rows
     if (top := _heading_row(rows)) is None:
@@ -102,7 +102,7 @@ def _heading_row(rows: Rows) -> int | None:
     return next((n for n, row in enumerate(rows[:20]) if needed <= set(map(_plain, row))), None)
 
 
-def _entry(task: Task, in_use: list[int], cells: dict[str, str]) -> tuple[Answer, Entry] | None:
+def _entry(task: Task, in_use: list[int], cells: dict[str, str]) -> tuple[StudentAnswer, Entry] | None:
     answer = task.answers.get(cells["id"].lower())
     version = re.fullmatch(r"v(\d{1,15})_(\w+)_([\w-]+)", cells["version"].lower())
     if not answer:

@@ -11,7 +11,7 @@ from grader.classroom.store.records import Published
 from grader.files.notebooks import code_suffix
 from grader.grading.by_person import WAITS
 from grader.marking.anonymity import Redactor
-from grader.marking.answers import Answer, Task
+from grader.marking.answers import StudentAnswer, Task
 from grader.marking.markbook import Markbook
 from grader.marking.prose import difference, prose, with_maths
 from grader.model.errors import InputError
@@ -30,7 +30,7 @@ LONGEST_ANSWER = 100_000  # characters
 
 
 class StudentWork:
-    def __init__(self, book: Markbook, task: Task, answer: Answer) -> None:
+    def __init__(self, book: Markbook, task: Task, answer: StudentAnswer) -> None:
         self._book, self._task, self._answer = book, task, answer
         self._topic = task.id.partition(".")[0]
 

@@ -12,7 +12,7 @@ from msgspec import DecodeError
 from msgspec.msgpack import decode, encode
 from msgspec.structs import replace
 
-from grader.classroom.store.records import Change, Evaluation, FileList
+from grader.classroom.store.records import Evaluation, FileList, LogEntry
 from grader.files.disk import digest
 from grader.files.formats import refuse_newer
 from grader.model.errors import InputError
@@ -258,12 +258,12 @@ class Store:
 
     # The log of what markers did
 
-    def add_change(self, change: Change) -> None:
+    def add_change(self, change: LogEntry) -> None:
         self._sql("INSERT INTO changes VALUES (NULL, ?)", encode(change))
 
-    def changes_since(self, id: int) -> list[tuple[int, Change]]:
+    def changes_since(self, id: int) -> list[tuple[int, LogEntry]]:
         rows = self._sql("SELECT id, record FROM changes WHERE id > ? ORDER BY id", id)
-        return [(id, decode(record, type=Change)) for id, record in rows]
+        return [(id, decode(record, type=LogEntry)) for id, record in rows]
 
     @property
     def last_change(self) -> int:

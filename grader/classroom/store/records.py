@@ -88,7 +88,7 @@ class Evaluation(Struct):
     ungraded: list[str] = []  # tasks that a fault left without a mark
 
 
-class Change(Struct, omit_defaults=True):
+class LogEntry(Struct, omit_defaults=True):
     """An entry of the log: one thing that a marker did, with all that undoing it needs."""
 
     when: str  # ISO 8601
@@ -144,4 +144,4 @@ class Publication(Struct):
     key: str = ""  # fingerprint of all that the class report and the uploads were made from
     digests: dict[str, str] = {}
     reveal: bool = False
-    last_change: int = 0  # the id of the last `Change` that it surely holds
+    last_change: int = 0  # the id of the last `LogEntry` that it surely holds

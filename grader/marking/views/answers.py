@@ -4,7 +4,7 @@ from flask import Blueprint, Response, jsonify, render_template, request
 from werkzeug.exceptions import Forbidden
 
 from grader.marking.access import FRAME_POLICY
-from grader.marking.answers import Answer, Group, Task
+from grader.marking.answers import AnswerGroup, StudentAnswer, Task
 from grader.marking.markbook import LONGEST_COMMENT, Entry, Flag
 from grader.marking.progress import Tally, comments
 from grader.marking.rubrics import read_points
@@ -17,12 +17,12 @@ from grader.reports.wording import clip
 pages = Blueprint("answers", __name__, url_prefix="/task/<id>")
 
 
-def _opened(id: str, alias: str) -> tuple[Task, Answer, Group]:
+def _opened(id: str, alias: str) -> tuple[Task, StudentAnswer, AnswerGroup]:
     task, answer = visit().answer(id, alias)
     return task, answer, task.group_of(answer, "alike" in request.args)
 
 
-def _next_url(task: Task, after: Group | None) -> str:
+def _next_url(task: Task, after: AnswerGroup | None) -> str:
     book = visit().book
     task = book.answers.tasks.get(task.id, task)
     group = book.claims.next(task, visit().marker.name, after, book.flags(task))

@@ -8,7 +8,7 @@ from werkzeug.exceptions import NotFound
 
 from grader.classroom.output.folder import Output
 from grader.marking.access import Access
-from grader.marking.answers import Answer, Task
+from grader.marking.answers import StudentAnswer, Task
 from grader.marking.markbook import Markbook
 from grader.marking.publisher import Publisher
 from grader.marking.team import Marker
@@ -28,7 +28,7 @@ class Visit:
             raise NotFound("This assignment has no such task.")
         return self.book.answers.tasks[id]
 
-    def answer(self, id: str, alias: str) -> tuple[Task, Answer]:
+    def answer(self, id: str, alias: str) -> tuple[Task, StudentAnswer]:
         task = self.task(id)
         if alias not in task.answers:
             raise NotFound("This task has no such answer.")
@@ -40,7 +40,7 @@ def visit() -> Visit:
     return current
 
 
-def answer_url(task: Task, answer: Answer, alike: bool = False) -> str:
+def answer_url(task: Task, answer: StudentAnswer, alike: bool = False) -> str:
     """Built by hand, since a list has a thousand of them."""
     return f"/task/{task.id}/{answer.alias}{'?alike=1' * alike}"
 
