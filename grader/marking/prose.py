@@ -9,7 +9,7 @@ import nh3
 from latex2mathml.converter import convert
 from markupsafe import Markup, escape
 
-from grader.reports.markup import markdown
+from grader.reports.markup import LONGEST_MARKDOWN, markdown
 
 LONGEST_FORMULA = 3000
 MOST_COMPARED_WORDS = 3000
@@ -33,7 +33,9 @@ _FORMULA_OR_TAG = re.compile(r'<code>(\$\$?)([^<$]+)\1</code>|<(\w+)(?: [\w-]+="
 
 
 def prose(source: str, attachments: dict[str, str] | None = None) -> Markup:
-    return with_maths(markdown(_OTHER_DELIMITERS.sub(_in_dollars, source), attachments or {}))
+    if len(source) <= LONGEST_MARKDOWN:
+        source = _OTHER_DELIMITERS.sub(_in_dollars, source)
+    return with_maths(markdown(source, attachments or {}))
 
 
 def _in_dollars(found: re.Match[str]) -> str:
@@ -73,7 +75,7 @@ def difference(before: str, after: str) -> Markup:
     if is_long:
         old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
     pieces = []
-    for action, a, b, c, d in SequenceMatcher(str.isspace, old, new, autojunk=is_long).get_opcodes():
+    for action, a, b, c, d in SequenceMatcher(str.isspace, old, new, autojunk=len(new) > 600).get_opcodes():
         gone, come = escape("".join(old[a:b])), escape("".join(new[c:d]))
         changed = f"<del>{gone}</del>" * bool(gone) + f"<ins>{come}</ins>" * bool(come)
         pieces.append(come if action == "equal" else changed)

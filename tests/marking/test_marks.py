@@ -23,6 +23,7 @@ from marking.samples import (
 )
 
 from grader import publish
+from grader.classroom.batch import republish
 from grader.classroom.output.folder import Output
 from grader.marking.claims import SECONDS, Claims
 from grader.marking.order import similar_together
@@ -51,6 +52,7 @@ def test_items_and_comments_reach_every_result(root, team):
         "1.00",
         "1.00",
     ]
+    assert published.exit_status == 0
     assert any("wait for a person to mark them: 4" in warning for warning in published.warnings)
     said = "Names a better measure (+1); Not met: Sees that the classes are unequal (+0); "
     said += "Think of <b>how few</b> are ill."
@@ -80,6 +82,16 @@ def test_marked_answers_follow_the_rubric_within_the_range(root, team):
     kim.mark(ACCURACY, "s10001", item=2)
     lee.post(f"/task/{ACCURACY}/undo")
     assert held(kim, ACCURACY) == {"s10001": 0, "s10002": 3, "s10003": 3, "s10004": 1, "s10005": 2}
+
+
+def test_the_app_publishes_with_the_policy_and_keeps_cases_revealed(root, team):
+    (root / "policy.toml").write_text(f'[points]\n"{ACCURACY}" = 6\n')
+    batch(root, policy=root / "policy.toml", reveal=True)
+    team[1].mark(ACCURACY, "s10002", item=0)
+    republish(Output(root / "out"), reveal=None)
+    row = table(root / "out/grades.csv")["s10002"]
+    assert row["score"] == "4" and "unequal (+4)" in row["comments"]
+    assert "90417" in (root / "out/students/s10002/feedback.html").read_text("utf-8")
 
 
 def test_a_rubric_of_deductions_starts_from_full_marks(team):
