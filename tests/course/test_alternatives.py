@@ -23,4 +23,5 @@ def test_full_marks(judge, topic):
     assert len(COURSE.alternatives(topic)) >= 2
     for file in COURSE.alternatives(topic):
         result = judge.grade(Submission(file.stem, {f"{topic}.py": file.read_bytes()}), [topic]).result
-        assert [task.id for task in result.tasks if task.status != "passed" or task.followed_through] == []
+        done = ("passed", "unmarked")  # a person marks a written answer
+        assert [task.id for task in result.tasks if task.status not in done or task.followed_through] == []

@@ -53,5 +53,3 @@ for actual, said, chance in zip(y_test, y_pred, p_malignant, strict=True):
         careful_cost += price
 zero_threshold = "A"
 advice = "The careful rule costs 46 points and the usual rule 81. It still misses cancers."
-    "The careful rule costs 46 points and the usual rule 81. It still misses cancers, so keep the doctor."
-)
