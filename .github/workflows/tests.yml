@@ -45,3 +45,5 @@ jobs:
       - run: grade build --check
       # With CI unset, a test that needs Chromium or actionlint is skipped where that is missing.
       - run: env -u CI python -m pytest -n auto
+        env:
+          PYTHONUTF8: "1"  # for the tests' own files; test_windows.py turns it off again

@@ -22,7 +22,7 @@ from grader.files.disk import write_atomically
 
 PYTHON = [sys.executable] if sys.platform == "win32" else shlex.split(os.environ.get("WINDOWS_PYTHON", ""))
 pytestmark = pytest.mark.skipif(not PYTHON, reason="see .ci/windows")
-GRADE = [*PYTHON, "-P", "-m", "grader"]
+GRADE = [*PYTHON, "-X", "utf8=0", "-P", "-m", "grader"]
 
 
 def grade(folder, *arguments, status=0):
