@@ -31,9 +31,8 @@ class Topic:
     ) -> None:
         """`kept` gives some tasks fixed answers, on which the rest of the reference then builds."""
         self._kept = kept
-        self.exposed: dict[
-            tuple[Path | None, str], bool
-        ] = {}  # (other version, task) -> its answer is wrong here
+        # (other version, task) -> its answer is wrong here
+        self.exposed: dict[tuple[Path | None, str], bool] = {}
         self.course, self.name, self.settings, self.server = course, name, settings, server
         self._suite: Suite | CourseError | None = None
         self._programs: list[ReferenceProgram] = []
