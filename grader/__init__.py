@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from grader.model.pictures import lines as lines
     from grader.student.notebook import check as check
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "task": "authoring.declare",

@@ -15,21 +15,21 @@ from grader.model.declaration import SCRATCH_LIBRARIES, Declaration, OtherData, 
 from grader.model.errors import CourseError, unknown
 from grader.model.topic import Kind
 
-Options = ParamSpec("Options")
+Arguments = ParamSpec("Arguments")
 Declared = TypeVar("Declared")
 Compare = Callable[[Any], Any] | None
 
 
-def _as_in(example: str) -> Callable[[Callable[Options, Declared]], Callable[Options, Declared]]:
+def _as_in(example: str) -> Callable[[Callable[Arguments, Declared]], Callable[Arguments, Declared]]:
     """Answer a call that does not fit the signature with an example, and not with a TypeError."""
 
-    def explain(declare: Callable[Options, Declared]) -> Callable[Options, Declared]:
+    def explain(declare: Callable[Arguments, Declared]) -> Callable[Arguments, Declared]:
         signature = inspect.signature(declare)
         named = [p.name for p in signature.parameters.values() if p.kind >= p.POSITIONAL_OR_KEYWORD]
         named = [name for name in named if name != "variables"]
 
         @wraps(declare)
-        def checked(*args: Options.args, **kwargs: Options.kwargs) -> Declared:
+        def checked(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Declared:
             for option in kwargs.keys() - set(named):
                 raise CourseError(unknown(f"option of {declare.__name__}() called", option, named))
             try:

@@ -39,7 +39,7 @@ class Definition:
 
 
 @dataclass(frozen=True)
-class WrongForm:
+class MistakeSolution:
     """One wrong solution that the author wrote for a known mistake."""
 
     task: str
@@ -58,7 +58,7 @@ class Reference:
         self.imports: list[Import] = []
         self.definitions: dict[str, list[Definition]] = {}
         self.values: set[str] = set()  # those that are declared on a function
-        self.wrong_forms: list[WrongForm] = []
+        self.wrong_forms: list[MistakeSolution] = []
         for statement in self.snippet.tree.body:
             self._read(statement)
         self.tasks = {name: self.statements[task.node] for name, task in self.outline.tasks.items()}
@@ -118,10 +118,14 @@ class Reference:
                 self.values.add(node.name)
             elif role == "mistake":
                 task = self._task_held_by(owner, node.lineno)
-                self.wrong_forms.append(WrongForm(task, _mistake_id(decorator) or node.name, definition))
+                self.wrong_forms.append(
+                    MistakeSolution(task, _mistake_id(decorator) or node.name, definition)
+                )
             elif role == "variant":
                 known = [form for form in self.wrong_forms if form.definition.names == (owner,)]
-                self.wrong_forms += [WrongForm(form.task, form.mistake, definition) for form in known[-1:]]
+                self.wrong_forms += [
+                    MistakeSolution(form.task, form.mistake, definition) for form in known[-1:]
+                ]
 
     def _task_held_by(self, name: str, line: int) -> str:
         """After `fit = value(..., name="line")`, the mistakes of the task `line` hang on `fit`."""

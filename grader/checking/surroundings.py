@@ -10,7 +10,7 @@ import pytest
 
 from grader.execution.in_place import Parts, put
 from grader.execution.protocol import Reply, Request
-from grader.execution.shared_folder import Files, Saved, read_files, save_files
+from grader.execution.shared_folder import FolderContent, Saved, read_files, save_files
 from grader.execution.wire import FOLDER
 from grader.model.topic import TopicSpec
 
@@ -63,7 +63,7 @@ class Surroundings:
         """Tell whether the check is reading what is printed."""
         return sys.stdout is not self._stdout
 
-    def files(self, mode: str, arguments: bytes) -> Files | None:
+    def files(self, mode: str, arguments: bytes) -> FolderContent | None:
         """A file that the reference saved goes to the student's code only if an argument names it."""
         if not self.folder:
             return None

@@ -7,11 +7,11 @@ from pathlib import Path
 from grader.execution import wire
 from grader.model import limits
 
-Files = dict[str, bytes]  # by path within the folder; that of a folder ends with "/"
+FolderContent = dict[str, bytes]  # by path within the folder; that of a folder ends with "/"
 Saved = dict[str, bytes | None]  # None for what was deleted
 
 
-def read_files(folder: Path) -> Files:
+def read_files(folder: Path) -> FolderContent:
     paths = sorted(folder.rglob("*"))
     if sum(path.stat().st_size for path in paths if path.is_file()) > limits.REPLY_BYTES:
         raise wire.WireError(f"the files are over the limit of {limits.REPLY_BYTES // limits.MB} MB")
@@ -23,7 +23,7 @@ def read_files(folder: Path) -> Files:
     }
 
 
-def saved_since(old: Files, new: Files) -> Saved:
+def saved_since(old: FolderContent, new: FolderContent) -> Saved:
     return {name: new.get(name) for name in sorted(old | new) if old.get(name) != new.get(name)}
 
 

@@ -6,7 +6,7 @@ from itertools import combinations
 from grader.feedback.traits import Trait
 from grader.model.results import Mistake
 
-Inputs = Sequence[Collection[Trait]]
+InputTraits = Sequence[Collection[Trait]]
 
 _LEAST_RIGHT = 6  # new inputs without the trait, and not trivial ones
 _LEAST_WRONG = 3  # new inputs with it
@@ -14,7 +14,9 @@ _TRIVIAL = ("empty", "one_item", "zero")  # to be right on these says little
 _MOSTLY = 0.8  # of the inputs with the trait must fail
 
 
-def condition(wrong: Inputs, right: Inputs, checks_wrong: Inputs, checks_right: Inputs) -> Mistake | None:
+def condition(
+    wrong: InputTraits, right: InputTraits, checks_wrong: InputTraits, checks_right: InputTraits
+) -> Mistake | None:
     """Name a trait, or two, without which no input fails. Only the new inputs can suggest one."""
     failing, passing = [*wrong, *checks_wrong], [*right, *checks_right]
 

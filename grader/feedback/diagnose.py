@@ -17,7 +17,7 @@ from grader.feedback.relations import relation
 from grader.model.kinds import kind
 from grader.model.results import Mistake
 
-Compared = list[tuple[Case, CallRun]]
+ComparedCalls = list[tuple[Case, CallRun]]
 
 _SEVERAL_FIGURES = Mistake(
     "several_figures",
@@ -43,7 +43,7 @@ def diagnose(run: TaskRun) -> Mistake | None:
         opening = "On a hidden input: " if has_inputs and not is_visible and (shown or run.pictures) else ""
         return Mistake(mistake, f"{opening}{messages[mistake]}{more}")
 
-    def best(fit: Callable[[TaskRun, Compared, str], float], more: str = "") -> Mistake | None:
+    def best(fit: Callable[[TaskRun, ComparedCalls, str], float], more: str = "") -> Mistake | None:
         solutions = wrong_solutions(run.task) if any(call.is_wrong for _, call in compared) else {}
         fits = {solution: fit(run, compared, solution) for solution in solutions}
         top = [solution for solution, value in fits.items() if value and value == max(fits.values())]
@@ -81,7 +81,7 @@ def _breaks(answer: Answer, expected: Answer) -> bool:
     return bool(np.isfinite(theirs).all() and not np.isfinite(ours).all())
 
 
-def _fit(run: TaskRun, compared: Compared, solution: str) -> float:
+def _fit(run: TaskRun, compared: ComparedCalls, solution: str) -> float:
     """Return how well a wrong solution accounts for the answers, or 0 if not well enough to name it."""
     by_value = by_breaking = contradicted = unexplained = crashes = 0
     wrong = sum(call.is_wrong for _, call in compared)
@@ -124,7 +124,7 @@ def _fit(run: TaskRun, compared: Compared, solution: str) -> float:
     return explained / (explained + contradicted + unexplained + crashes) if named else 0.0
 
 
-def _fit_with_second_slip(run: TaskRun, compared: Compared, solution: str) -> float:
+def _fit_with_second_slip(run: TaskRun, compared: ComparedCalls, solution: str) -> float:
     """Count the cases in which a wrong solution shows through another slip, or return 0 if they are too few.
 
     Wherever that solution is wrong, the student must be wrong too.

@@ -15,7 +15,7 @@ from grader.checking.values import canonical, is_sequence, items_of, kind_of, nu
 from grader.execution import wire
 from grader.model.results import Mistake
 
-Pair = tuple[Any, Any]  # arrays: (got, expected)
+GotAndExpected = tuple[Any, Any]  # arrays: (got, expected)
 _CHANGES: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "sign": ("Your answers have the right size but the opposite sign.", np.negative),
     "percent": ("Your answers are percentages. Return fractions: 0.25, not 25.", lambda x: 100 * x),
@@ -85,7 +85,7 @@ def _kinds(call: CallRun) -> tuple[str, ...]:
     return tuple("a sequence of values" if is_sequence(value) else kind_of(value) for value in values)
 
 
-def _numeric_relation(wrong: list[Pair], right: list[Pair]) -> Mistake | None:
+def _numeric_relation(wrong: list[GotAndExpected], right: list[GotAndExpected]) -> Mistake | None:
     def holds(change: Callable[[Any], Any]) -> bool:
         # An edge case may be right by a guard of its own; one wrong answer among right ones is chance.
         against = sum(not _close(got, change(expected)) for got, expected in right)
@@ -125,7 +125,7 @@ def _close(got: Any, expected: Any) -> bool:
     return got.shape == np.shape(expected) and bool(close(got, expected).all())
 
 
-def _arrays(call: CallRun) -> Pair | None:
+def _arrays(call: CallRun) -> GotAndExpected | None:
     assert call.expected
     got, expected = call.answer.value, call.expected.value
     if isinstance(got, Mapping) and isinstance(expected, Mapping) and got.keys() == expected.keys():

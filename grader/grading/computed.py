@@ -16,11 +16,11 @@ from grader.grading.points import points
 from grader.grading.topic import Topic
 from grader.model.submission import Submission
 
-Mark = Callable[[Topic, list[str], Submission], Attempts]
+AttemptAgain = Callable[[Topic, list[str], Submission], Attempts]
 
 
 def find_typed(
-    topic: Topic, others: Iterable[Topic], attempts: Attempts, work: Submission, mark: Mark
+    topic: Topic, others: Iterable[Topic], attempts: Attempts, work: Submission, attempt: AttemptAgain
 ) -> None:
     """Set `is_typed` on each attempt at a computed task that holds on none of the `others`.
 
@@ -31,7 +31,7 @@ def find_typed(
         for submission in _with_tables_of(other, topic, work):
             if not (asked := [name for name in earning if exposes(other, topic, name)]):
                 break
-            again = mark(other, asked, submission)
+            again = attempt(other, asked, submission)
             for name in asked:
                 holds = name in again and _holds(_counted(earning[name]), _counted(again[name]))
                 earning[name].is_typed = not holds

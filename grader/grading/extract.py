@@ -8,7 +8,7 @@ from grader.execution.programs import StudentProgram
 from grader.execution.protocol import Call, Extracted, Loaded, LoadStudent, Reply
 from grader.grading.topic import Topic
 from grader.intake.answers import handed_in
-from grader.intake.matching import Source, Sources
+from grader.intake.matching import CodeFile, Sources
 from grader.model.kinds import kind
 from grader.model.submission import Submission
 from grader.model.topic import TaskSpec, TopicSpec
@@ -37,7 +37,7 @@ class Candidate:
 class Extraction:
     candidates: list[Candidate] = field(default_factory=list)  # those of the preferred file first
     absences: dict[str, Extracted] = field(default_factory=dict)  # task -> why a file has no answer to it
-    loads: list[tuple[Source, Loaded]] = field(default_factory=list)
+    loads: list[tuple[CodeFile, Loaded]] = field(default_factory=list)
     programs: list[Answering] = field(default_factory=list)
 
     @property
@@ -76,7 +76,7 @@ def extract(
     return extraction
 
 
-def _untouched(source: Source, touched: set[str], tasks: list[TaskSpec]) -> set[str]:
+def _untouched(source: CodeFile, touched: set[str], tasks: list[TaskSpec]) -> set[str]:
     names = {task.name for task in tasks} - touched
     return {name for name in names if name in source.top_level or name not in source.code}
 
@@ -90,7 +90,7 @@ def _by_rule(tasks: list[TaskSpec], stubs: set[str]) -> list[list[TaskSpec]]:
 
 
 def load_order(
-    topic: TopicSpec, source: Source, tasks: list[TaskSpec], submission: Submission
+    topic: TopicSpec, source: CodeFile, tasks: list[TaskSpec], submission: Submission
 ) -> LoadStudent:
     others = [task.name for task in topic.tasks if task not in tasks]
     cells = [cell for cell in source.cells if cell.is_code]
@@ -112,7 +112,7 @@ def load_order(
 
 
 def _load(
-    extraction: Extraction, program: StudentProgram, source: Source, tasks: list[TaskSpec], is_stray: bool
+    extraction: Extraction, program: StudentProgram, source: CodeFile, tasks: list[TaskSpec], is_stray: bool
 ) -> None:
     extraction.programs.append(program)
     loaded = program.load()

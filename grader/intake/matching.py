@@ -37,7 +37,7 @@ _EXPORTS = (".pdf", ".html", ".htm", ".docx", ".doc", ".rtf", ".txt", ".rar", ".
 
 
 @dataclass(eq=False)
-class Source:
+class CodeFile:
     """One module or notebook of a submission."""
 
     file: str
@@ -84,7 +84,7 @@ class Source:
         """Tell whether the text shows work on a task whose answer is read at its place."""
         if kind(task).is_prose(task):
             return bool(written_answer(task, self.file, self.cells))
-        stub = Source("", [Cell(kind(task).stub(task))])
+        stub = CodeFile("", [Cell(kind(task).stub(task))])
         variables = set(kind(task).variables(task))
         if is_as_handed_out(task, self.bare):
             is_written = task.file and self.bare.count(task.file) > stub.bare.count(task.file)
@@ -98,8 +98,8 @@ class Source:
 
 
 @lru_cache(maxsize=32)  # a submission is asked about once for each topic
-def _source(file: str, content: bytes) -> Source:
-    return Source(file, read_cells(file, content))
+def _source(file: str, content: bytes) -> CodeFile:
+    return CodeFile(file, read_cells(file, content))
 
 
 def _is_stub(definition: re.Match[str]) -> bool:
@@ -118,7 +118,7 @@ class Sources:
 
     def __init__(self, submission: Submission, all_topics: list[str]) -> None:
         self.all_topics, self.files = all_topics, submission.files
-        self.readable: list[Source] = []
+        self.readable: list[CodeFile] = []
         self.unreadable: list[Note] = []
         exports, furniture = [], _furniture(submission)
         for file, content in sorted(submission.files.items()):
@@ -148,7 +148,7 @@ class Sources:
         named = self.topics_named(file)
         return topic in named or not named
 
-    def with_work(self, topic: TopicSpec) -> list[tuple[Source, set[str]]]:
+    def with_work(self, topic: TopicSpec) -> list[tuple[CodeFile, set[str]]]:
         """Return the sources that seem to hold work on `topic`, with its tasks, the preferred one first."""
         found = []
         placed = [task for task in topic.tasks if kind(task).has_place(task)]
@@ -179,7 +179,7 @@ class Sources:
         work = [(source, tasks) for _, source, tasks in sorted(found, key=lambda entry: entry[0])]
         for task in placed:
             if file := handed_in(task, self.files):
-                work = work or [(Source(file, []), set())]  # a file may be all that is handed in
+                work = work or [(CodeFile(file, []), set())]  # a file may be all that is handed in
                 work[0][1].add(task.name)
         return work
 
@@ -187,7 +187,7 @@ class Sources:
         answers = (written_answer(task, source.file, source.cells) for source, _ in self.with_work(topic))
         return next(filter(None, answers), None)
 
-    def strays(self, topic: TopicSpec) -> list[tuple[Source, set[str]]]:
+    def strays(self, topic: TopicSpec) -> list[tuple[CodeFile, set[str]]]:
         """Return the other sources that define a task of `topic`: they are named after another topic."""
         known = [source for source, _ in self.with_work(topic)]
         found = [(s, s.answers_among(topic) & s.top_level) for s in self.readable if s not in known]
@@ -217,7 +217,7 @@ class Sources:
                     yield f"{source.file} defines `{other}`, but the task is called `{name}`. Rename it."
 
 
-def _is_mostly(source: Source, tasks: set[str]) -> bool:
+def _is_mostly(source: CodeFile, tasks: set[str]) -> bool:
     """A file named after another topic still counts if it does most of this one, or little else."""
     done, present = tasks & source.defined, tasks & source.top_level
     return len(done) >= max(2, len(tasks) / 2) or bool(done) and len(present) > len(source.top_level) / 2

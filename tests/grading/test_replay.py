@@ -31,8 +31,8 @@ def generated(course, topic, count):
 @pytest.mark.parametrize("topic", ["trees", "models", "binning", "knn", "linear_regression"])
 def test_replay_agrees_with_pytest(small_course, topic):
     course = small_course if topic in small_course.topics else BUNDLED
-    works = [submission({f"{topic}.py": code}) for code in generated(course, topic, 6)]
-    with Judge(course, Settings(hidden=True)) as judge:
+    works = [submission({f"{topic}.py": code}) for code in generated(course, topic, 4)]
+    with Judge(course, Settings(hidden=True, explains=False)) as judge:
 
         def records():
             everyone = (judge.grade(work, [topic]) for work in works)

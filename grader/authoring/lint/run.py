@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from grader.authoring.lint.forbid import unenforceable
 from grader.authoring.lint.source import CheckSource
 from grader.authoring.lint.verdicts import lost_verdicts
-from grader.authoring.lint.watcher import Watcher
+from grader.authoring.lint.watcher import StateWatcher
 from grader.authoring.lint.writes import Writes
 from grader.authoring.reference import Reference
 from grader.checking.case_run import CallRun
@@ -23,7 +23,7 @@ def lint(judge: Judge, reference: Reference) -> None:
     spec = judge.topic(reference.topic).spec
     found = [*unenforceable(reference, spec), *lost_verdicts(source), *writes.problems]
     if not found:
-        suite, watcher = judge.topic(reference.topic).suite, Watcher(judge.course, source, writes.caches)
+        suite, watcher = judge.topic(reference.topic).suite, StateWatcher(judge.course, source, writes.caches)
         for case in (case for function in suite.checks.functions for case in function.cases):
             watcher.check_marks(case.item)
         if not watcher.problems:

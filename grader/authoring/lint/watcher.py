@@ -26,7 +26,7 @@ from grader.course.layout import Course
 _MARKS = ("parametrize", *MARKERS, "skip", "skipif", "usefixtures")
 
 
-class Watcher:
+class StateWatcher:
     def __init__(self, course: Course, source: CheckSource, caches: set[str]) -> None:
         self.course, self.caches = course, caches
         self.problems: list[str] = []

@@ -28,13 +28,13 @@ class Pair:
 
 
 @dataclass
-class Findings:
+class Similarities:
     pairs: list[Pair]  # the most suspect first
     clusters: list[list[Pair]]  # strong pairs that join three students or more
     strong: float  # the score from which a pair stands out
 
 
-def compare(cohort: Cohort, earlier: list[Cohort]) -> Findings:
+def compare(cohort: Cohort, earlier: list[Cohort]) -> Similarities:
     authors, present = [author for each in (cohort, *earlier) for author in each.authors], len(cohort.authors)
     tasks = [f"{topic.name}.{task.name}" for topic in cohort.topics for task in topic.tasks]
     tasks = [task for task in tasks if sum(task in author.answers for author in authors) > 1]
@@ -43,7 +43,7 @@ def compare(cohort: Cohort, earlier: list[Cohort]) -> Findings:
     chance = log(max(pair_count * max(len(tasks), 3) / 3, 20_000))
     handout = _handout_features([cell for each in (cohort, *earlier) for cell in each.handout])
     indexes = [_index(task, tasks, authors, handout) for task in tasks]
-    findings = Findings([], [], round(chance + 2.5, 1))
+    findings = Similarities([], [], round(chance + 2.5, 1))
 
     def explained(link: ScoredPair, pair: Pair, place: int) -> Match:
         task = tasks[place]

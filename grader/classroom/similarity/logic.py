@@ -14,7 +14,7 @@ from grader.classroom.similarity.terms import Term, term
 _MOST_NODES = 10_000  # read for one answer; helpers that call each other would multiply without this
 _IDLE_CALLS = {"print", "display", "debug", "info"}
 _MODULES = {"np", "numpy", "pd", "pandas", "math", "collections", "itertools", "heapq", "copy", "statistics"}
-Function = ast.FunctionDef | ast.Lambda
+FunctionOrLambda = ast.FunctionDef | ast.Lambda
 Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
 
 
@@ -68,10 +68,10 @@ class _Reader:
     def __init__(
         self,
         steps: list[Step],
-        functions: dict[str, Function],
+        functions: dict[str, FunctionOrLambda],
         tasks: Collection[str],
         budget: list[int],
-        callers: tuple[Function, ...],
+        callers: tuple[FunctionOrLambda, ...],
     ) -> None:
         self.steps, self.functions, self.tasks = steps, functions, tasks
         self.budget, self.callers = budget, callers
@@ -95,7 +95,7 @@ class _Reader:
         if action.label != "return" or action.parts[0].label != "None":
             self.steps.append(Step(action, self.guards))
 
-    def inline(self, function: Function, given: Sequence[Term], named: dict[str, Term]) -> Term:
+    def inline(self, function: FunctionOrLambda, given: Sequence[Term], named: dict[str, Term]) -> Term:
         """Read a function's body in place of a call to it, and return its result."""
         inner = _Reader(self.steps, dict(self.functions), self.tasks, self.budget, (*self.callers, function))
         parameters = [parameter.arg for parameter in function.args.args]
@@ -298,7 +298,7 @@ class _Reader:
         parts = [self.value(part) for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
         return term(type(node).__name__, *parts, line=line)
 
-    def passed(self, function: Function) -> Term:
+    def passed(self, function: FunctionOrLambda) -> Term:
         if function in self.callers:
             return Term("recursion")
         given = [Term("argument")] * len(function.args.args)

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from grader.classroom.gradebook.grades import Cells
 from grader.classroom.similarity.answers import Author, Cohort, Excerpt
-from grader.classroom.similarity.comparison import MOST_PAIRS_SHOWN, Findings, Pair
+from grader.classroom.similarity.comparison import MOST_PAIRS_SHOWN, Pair, Similarities
 from grader.classroom.similarity.matches import Passage
 from grader.reports.highlight import LONGEST_LINE, MOST_LINES, coloured
 from grader.reports.pages import render
@@ -23,7 +23,7 @@ class Row(NamedTuple):
     holders: int = 0
 
 
-def table(findings: Findings) -> list[Cells]:
+def table(findings: Similarities) -> list[Cells]:
     cluster_of = {id(pair): str(n) for n, cluster in enumerate(findings.clusters, 1) for pair in cluster}
     rows: list[Cells] = [["student_a", "student_b", "score", "level", "tasks", "name_a", "name_b", "cluster"]]
     for pair in findings.pairs:
@@ -34,7 +34,7 @@ def table(findings: Findings) -> list[Cells]:
     return rows
 
 
-def page(findings: Findings, cohort: Cohort, earlier: list[Cohort], notes: list[str]) -> str:
+def page(findings: Similarities, cohort: Cohort, earlier: list[Cohort], notes: list[str]) -> str:
     given = {line.strip() for cell in cohort.handout if cell.is_code for line in cell.text.split("\n")}
     return render(
         "similarity.html",

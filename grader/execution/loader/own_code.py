@@ -18,7 +18,7 @@ _Spot = tuple[int, int]  # cell, line
 _ENDS = re.compile(rf"(?im)^[ \t]*+{ANSWER_END}")
 
 
-class Span(NamedTuple):
+class StatementRange(NamedTuple):
     positions: range  # of its statements; an empty one still lies somewhere
     own: list[Statement]  # those of them that the student wrote
 
@@ -32,7 +32,9 @@ def is_given(statement: Statement, task: TaskSpec) -> bool:
     return bool(statement.code) and is_in_stub(statement.node, task)
 
 
-def find_spans(tasks: list[TaskSpec], statements: list[Statement], cells: list[Cell]) -> dict[str, Span]:
+def find_spans(
+    tasks: list[TaskSpec], statements: list[Statement], cells: list[Cell]
+) -> dict[str, StatementRange]:
     """Look by heading or cell id, then by the variables' names, then by the call of `check`."""
     starts, found = sorted(_starts(cells)), {}
     ends = [spot for cell in cells for spot, _ in _matches(_ENDS, cell)]
@@ -88,8 +90,10 @@ def _below(
     return range(first, sum(_spot(s) < end for s in statements))
 
 
-def _span(task: TaskSpec, positions: range, statements: list[Statement]) -> Span:
-    return Span(positions, [s for s in statements[positions.start : positions.stop] if _is_work(s, task)])
+def _span(task: TaskSpec, positions: range, statements: list[Statement]) -> StatementRange:
+    return StatementRange(
+        positions, [s for s in statements[positions.start : positions.stop] if _is_work(s, task)]
+    )
 
 
 def _is_work(statement: Statement, task: TaskSpec) -> bool:
@@ -97,16 +101,16 @@ def _is_work(statement: Statement, task: TaskSpec) -> bool:
     return not (is_idle or statement.is_stub or statement.checked or is_given(statement, task))
 
 
-def _by_name(task: TaskSpec, statements: list[Statement], others: set[str]) -> Iterator[Span]:
+def _by_name(task: TaskSpec, statements: list[Statement], others: set[str]) -> Iterator[StatementRange]:
     names = set() if task.reused else set(kind(task).variables(task))
     own = [s for s in statements if names & s.binds and _is_work(s, task)]
     ends = [last_statement(replace(task, name=name), statements, others) for name in names if own]
     if own:
         last = max(s.position for s in (own[0], *filter(None, ends)))
-        yield Span(range(own[0].position, last + 1), [s for s in own if s.position <= last])
+        yield StatementRange(range(own[0].position, last + 1), [s for s in own if s.position <= last])
 
 
-def _above_check(task: TaskSpec, statements: list[Statement]) -> Iterator[Span]:
+def _above_check(task: TaskSpec, statements: list[Statement]) -> Iterator[StatementRange]:
     for check in [s for s in statements if s.checked == task.name][:1]:
         above = [s for s in statements[: check.position] if not s.checked]
         cell = [s for s in above if s.cell is above[-1].cell and not s.cell.is_lesson and not s.cell.task]

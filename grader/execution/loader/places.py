@@ -8,7 +8,7 @@ from typing import Any
 
 from grader.execution.loader.changes import fingerprint
 from grader.execution.loader.module import Module
-from grader.execution.loader.own_code import Span, find_spans, is_given
+from grader.execution.loader.own_code import StatementRange, find_spans, is_given
 from grader.execution.loader.statements import Statement
 from grader.execution.protocol import LoadStudent
 from grader.execution.runner import readings
@@ -64,7 +64,7 @@ class Places:
     def _start(self, task: TaskSpec) -> None:
         self._starts[task.name] = self.recorder.start(task)
 
-    def _read(self, task: TaskSpec, span: Span) -> None:
+    def _read(self, task: TaskSpec, span: StatementRange) -> None:
         inside = self.module.statements[span.positions.start : span.positions.stop]
         named = {name for statement in inside for name in statement.reads}
         if task.file:

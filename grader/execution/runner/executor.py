@@ -23,7 +23,7 @@ from grader.execution.protocol import BORROWED, Call, Reply, Request
 from grader.execution.remote import OPERATORS
 from grader.execution.runner import errors, output, timer
 from grader.execution.runner.forbidden import Guard
-from grader.execution.runner.inputs import Inputs
+from grader.execution.runner.inputs import CallInputs
 from grader.execution.runner.kept import Kept
 from grader.execution.runner.readings import Reading
 from grader.execution.runner.trials import Edits, counted
@@ -142,7 +142,7 @@ class Executor:
         reply.value = kept.encoded(value, request, self.folder(request))
         return value
 
-    def invoke(self, function: Any, inputs: Inputs, call: Call, task: TaskSpec, reply: Reply) -> Any:
+    def invoke(self, function: Any, inputs: CallInputs, call: Call, task: TaskSpec, reply: Reply) -> Any:
         request, folder = call.request, inputs.folder
         is_procedure = request.action == "stand in" and _is_procedure(function)
         watched = inputs.watched(request.plain or is_procedure)
@@ -169,8 +169,8 @@ class Executor:
                 reply.after = wire.encode(after, lambda _: wire.Live(0, 0), folder=folder)
         return value
 
-    def inputs(self, request: Request, parts: dict[int, Any] | None = None) -> Inputs:
-        return Inputs(request, self.find, self.namespace, self.folder(request), parts or {})
+    def inputs(self, request: Request, parts: dict[int, Any] | None = None) -> CallInputs:
+        return CallInputs(request, self.find, self.namespace, self.folder(request), parts or {})
 
     def arguments(self, request: Request) -> Any:
         return self.inputs(request).fresh()

@@ -10,7 +10,7 @@ from grader.execution.in_place import PART, Parts, is_random
 from grader.execution.protocol import BORROWED, SENT, Request
 
 
-class Inputs:
+class CallInputs:
     def __init__(
         self,
         request: Request,

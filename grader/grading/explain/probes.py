@@ -30,7 +30,7 @@ from grader.feedback.traits import Trait, allowed_by, traits
 from grader.feedback.variations import realigned, shrunk, tweaked
 from grader.model.topic import TaskSpec
 
-RightAnswers = Callable[[Request], Iterator[Reply]]  # the reference's first
+RightReplies = Callable[[Request], Iterator[Reply]]  # the reference's first
 
 _PATH = re.compile(r"^\S*[/\\]\S*\.[a-z]\w*$|^(~|\.*|[A-Z]:)[/\\]")
 _ATTEMPTS = 400
@@ -91,7 +91,7 @@ class Probe:
 class Probes:
     """Those of one task, each kind made when it is first needed."""
 
-    def __init__(self, suite: Suite, task: TaskSpec, right: RightAnswers | None, recorded: bytes) -> None:
+    def __init__(self, suite: Suite, task: TaskSpec, right: RightReplies | None, recorded: bytes) -> None:
         self.suite, self.task, self._right, self._recorded = suite, task, right, recorded
         self._inputs: dict[bytes | None, Input | None] = {}
 
