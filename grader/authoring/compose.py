@@ -6,7 +6,7 @@ from grader.authoring.imports import import_block, providing
 from grader.authoring.reference import Definition, Reference
 from grader.authoring.renaming import renamed
 from grader.authoring.stubs import as_module, join_blocks
-from grader.authoring.worked_copy import worked_copy
+from grader.authoring.worked_copy import answer_to_choice, worked_copy
 
 
 def compose(
@@ -26,7 +26,10 @@ def compose(
     composer = _Composer(reference, mistakes or {}, edited or {})
     names = list(tasks)
     for name in names:
-        composer.add(name, right=False)
+        if reference.outline.tasks[name].declared_by == "choice":
+            composer.add_choice(name)
+        else:
+            composer.add(name, right=False)
     values = [
         f"{name} = {composer.name_of(name, right=False)}()" for name in names if name in reference.values
     ]
@@ -66,6 +69,11 @@ class _Composer:
             if source in self.edited:
                 source = Definition(source.names, self.edited[source], source.line)
             self.blocks.append(renamed(source, renames))
+
+    def add_choice(self, name: str) -> None:
+        answer = answer_to_choice(self.reference, name, self.mistakes.get(name))
+        self.needed.update(answer.needs)
+        self.blocks.append(answer.text)
 
     def _reaches_a_mistake(self, name: str) -> bool:
         reached = self.reference.closure([name]) if self.mistakes else []

@@ -69,8 +69,11 @@ class Reference:
 
     @property
     def runs_in_order(self) -> bool:
-        """Whether top-level code is part of the work. Otherwise the source is only a set of definitions."""
-        return self.outline.provides or bool(self.outline.roles.declarations)
+        """Whether top-level code is part of the work. Otherwise it has only definitions and choices."""
+        declared = [
+            task for task in self.outline.tasks.values() if task.node in self.outline.roles.declarations
+        ]
+        return self.outline.provides or any(task.declared_by != "choice" for task in declared)
 
     def answer_of(self, task: str) -> list[Definition]:
         """Return the statements that a student writes for a task."""

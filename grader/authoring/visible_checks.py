@@ -24,7 +24,7 @@ class VisibleChecks:
         )
         for node in nodes:
             self._refuse(node, is_theirs)
-        if nodes or reference.runs_in_order and not is_theirs:
+        if nodes or (reference.outline.provides or self._roles.declarations) and not is_theirs:
             self.text = self._module([node for node in nodes if node in reference.statements])
 
     def located(self, message: str) -> str:

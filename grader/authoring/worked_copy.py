@@ -40,6 +40,12 @@ def worked_copy(
     return [HandoutCell("code", import_block(providing(reference.imports, copy.needed)), "imports"), *cells]
 
 
+def answer_to_choice(reference: Reference, task: str, wrong: Definition | None) -> Definition:
+    """Return the code that picks the wrong option, or else the right one."""
+    found = reference.outline.tasks[task]
+    return wrong or Definition((task,), _Copy(reference, {}, {}).right_choice(found), found.line)
+
+
 def wrong_choices(reference: Reference, task: str) -> list[Definition]:
     """Return an answer for each wrong option, if the task is a choice."""
     found = reference.outline.tasks[task]
@@ -91,7 +97,7 @@ class _Copy:
         wrong, name = self.mistakes.get(task.name), f"task-{task.name}"
         cells = []
         if task.declared_by == "choice":
-            code = wrong.text if wrong else self._right_choice(task)
+            code = wrong.text if wrong else self.right_choice(task)
             cells.append(HandoutCell("code", f"{_heading(task)}\n{code}", name))
         elif task.declared_by == "written" and not task.given:
             given = _argument(self.reference, task, "answer")
@@ -106,7 +112,7 @@ class _Copy:
             )
         return [*cells, HandoutCell("code", f'check("{task.name}")', f"check-{task.name}", ANSWER_END)]
 
-    def _right_choice(self, task: TaskOutline) -> str:
+    def right_choice(self, task: TaskOutline) -> str:
         if right := [letter for letter, is_right in _options(self.reference, task.name).items() if is_right]:
             return f"{task.name} = {(right[0] if len(right) == 1 else right)!r}"
         # The options are computed, so the copy computes them too.

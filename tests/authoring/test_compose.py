@@ -87,6 +87,15 @@ def test_classes_and_values(reference_of):
     assert (names["Box"]().size(), names["base"], names["answer"]) == (4, 10, -11)
 
 
+@pytest.mark.parametrize(
+    "options", ['{"Odd": False, "Even": True}', '{"Odd": False, "Even": math.floor(2.5) == 2}']
+)
+def test_in_a_module_with_a_choice_a_mistake_may_call_a_later_task(reference_of, options):
+    source = f'{REFERENCE}\nfrom grader import choice\nchoice("parity", {options})\n'
+    names = run(reference_of(source), ["double", "parity"], "by_way_of_another_task")
+    assert (names["double"](10), names["parity"][0]) == (22, "B")
+
+
 def changes(body):
     text = f'def f(x: list[1] = None, y=None):\n    """Add 1 + 2."""\n    {body}'
     return {mutant.after for mutant in mutants(Definition(("f",), text, 1))}
