@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from grader.model.pictures import heatmap as heatmap
     from grader.model.pictures import lines as lines
     from grader.student.notebook import check as check
+    from grader.student.own_data import my_data as my_data
 
 __version__ = "0.2.0"
 
@@ -50,6 +51,7 @@ _HOMES = {
     "load_dataset": "course.datasets",
     "InputError": "model.errors",
     "check": "student.notebook",
+    "my_data": "student.own_data",
     "grade_batch": "classroom.api",
     "publish": "classroom.api",
     "read_batch": "classroom.api",

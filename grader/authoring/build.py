@@ -89,11 +89,12 @@ def build(
                     yield from _write(
                         course, topic, {course.visible_checks(topic): checks.text}, mode, linted
                     )
-                spec, files = _topic_files(course, judge, reference, mode)
+                spec, files, news = _topic_files(course, judge, reference, mode)
             except CourseError as error:
                 yield BuildReport(topic, "error", checks.located(str(error)) if checks else str(error))
                 continue
             specs.append(spec)
+            yield from (BuildReport(topic, "written", message) for message in news)
             linted = _lint_stamp(course, topic) if files[course.key_file(topic)] else ""
             yield from _write(course, topic, files, mode, linted)
     conftest = course.exercises / "conftest.py"
@@ -128,8 +129,8 @@ def _reference(course: Course, topic: str) -> Reference:
 
 def _topic_files(
     course: Course, judge: Callable[[], "Judge"], reference: Reference, mode: BuildMode
-) -> tuple[TopicSpec, dict[Path, str | None]]:
-    """Return a topic and its generated files; None stands for a key that is due to be recorded."""
+) -> tuple[TopicSpec, dict[Path, str | None], list[str]]:
+    """Return a topic, its generated files and any news. None stands for a key that is due to be recorded."""
     topic = reference.topic
     key = None if mode == "force" else _current_key(course, judge, topic)
     spec = key.topic if key else judge().topic(topic).spec
@@ -141,21 +142,20 @@ def _topic_files(
         **handouts,
         course.key_file(topic): course.key_file(topic).read_text("utf-8-sig") if key else None,
     }
+    news = []
     records = key is None and mode != "check" and not _may_have_lost_checks(course, topic)
-    if records:
-        from grader.authoring.other_data import store_other_data
-
-        store_other_data(judge(), topic, reference.outline)
     if records or key and read_ledger(_ledger_file(course, topic)).linted != _lint_stamp(course, topic):
         from grader.authoring.lint.run import lint
 
         lint(judge(), reference)
     if records:
+        from grader.authoring.other_data import store_versions
         from grader.authoring.recording import record_key
 
+        news = store_versions(judge(), topic, reference.outline)
         files[course.key_file(topic)] = _formatted(record_key(judge(), topic))
         refuse_free_points(judge(), reference, handouts)
-    return spec, files
+    return spec, files, news
 
 
 def _unless_reordered(course: Course, file: Path, text: str) -> str:
@@ -254,6 +254,9 @@ def _remove_orphans(course: Course, mode: BuildMode) -> Iterator[BuildReport]:
                 file.unlink()
                 yield BuildReport(topic, "removed", f"Removed {name}, whose topic is gone")
         if mode != "check" and not any(file.exists() for file in files):
+            from grader.authoring.other_data import remove_versions
+
+            remove_versions(course, topic)
             ledger_file.unlink()
 
 

@@ -96,7 +96,7 @@ def value(
     """
     options = _common(points, bonus, hints, uses) | {"loops": loops, "seconds": seconds, "computed": computed}
     if not (name or plot or printed) and len(variables) <= 1 and all(map(inspect.isfunction, variables)):
-        options["visible_share"] = 0.25 if visible_share is None else visible_share
+        options["visible_share"] = (0 if computed else 0.25) if visible_share is None else visible_share
         return _decorator(next(iter(variables), None), "value", options, compare)
     _require(
         all(isinstance(each, str) and each.isidentifier() for each in variables),
@@ -187,8 +187,13 @@ def file(
 
 
 @_as_in('other_data("people.csv", draw)')
-def other_data(table: str, /, draw: Callable[[Any, Any], Any] | None = None) -> OtherData:
-    """Say that a table has other versions: some of its rows, or what `draw(table, rng)` returns."""
+def other_data(
+    table: str, /, draw: Callable[[Any, Any], Any] | None = None, *, variants: int = 0
+) -> OtherData:
+    """Say that a table has other versions: some of its rows, or what `draw(table, rng)` returns.
+
+    With `variants`, each student works on one of that many.
+    """
     _require(
         draw is None or callable(draw), "pass a function that takes the table and `rng`, and returns a table."
     )

@@ -66,7 +66,7 @@ def _from_lesson(course: Course, spec: TopicSpec, stub: Stub) -> list[HandoutCel
 
 def _first_cell(spec: TopicSpec, stub: Stub, names: list[str]) -> HandoutCell:
     ours = ast.ImportFrom("grader", [ast.alias(name) for name in names], 0)
-    blocks = [import_block([*stub.imports, ours]), f'TOPIC = "{spec.name}"', *stub.shared]
+    blocks = [import_block([*stub.imports, ours]), f'TOPIC = "{spec.name}"', *stub.id_lines(), *stub.shared]
     return HandoutCell("code", join_blocks(blocks), "setup")
 
 

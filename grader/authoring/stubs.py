@@ -25,6 +25,12 @@ SCRATCH_RULE = (
     "Write this yourself, with the standard library, NumPy and pandas: "
     "handing it to scikit-learn, SciPy or a similar library earns nothing."
 )
+_ID_LINES = """from grader import my_data
+
+# Enter your student id between the quotes. It decides which data you get, here and at marking.
+# A typing error does no harm, but do not change the id after you have started.
+STUDENT_ID = ""
+my_data("{topic}", STUDENT_ID)"""
 
 
 class HandoutCell(NamedTuple):
@@ -60,11 +66,16 @@ class Stub:
     def cells(self) -> list[HandoutCell]:
         return [cell for cells in self.tasks.values() for cell in cells]
 
+    def id_lines(self) -> list[str]:
+        """Return the code in which a student enters their id, if the topic has variants."""
+        return [_ID_LINES.format(topic=self.spec.name)] if self.spec.variants else []
+
     def module(self) -> str:
         docstring = (
             docstring_node(self.reference.snippet.tree) if not self.reference.source.is_notebook else None
         )
         parts = [self.reference.snippet.of(docstring) if docstring else "", import_block(self.imports)]
+        parts += self.id_lines()
         return as_module([*(HandoutCell("code", block) for block in (*parts, *self.shared)), *self.cells])
 
     def _cut(self) -> None:

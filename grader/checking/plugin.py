@@ -194,7 +194,7 @@ class Checks:
     @contextmanager
     def _on_its_data(self) -> Iterator[None]:
         """A check that reads a table gets the same version as the code that it checks."""
-        before = redirect({self.course.root / name: file for name, file in self.course.tables.items()})
+        before = redirect(self.course.replacements)
         try:
             yield
         finally:

@@ -110,6 +110,8 @@ def _take_in(
     course, topics, notes = inputs.course, inputs.remembered.topics, list[str]()
     specs = describe_topics(course, topics, dependencies, store, pool)
     download, works = receive(inputs.download, specs, dependencies, store, pool, progress)
+    for work in works.values() if any(spec.variants for spec in specs) else ():
+        work.entered_ids = store.file_list(work.submission).survey.entered_ids
     enrolment = enrol(works, download.layout, specs, inputs.rules)
     surveys = {id: store.file_list(work.submission).survey for id, work in enrolment.works.items()}
     if not topics:

@@ -125,6 +125,8 @@ def topic_of(name: str, topics: list[str]) -> str | None:
     """Return the one topic that a file is for, or None if any may need it."""
     for topic in topics:
         own = (f"{topic}.py", f"{topic}.ipynb", f"keys/{topic}.json", f"checks/test_{topic}.py")
+        if name.startswith(f"exercises/keys/{topic}/"):
+            return topic
         if name in (f"exercises/{file}" for file in (*own, f"checks/{topic}_helpers.py")):
             return topic
     return None

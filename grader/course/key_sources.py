@@ -26,7 +26,10 @@ def key_sources(course: Course, name: str) -> dict[str, str]:
             for other in sorted(candidates)
             if re.sub(r"\.[ct]sv$", "", other.stem) in words and other not in files and other.suffix != ".md"
         ]
-    for version in map(course.on, course.other_data(name)):
+    versions = [*course.other_data(name), *course.variants(name)]
+    if not course.version:
+        files += filter(Path.exists, [course.draws_file(name), *(folder / "key.json" for folder in versions)])
+    for version in [course] if course.version else map(course.on, versions):
         files += [*version.tables.values(), *filter(Path.exists, map(course.root.joinpath, version.tables))]
     return {course.relative(file): digest(authored(file)) for file in sorted(files)}
 

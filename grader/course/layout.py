@@ -32,6 +32,10 @@ class CourseFile(msgspec.Struct, forbid_unknown_fields=True):
     order: list[str] = []
 
 
+def _numbered(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[0-9]*/"), key=lambda inner: inner.name.zfill(9))
+
+
 class Course:
     """A folder with exercises/ and datasets/. Without solutions/ it is a workspace."""
 
@@ -58,6 +62,10 @@ class Course:
         """The files of this version, by the path in the course of the file that each one replaces."""
         files = filter(Path.is_file, self.version.glob("*/**/[!.]*")) if self.version else ()
         return {file.relative_to(self.version or "").as_posix(): file for file in files}
+
+    @property
+    def replacements(self) -> dict[Path, Path]:
+        return {self.root / name: file for name, file in self.tables.items()}
 
     @classmethod
     def find(cls, start: Path, *, with_solutions: bool = False) -> Self:
@@ -154,7 +162,16 @@ class Course:
         return self.exercises / "checks" / f"test_{topic}.py"
 
     def key_file(self, topic: str) -> Path:
+        if self.version and not self.is_on_other_data:
+            return self.version / "key.json"
         return self.exercises / "keys" / f"{topic}.json"
+
+    def variant(self, topic: str, number: int) -> Path | None:
+        """Return the folder with a variant's tables and key. Number 0 is the course's own data."""
+        return self.exercises / "keys" / topic / str(number) if number else None
+
+    def variants(self, topic: str) -> list[Path]:
+        return _numbered(self.exercises / "keys" / topic)
 
     def reference(self, topic: str) -> Path:
         """Return a topic's source: its module, or else its notebook."""
@@ -180,7 +197,7 @@ class Course:
 
     def other_data(self, topic: str) -> list[Path]:
         """Return the secret versions of a topic's data, on which its computed values are marked."""
-        return sorted(self.drawn(topic).glob("[0-9]*/"), key=lambda folder: folder.name.zfill(9))
+        return _numbered(self.drawn(topic))
 
     def lesson(self, topic: str) -> Path:
         return self.solutions / "lessons" / f"{topic}.md"
@@ -210,7 +227,11 @@ class Course:
             raise InputError(f"{self.relative(self.key_file(topic))} is missing or damaged; {mend}.")
         for name, recorded in key.sources.items():
             source = self.root / name
-            if name.startswith("solutions/") and not self.has_solutions:
+            # A student needs only their own variant, which has a key of its own.
+            is_unused = (
+                name.startswith("solutions/") or name.startswith("exercises/keys/") and not self.version
+            )
+            if is_unused and not self.has_solutions:
                 continue
             if not source.exists() or digest(authored(source)) != recorded:
                 raise CourseError(f"{name} has changed since the answer key was recorded; {mend}.")

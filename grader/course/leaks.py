@@ -94,6 +94,10 @@ class _Secrets:
             for name, content in private.items()
             if content.strip() and (name in code or name in data or name == "solutions/seed.txt")
         }
+        # A small table may by chance be drawn twice, so the files that build hands out are not suspected.
+        self.drawn = {
+            digest(content): name for name, content in private.items() if name.startswith("solutions/drawn/")
+        }
         self.tables = {
             name: {row for inner in unpacked(name, content) for row in _rows(_text(*inner))}
             for name, content in data.items()
@@ -116,7 +120,7 @@ class _Secrets:
             course.relative(file)
             for topic in course.topics
             for file in (course.stub(topic), course.notebook(topic), course.key_file(topic))
-        }
+        } | {name for name in handed_out if re.fullmatch(r"exercises/keys/\w+/\d+/key.json", name)}
         checks = (file for topic in course.topics for file in check_files(course, topic, hidden=False))
         self.meant = self.generated | set(map(course.relative, checks))
         self.public_text = "\n".join(
@@ -173,7 +177,7 @@ class _Secrets:
                         self.parts[what] = code
 
     def found_in(self, name: str, content: bytes) -> str:
-        if copied := self.copies.get(digest(content)):
+        if copied := self.copies.get(own := digest(content)) or "/keys/" not in name and self.drawn.get(own):
             return f"is a copy of {copied}; remove it from {name.partition('/')[0]}/."
         text = _text(name, content)
         if len(self.seed) >= _SHORTEST_SEED and self.seed in text:

@@ -1,6 +1,7 @@
 """A topic's source, a module or a notebook, as one text with one numbering of its lines."""
 
 import ast
+import io
 import json
 import re
 from dataclasses import dataclass, field
@@ -103,7 +104,8 @@ def authored(file: Path) -> bytes:
     except CourseError:
         cells = None
     if cells is None:
-        return file.read_bytes()
+        with io.FileIO(file) as stream:  # `open` may give a student's variant of a table
+            return stream.readall()
     text = "".join(f"# %% {cell.kind}\n{cell.text}\n" for cell in cells if cell.text.strip())
     return text.encode(errors="replace")
 

@@ -33,10 +33,11 @@ def find_typed(
                 break
             again = attempt(other, asked, submission)
             for name in asked:
-                holds = name in again and _holds(_counted(earning[name]), _counted(again[name]))
-                earning[name].is_typed = not holds
-                if holds:
-                    del earning[name]
+                own, there = _counted(earning[name]), _counted(again[name]) if name in again else None
+                if there and _holds(own, there):
+                    earning.pop(name).is_typed = False
+                elif not (there and there.is_perfect()):  # a rounded answer may fit both, which shows nothing
+                    earning[name].is_typed = True
         if not earning:
             return
 
@@ -54,10 +55,8 @@ def _counted(attempt: Attempt) -> TaskRun:
 
 def _holds(own: TaskRun, other: TaskRun) -> bool:
     """An answer that is partly wrong may pass other checks on other data. It must only have changed."""
-    if own.is_perfect() or other.is_perfect():
-        return other.is_perfect()
     ours, theirs = ({call.answer.reply.value for call in run.calls()} for run in (own, other))
-    return bool(theirs - ours - {b""})
+    return bool(theirs - ours - {b""}) and (other.is_perfect() or not own.is_perfect())
 
 
 def _with_tables_of(other: Topic, topic: Topic, work: Submission) -> Iterator[Submission]:

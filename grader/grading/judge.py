@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -9,12 +10,15 @@ from msgspec.structs import replace
 
 from grader.course.layout import Course
 from grader.execution.launch.server import Server
+from grader.grading.evaluate import Attempts
 from grader.grading.explain.explainer import Explainer
 from grader.grading.extract import extract
 from grader.grading.file_notes import unread_files
 from grader.grading.pipeline import Extract, Pipeline
 from grader.grading.topic import Topic
+from grader.grading.variants import on_own_variant
 from grader.intake.matching import Sources
+from grader.intake.student_id import entered_id
 from grader.model.errors import FairmarkError
 from grader.model.graded import Graded
 from grader.model.results import TaskResult
@@ -32,7 +36,7 @@ class Judge:
         )
         self._all_topics = course.topics
         self._topics: dict[object, Topic] = {}
-        self._explainers: dict[str, Explainer] = {}
+        self._explainers: dict[Topic, Explainer] = {}
 
     def topic(self, name: str, version: Path | None = None, kept: dict[str, bytes] | None = None) -> Topic:
         """Return a topic on the course's own data, or on another version of it."""
@@ -49,10 +53,10 @@ class Judge:
             if self.topic(topic.name, version).typeable != topic.typeable:
                 yield self.topic(topic.name, version, topic.typeable)
 
-    def explainer(self, name: str) -> Explainer:
-        if name not in self._explainers:
-            self._explainers[name] = Explainer(self.topic(name))
-        return self._explainers[name]
+    def explainer(self, name: str, version: Path | None = None) -> Explainer:
+        if (topic := self.topic(name, version)) not in self._explainers:
+            self._explainers[topic] = Explainer(topic)
+        return self._explainers[topic]
 
     def grade(
         self,
@@ -72,13 +76,26 @@ class Judge:
         """
         sources, earlier = Sources(submission, self._all_topics), None
         pipeline = Pipeline(submission, sources, extract, time_scale, quick, on_task)
+
+        def mark(name: str, variant: int) -> tuple[list[Graded], Attempts]:
+            explainer = self.explainer(name, self.course.variant(name, variant))
+            topic = explainer.topic
+            wanted = [t.name for t in topic.spec.tasks if only is None or f"{name}.{t.name}" in only]
+            try:
+                return pipeline.grade(topic, wanted, self._on_other_data(topic), explainer)
+            finally:
+                if variant:  # or a large pool would keep hundreds of runners waiting
+                    explainer.close()
+                    topic.close()
+
         for _ in range(_TRIES):
             killed, parts = self.server.killed, []
             for topic in map(self.topic, topics):
-                wanted = [
-                    t.name for t in topic.spec.tasks if only is None or f"{topic.name}.{t.name}" in only
-                ]
-                parts += pipeline.grade(topic, wanted, self._on_other_data(topic), self.explainer(topic.name))
+                if topic.spec.variants and not self.course.version:
+                    entered, on = entered_id(sources, topic.spec), partial(mark, topic.name)
+                    parts += on_own_variant(topic, submission.student, entered, on, only is None)
+                else:
+                    parts += mark(topic.name, 0)[0]
             verdicts = [(task.status, task.score) for part in parts for task in part.result.tasks]
             # A kill is the student's doing only if it comes again, to the same effect.
             if self.server.killed == killed or verdicts == earlier:
@@ -98,12 +115,16 @@ class Judge:
             graded.result = replace(graded.result, practice=True, hidden_checks_left_out=left_out)
         return graded
 
+    def release(self) -> None:
+        """End this judge's runners, but not the server, which others may share."""
+        for explainer in self._explainers.values():
+            explainer.close()
+        for topic in self._topics.values():
+            topic.close()
+
     def close(self) -> None:
         with closing(self.server):
-            for explainer in self._explainers.values():
-                explainer.close()
-            for topic in self._topics.values():
-                topic.close()
+            self.release()
 
     def __enter__(self) -> Self:
         return self

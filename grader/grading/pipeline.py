@@ -36,8 +36,8 @@ class Pipeline:
 
     def grade(
         self, topic: Topic, wanted: list[str], on_other_data: Iterator[Topic], explainer: Explainer
-    ) -> list[Graded]:
-        """Return a record for each wanted task, and those on the files."""
+    ) -> tuple[list[Graded], Attempts]:
+        """Return a record for each wanted task and those on the files, and the attempts behind them."""
         attempts, extraction = self._attempt(topic, wanted)
         if topic.settings.hidden and not self.quick:
             asked = {name: attempts[name] for name in wanted if name in attempts}
@@ -51,7 +51,7 @@ class Pipeline:
             for result in results:
                 self.on_task(result)
         notes = file_notes(topic.name, extraction, attempts, self.sources)
-        return [notes, form_note(topic, records), *records]
+        return [notes, form_note(topic, records), *records], attempts
 
     def _attempt(self, topic: Topic, wanted: list[str]) -> tuple[Attempts, Extraction]:
         touched = {name for _, names in self.sources.with_work(topic.spec) for name in names}

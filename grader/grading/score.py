@@ -91,15 +91,16 @@ def score(topic: Topic, attempt: Attempt, attempts: Attempts) -> Graded:
 
     if extracted.broken_rule:
         result.status, result.reason = "failed", extracted.broken_rule
-    elif attempt.is_typed:
-        result.status, result.reason, result.mistake = "failed", "It must be computed from the data.", _TYPED
     elif extracted.state == "broken" and not points(counted):
         graded.attention.append(f"{topic.name}: {extracted.reason}")
     elif not counted.cases:
         result.status, result.reason = "timeout", "It calls a function that does not finish."
     else:
-        result, hidden = _checked(result, counted, own, topic.settings.memory_bytes)
-        result.followed_through = attempt.stand_ins if points(counted) > points(own) else []
+        result, hidden = _checked(result, counted, own, topic.settings.memory_bytes, attempt.is_typed)
+        result.followed_through = (
+            attempt.stand_ins if points(counted) > points(own) and not attempt.is_typed else []
+        )
+        result.mistake = _TYPED if attempt.is_typed else None
         graded.hidden = {result.id: hidden} if hidden else {}
 
     notes = [
@@ -135,7 +136,7 @@ def score(topic: Topic, attempt: Attempt, attempts: Attempts) -> Graded:
 
 
 def _checked(
-    blank: TaskResult, counted: TaskRun, own: TaskRun, memory: int
+    blank: TaskResult, counted: TaskRun, own: TaskRun, memory: int, is_typed: bool
 ) -> tuple[TaskResult, list[Check]]:
     """Take the verdicts from `counted`, and every detail from `own`: a stand-in's answers are secret."""
     lost = _stop_reason(counted, memory) if counted.stopped_by == "forbidden" else ""
@@ -145,8 +146,16 @@ def _checked(
 
     def record(check: CheckFunction, weight: float) -> Check:
         failed = next((run for run in counted.cases.get(check, ()) if run.error), None)
+        # A visible check without points stays passed, or it would give the hidden verdict away early.
+        is_lost = lost or is_typed and (check.hidden or weight)
         status = (
-            failed.status if failed else "failed" if lost else "passed" if counted.passed(check) else stopped
+            failed.status
+            if failed
+            else "failed"
+            if is_lost
+            else "passed"
+            if counted.passed(check)
+            else stopped
         )
         shown = next((run for run in own.cases.get(check, ()) if run.error), None)
         failure = (
@@ -159,7 +168,7 @@ def _checked(
             weight,
             len(check.cases),
             failure,
-            part=0.0 if lost else part_earned(counted, check) % 1,
+            part=0.0 if is_lost else part_earned(counted, check) % 1,
         )
 
     records = {check: record(check, weight) for check, weight in weights(counted).items()}

@@ -10,8 +10,9 @@ from grader.checking.task_run import TaskRun
 from grader.course.layout import Course
 from grader.execution import wire
 from grader.execution.launch.server import Server
+from grader.execution.launch.session import Allowance
 from grader.execution.programs import ReferenceProgram
-from grader.execution.protocol import Request
+from grader.execution.protocol import Call, Reply, Request
 from grader.model import limits
 from grader.model.errors import CourseError
 from grader.model.kinds import kind
@@ -31,6 +32,7 @@ class Topic:
     ) -> None:
         """`kept` gives some tasks fixed answers, on which the rest of the reference then builds."""
         self._kept = kept
+        self._answers: dict[str, Answer] = {}
         # (other version, task) -> its answer is wrong here
         self.exposed: dict[tuple[Path | None, str], bool] = {}
         self.course, self.name, self.settings, self.server = course, name, settings, server
@@ -125,12 +127,22 @@ class Topic:
 
     def answer(self, task: str) -> Answer:
         """Return the reference's answer to a task that is read, not called."""
-        return Answer(self._oracle.reply("", "", 0, [Request(task, 0, None, mode="compare")]))
+        if task not in self._answers:
+            self._answers[task] = Answer(
+                self._oracle.reply("", "", 0, [Request(task, 0, None, mode="compare")])
+            )
+        return self._answers[task]
 
     def tried(self, task: str, source: "Topic") -> TaskRun:
         """Run a task's checks on the answer of the reference of `source`, as if a student had typed it in."""
-        spec = self.spec.task(task)
-        run = TaskRun(self.suite, spec, source._programs[0].call, limits.REFERENCE_SECONDS, draws=False)
+
+        def ask(call: Call, allowance: Allowance) -> Reply:
+            asked = call.request
+            if asked.task == task and not wire.has_objects(value := source.answer(task).reply.value):
+                return Reply(value)  # which needs no runner
+            return source._programs[0].call(call, allowance)
+
+        run = TaskRun(self.suite, self.spec.task(task), ask, limits.REFERENCE_SECONDS, draws=False)
         run.run(hidden=False)
         run.run(hidden=True)
         return run
@@ -156,6 +168,8 @@ class Topic:
 
     def forget_answers(self) -> None:
         self._suite = None
+        self._answers.clear()
+        self.exposed.clear()
 
     def close(self) -> None:
         for program in self._programs:

@@ -73,6 +73,7 @@ class TopicSpec(Struct, omit_defaults=True):
     title: str
     tasks: list[TaskSpec]
     libraries: list[str] = []  # modules that the references import at top level
+    variants: int = 0  # how many versions of its data the students share among them
 
     def libraries_of(self, tasks: Container[str]) -> list[str]:
         """Return the modules worth loading ahead for these tasks. Each one makes every later fork slower."""
@@ -101,6 +102,7 @@ class Draws(Struct, omit_defaults=True):
 
     format: int
     recipe: str = ""  # a digest of the tables and the code that they were drawn from
+    answers: dict[str, list[bytes]] = {}  # task -> its answer on the course's own data, then on each variant
 
 
 class Key(Struct, omit_defaults=True):

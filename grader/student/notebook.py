@@ -1,6 +1,5 @@
 """Checks a function from inside a notebook."""
 
-import os
 import sys
 from functools import partial
 from pathlib import Path
@@ -8,10 +7,7 @@ from typing import Any
 
 from grader.course.layout import Course
 from grader.execution.launch.server import Server
-from grader.files.disk import BUNDLED
 from grader.grading.judge import Judge
-from grader.intake.archive import file_entry, submission_of
-from grader.intake.workspace import workspace_submission
 from grader.model.errors import FairmarkError, InputError, unknown
 from grader.model.kinds import kind
 from grader.model.results import Result
@@ -19,7 +15,8 @@ from grader.model.settings import Settings
 from grader.model.submission import Submission
 from grader.student.kernel import CellHistory
 from grader.student.live import extract_live
-from grader.student.lone_notebook import NOTEBOOK_FOLDER_VARIABLE, WORKSPACE_VARIABLE
+from grader.student.notebook_files import course_around, saved_work
+from grader.student.own_data import chosen
 
 _judges: dict[tuple[Path, str], tuple[float, Judge]] = {}
 _history = CellHistory()
@@ -42,7 +39,7 @@ def check(answer: Any, topic: str | None = None) -> None:
 
 
 def _result(answer: Any, topic: str | None, namespace: dict[str, Any]) -> Result | None:
-    course = _course(topic)
+    course = course_around(topic)
     topics = course.select([topic]) if topic else course.topics
     homes = {task.name: name for name in reversed(topics) for task in course.key(name).topic.tasks}
     aliases = [name for name in homes if namespace.get(name) is answer]
@@ -59,10 +56,14 @@ def _result(answer: Any, topic: str | None, namespace: dict[str, Any]) -> Result
     task = course.key(homes[name]).topic.task(name)
     # A kernel knows nothing of Markdown cells, so those are read from the saved notebook.
     is_saved = kind(task).is_prose(task)
-    submission = _saved_work(course) if is_saved else Submission("you", {})
+    submission = saved_work(course) if is_saved else Submission("you", {})
     extract = partial(extract_live, namespace, answers, _history)
     only = {f"{homes[name]}.{name}"}
-    result = _judge(course, homes[name]).grade(submission, [homes[name]], only, extract=extract).result
+    result = (
+        _judge(course.on(chosen.get(homes[name])), homes[name])
+        .grade(submission, [homes[name]], only, extract=extract)
+        .result
+    )
     if is_saved and result.tasks[0].status == "missing":
         if not submission.files:  # as on Colab, which keeps the notebook on another machine
             print("A person marks this answer. It cannot be read from here: see that you have written one.")
@@ -74,37 +75,16 @@ def _result(answer: Any, topic: str | None, namespace: dict[str, Any]) -> Result
     return result
 
 
-def _course(topic: str | None) -> Course:
-    try:
-        return Course.find(Path(os.environ.get(WORKSPACE_VARIABLE, ".")))
-    except InputError:
-        bundled = Course(BUNDLED)  # one of its lessons may have been opened on its own
-    if topic in bundled.topics or bundled.topics and not topic:
-        return bundled
-    raise InputError(
-        f"The checks are not here: {Path.cwd()} is not in a workspace. If this notebook has a set-up cell at "
-        "the top, run it. Otherwise open the notebook inside your workspace, or ask your instructor for a "
-        "notebook that stands alone."
-    )
-
-
-def _saved_work(course: Course) -> Submission:
-    if WORKSPACE_VARIABLE not in os.environ:
-        return workspace_submission(course)
-    notebooks = Path(os.environ.get(NOTEBOOK_FOLDER_VARIABLE, ".")).glob("*.ipynb")
-    return submission_of("you", (file_entry(file, file.name) for file in notebooks))
-
-
 def _judge(course: Course, topic: str) -> Judge:
     """Keep a topic's judge from one check to the next, until `grade update` brings a new key."""
     recorded = course.key_file(topic).stat().st_mtime
-    if _judges.get((course.root, topic), (None,))[0] != recorded:
+    if _judges.get((course.version or course.root, topic), (None,))[0] != recorded:
         # A portable server starts no process until asked, and it never is.
-        _judges[course.root, topic] = (
+        _judges[course.version or course.root, topic] = (
             recorded,
             Judge(course, Settings(hidden=False), server=Server(portable=True)),
         )
-    return _judges[course.root, topic][1]
+    return _judges[course.version or course.root, topic][1]
 
 
 def _display(result: Result) -> None:

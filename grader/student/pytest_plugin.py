@@ -23,10 +23,12 @@ from grader.checking.surroundings import Surroundings
 from grader.course.layout import Course
 from grader.execution.loader.program import load_program
 from grader.execution.protocol import Call, Reply, Request
+from grader.execution.redirect import redirect
 from grader.execution.runner.executor import Executor, WrongForm
 from grader.feedback import failures
 from grader.grading.extract import load_order
 from grader.intake.matching import Sources
+from grader.intake.student_id import entered_id, variant_of
 from grader.intake.workspace import workspace_submission
 from grader.model.errors import FairmarkError
 from grader.model.kinds import kind
@@ -36,6 +38,7 @@ __all__ = [
     "pytest_pycollect_makeitem",
     "pytest_pycollect_makemodule",
     "pytest_pyfunc_call",
+    "pytest_runtest_setup",
 ]
 
 _CASE = pytest.StashKey[Case]()
@@ -47,7 +50,11 @@ class _Topic:
 
     def __init__(self, checks: Path) -> None:
         self.course = Course.find(checks.parent)
-        self.key = self.course.key(checks.stem.removeprefix("test_"))
+        self.key = self.course.key(name := checks.stem.removeprefix("test_"))
+        if (spec := self.key.topic).variants:
+            entered = entered_id(Sources(workspace_submission(self.course), self.course.topics), spec)
+            self.course = self.course.on(self.course.variant(name, variant_of(entered, spec)))
+            self.key = self.course.key(name)
         self.executors: dict[str, Executor] = {}
         self.problems: dict[str, str] | None = None
 
@@ -89,6 +96,7 @@ def pytest_configure(config: pytest.Config) -> None:
 class _ChecksFile(pytest.Module):
     def collect(self) -> Iterable[pytest.Item | pytest.Collector]:
         key = _topic(self.path).key
+        redirect(_topic(self.path).course.replacements)
         checked = {t.name for t in key.topic.tasks if kind(t).takes_checks and t.name not in key.forms}
         vars(self.obj).update(visible_defaults(key.topic, RecordedOracle(key), checked))
         return super().collect()
@@ -120,6 +128,10 @@ def pytest_pycollect_makeitem() -> Generator[None, Any, Any]:
             item.stash[_CASE] = case_of(item, counts, None)
             item.extra_keyword_matches.update(item.fixturenames)  # so that `-k TASK` selects its checks
     return [item for item in made if not item.get_closest_marker("picture")]
+
+
+def pytest_runtest_setup(item: pytest.Item) -> None:
+    redirect(_topic(item.path).course.replacements if item.path.parent.name == "checks" else {})
 
 
 def _proxy(name: str, request: pytest.FixtureRequest) -> Proxy:

@@ -2,9 +2,12 @@
 
 import pickle
 from collections.abc import Iterator
+from dataclasses import replace
 
 from grader.authoring.audit.findings import Finding
 from grader.authoring.audit.harness import Harness
+from grader.authoring.audit.right_answers import prove_key, prove_right_answers
+from grader.authoring.audit.wrong_answers import prove_mistakes
 from grader.authoring.compose import compose
 from grader.authoring.reference import Definition
 from grader.grading.computed import exposes
@@ -25,6 +28,18 @@ def prove_typed_answers_lose(harness: Harness) -> Iterator[Finding]:
             yield Finding(
                 claim, mend="Give `other_data` a function that changes its answer, and build again."
             )
+
+
+def prove_variant(harness: Harness, workspace: Harness) -> list[Finding]:
+    """Both are on one variant. Repeat the proofs that depend on the data."""
+    findings = [
+        *prove_right_answers(harness).findings,
+        *prove_key(harness, workspace),
+        *prove_typed_answers_lose(harness),
+        *(finding for task in harness.spec.tasks for finding in prove_mistakes(harness, task).findings),
+    ]
+    where = f"On the data in {harness.course.relative(harness.course.version or '')}."
+    return [replace(finding, evidence=f"{where} {finding.evidence}".strip()) for finding in findings]
 
 
 def prove_other_data(harness: Harness) -> Iterator[Finding]:

@@ -65,6 +65,9 @@ def _proofs(course: Course, reference: Reference, is_built: bool) -> Iterator[Ca
     yield from (partial(_under_seed, seed=seed) for seed in OTHER_SEEDS)
     yield from [_confined] if can_confine() else []
     yield from (partial(_on_other_data, version=version) for version in course.other_data(reference.topic))
+    yield from (
+        partial(_on_variant, version=version) for version in course.variants(reference.topic) if is_built
+    )
     for part in survivors.mutated_parts(reference):
         yield partial(_mutants, part=part)
     yield from (partial(_task, name=name, is_built=is_built) for name in reference.tasks)
@@ -108,6 +111,14 @@ def _under_seed(root: Path, topic: str, seed: str) -> Report:
 def _on_other_data(root: Path, topic: str, version: Path) -> Report:
     harness = _harness(root, topic, version=version)
     return Report(topic, list(own_work.prove_other_data(harness)))
+
+
+def _on_variant(root: Path, topic: str, version: Path) -> Report:
+    harness, workspace = (_harness(root, topic, hidden, version=version) for hidden in (True, False))
+    try:
+        return Report(topic, own_work.prove_variant(harness, workspace))
+    finally:
+        harness.judge.release()
 
 
 def _confined(root: Path, topic: str) -> Report:

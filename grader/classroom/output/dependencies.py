@@ -60,7 +60,8 @@ class TopicDependencies:
         self._needs: dict[Path, list[Path]] = {}
         self._topics = {topic: self._of_topic(*files) for topic, files in own.items()}
         for topic, parts in self._topics.items():
-            if drawn := list(fingerprints.files_under(course.drawn(topic))):
+            versions = map(course.on, [*course.other_data(topic), *course.variants(topic)])
+            if drawn := [file for version in versions for file in version.tables.values()]:
                 parts["other data"] = contents(drawn)
 
     def of(self, topic: str, data: Iterable[str] = ()) -> dict[str, str]:

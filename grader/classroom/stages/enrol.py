@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from grader.classroom.gradebook.directory import Directory
+from grader.classroom.gradebook.entered_ids import flag_entered_ids
 from grader.classroom.gradebook.groups import share_work
 from grader.classroom.gradebook.student_policy import StudentPolicy, student_policies, task_points
 from grader.classroom.gradebook.students import Student, list_students
@@ -57,6 +58,8 @@ def enrol(works: dict[str, Work], layout: Layout, specs: list[TopicSpec], rules:
             f"Not in this download, so the work that they handed in earlier is kept: {some(earlier)}."
         )
     share_work(students, policy, bool(roster))
+    if entered := {id: work.entered_ids for id, work in own.items() if work.entered_ids}:
+        flag_entered_ids(students, entered)
     points = task_points(policy, specs)
     policies = student_policies(students, policy, points, bool(roster), warnings)
     return Enrolment(students, own, points, policies, warnings)

@@ -26,6 +26,7 @@ class Survey(Struct):
     unmatched: list[str] = []  # files
     data: list[str] = []  # the course's data files that its code may read
     key: str = ""  # fingerprint of what it was compared with
+    entered_ids: list[str] = []  # the student ids that choose its variants of the data
 
 
 class FileList(Struct):
@@ -46,6 +47,7 @@ class Work(Struct):
     kept: dict[str, str] = {}  # topic that the latest lacks -> the earlier submission that holds it
     lost_files: list[str] = []  # code that the submission before had, where the latest has less
     in_download: bool = True
+    entered_ids: list[str] = []  # as in the survey of the latest
 
     def submission_for(self, topic: str) -> str:
         return self.kept.get(topic, self.submission)

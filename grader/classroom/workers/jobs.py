@@ -9,7 +9,8 @@ from grader.classroom.store.records import Survey
 from grader.classroom.workers.messages import Describe, Description, Evaluate, Inspect, Job, Pages, Render
 from grader.course.layout import Course
 from grader.files.notebooks import code_suffix
-from grader.intake.matching import started_topics, unmatched_files
+from grader.intake.matching import Sources, started_topics, unmatched_files
+from grader.intake.student_id import entered_id
 from grader.model.errors import CourseError, FairmarkError, InputError
 from grader.model.graded import Graded
 from grader.model.results import Result
@@ -77,7 +78,11 @@ class Worker:
 def _survey(job: Inspect) -> Survey:
     code = [content for name, content in job.submission.files.items() if code_suffix(name)]
     started = sorted(started_topics(job.submission, job.specs))
-    return Survey(started, unmatched_files(job.submission, job.specs), named_in(b"\n".join(code), job.data))
+    survey = Survey(started, unmatched_files(job.submission, job.specs), named_in(b"\n".join(code), job.data))
+    if varied := [spec for spec in job.specs if spec.variants and spec.name in started]:
+        sources = Sources(job.submission, [spec.name for spec in job.specs])
+        survey.entered_ids = sorted({entered_id(sources, spec) for spec in varied} - {""})
+    return survey
 
 
 def render(job: Render) -> Pages:

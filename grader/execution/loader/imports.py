@@ -49,9 +49,11 @@ class Imports:
             display=lambda *values, **_: print(*values),
             Out={},
         )
-        # A lesson's `check(gini)` would start the grader inside the grader.
+        # A lesson's `check(gini)` would start the grader inside the grader, which also chooses the data.
         vars(own_grader).update(
-            check=lambda *_, **__: None, __getattr__=partial(getattr, sys.modules["grader"])
+            check=lambda *_, **__: None,
+            my_data=lambda *_, **__: None,
+            __getattr__=partial(getattr, sys.modules["grader"]),
         )
 
     def install(self) -> None:

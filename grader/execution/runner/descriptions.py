@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter
+from typing import Any
 
 import msgspec
 
@@ -20,6 +21,7 @@ from grader.model.errors import CourseError, unknown
 from grader.model.kinds import kind
 from grader.model.topic import MarkingGuide, MistakeSpec, TaskSpec, TopicSpec
 
+_MOST_VARIANTS = 100
 _FIXTURES = ("rng", "request", "tmp_path")  # a check could not take a task of such a name
 
 
@@ -66,6 +68,7 @@ def topic_spec(
         raise source.error(1, f"there is no task here; {advice}.")
     title = source.title or name.replace("_", " ").capitalize()
     topic = TopicSpec(name, title, list(specs.values()), _libraries(outline.roles.work))
+    topic.variants = _variants(outline)
     _check_prerequisites(outline, specs)
     definitions = {getattr(node, "name", ""): node for node in source.tree.body}
     for task in topic.tasks:
@@ -102,6 +105,19 @@ def prompt(outline: Outline, task: TaskOutline) -> str:
     # Tasks that are answered one after another share the prose above them.
     start = max((line for line in earlier if prose and line <= prose[-1].start), default=0)
     return "\n\n".join(filter(None, (outline.handout.of(part) for part in prose if part.start > start)))
+
+
+def _variants(outline: Outline) -> int:
+    counts: set[Any] = set()
+    for node in outline.roles.other_data:
+        for option in (part for part in ast.walk(node) if getattr(part, "arg", "") == "variants"):
+            counts.add(count := getattr(getattr(option, "value", None), "value", None))
+            if type(count) is not int or not 2 <= count <= _MOST_VARIANTS or len(counts) > 1:
+                message = (
+                    f"give the topic one number of variants from 2 to {_MOST_VARIANTS}, as in variants=12."
+                )
+                raise outline.source.error(node.lineno, message)
+    return int(max(counts, default=0))
 
 
 def _summary(prose: str) -> str:

@@ -43,5 +43,6 @@ class RightAnswers:
 
     def close(self) -> None:
         self._reference.close()
-        for opened in self._opened:
-            opened.close()
+        vars(self).pop("_alternatives", None)
+        while self._opened:
+            self._opened.pop().close()

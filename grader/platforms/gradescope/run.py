@@ -90,6 +90,7 @@ def grade(root: Path, course: Course, settings: GradescopeOptions) -> None:
             file.add(*graded.result.tasks, notes=graded.result.notes)
             if file.not_graded:
                 raise FairmarkError("\n".join([file.fault(), *graded.attention]))
+            print(*graded.attention, sep="\n")  # only instructors see this output
     except Exception:
         # Without the file, Gradescope reports an autograder error instead of a mark.
         file.path.unlink(missing_ok=True)
