@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from grader.files.disk import digest
-from grader.intake.matching import Source, Sources
+from grader.intake.matching import CodeFile, Sources
 from grader.model.topic import TopicSpec
 
 _ENTERED = re.compile(
@@ -31,6 +31,6 @@ def entered_id(sources: Sources, topic: TopicSpec) -> str:
     return _first_id([*own, *named, *sources.readable])
 
 
-def _first_id(files: Iterable[Source]) -> str:
+def _first_id(files: Iterable[CodeFile]) -> str:
     found = (text or digits for file in files for _, text, digits in _ENTERED.findall(file.code)[::-1])
     return next(filter(plain_id, found), "")
