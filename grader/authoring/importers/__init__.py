@@ -1,0 +1,1 @@
+"""Turns the source notebooks of otter-grader and nbgrader into topics."""

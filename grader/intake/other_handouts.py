@@ -1,0 +1,59 @@
+"""Finds the answers in a notebook that otter-grader or nbgrader handed out, by the text of its questions."""
+
+import re
+
+from msgspec.structs import replace
+
+from grader.files.notebooks import Cell
+from grader.files.other_graders import PLACEHOLDERS
+from grader.model.kinds import HEADING, kind
+from grader.model.topic import TaskSpec, TopicSpec
+
+_BEGIN, _END = "<!-- BEGIN QUESTION -->", "<!-- END QUESTION -->"  # otter's, around what a person marks
+
+
+def is_handout_of(topic: TopicSpec, cells: list[Cell]) -> bool | None:
+    """Every homework has a `q1`, so only its text tells them apart. Return None if there is no text."""
+    asked = [task.asked[-1] for task in topic.tasks if task.asked]
+    prose = "\n".join(cell.text for cell in cells if not cell.is_code)
+    return 2 * sum(line in prose for line in asked) > len(asked) if asked and prose else None
+
+
+def labelled(topic: TopicSpec, cells: list[Cell]) -> list[Cell]:
+    """Return the cells with each answer that a person marks under its task's name, as in our own handout."""
+    cells, start = list(cells), 0
+    headed = {name for cell in cells for name in HEADING.findall(cell.text)}
+    for task in topic.tasks:
+        places = (n for line in task.asked[::-1] for n in range(start, len(cells)) if _asks(cells[n], line))
+        asked = next(places, None)
+        start = start if asked is None else asked
+        if not kind(task).by_person or task.name in headed:
+            continue
+        own = [n for n, cell in enumerate(cells) if cell.task == task.name]
+        own = own or ([] if asked is None else _below(asked, cells, not kind(task).is_prose(task)))
+        if own and kind(task).is_prose(task):
+            cells[own[0]] = Cell(_written(task, [cells[n] for n in own]), cells[own[0]].number, False)
+        for n in own[:1]:
+            cells[n] = replace(cells[n], task=task.name)
+        if len(own) > 1 and not kind(task).is_prose(task):
+            cells[own[-1]] = replace(cells[own[-1]], text=f'{cells[own[-1]].text}\ncheck("{task.name}")')
+    return cells
+
+
+def _asks(cell: Cell, line: str) -> bool:
+    return not cell.is_code and line in cell.text
+
+
+def _below(asked: int, cells: list[Cell], is_code: bool) -> list[int]:
+    """Return the cells of one type down to the end of the question, or else the next one."""
+    marks = (n for n in range(asked + 1, len(cells)) if _BEGIN in cells[n].text or _END in cells[n].text)
+    end = next(marks, None)
+    is_closed = end is not None and _END in cells[end].text
+    found = [n for n in range(asked + 1, end if end and is_closed else len(cells)) if cells[n].is_code == is_code]
+    return found if is_closed else found[:1]
+
+
+def _written(task: TaskSpec, cells: list[Cell]) -> str:
+    given = set(map(str.strip, task.given.split("\n"))) - {""}
+    lines = re.sub(PLACEHOLDERS, "", "\n\n".join(cell.text for cell in cells)).split("\n")
+    return "\n".join(line for line in lines if line.strip() not in given)
