@@ -7,10 +7,15 @@ if TYPE_CHECKING:
     from grader.authoring.declare import choice as choice
     from grader.authoring.declare import file as file
     from grader.authoring.declare import other_data as other_data
+    from grader.authoring.declare import question as question
     from grader.authoring.declare import task as task
     from grader.authoring.declare import value as value
     from grader.authoring.declare import visible as visible
     from grader.authoring.declare import written as written
+    from grader.checking.questions import credit as credit
+    from grader.checking.questions import inside as inside
+    from grader.checking.questions import prints as prints
+    from grader.checking.questions import shown as shown
     from grader.classroom.api import grade_batch as grade_batch
     from grader.classroom.api import publish as publish
     from grader.classroom.api import read_batch as read_batch
@@ -38,6 +43,11 @@ _HOMES = {
     "written": "authoring.declare",
     "file": "authoring.declare",
     "other_data": "authoring.declare",
+    "question": "authoring.declare",
+    "credit": "checking.questions",
+    "inside": "checking.questions",
+    "prints": "checking.questions",
+    "shown": "checking.questions",
     "visible": "authoring.declare",
     "any_of": "model.matchers",
     "ignore_index": "model.matchers",

@@ -112,6 +112,22 @@ def value(
     return Declaration(name or variables[0], "value", options, _compare(compare))
 
 
+@_as_in('question("q1", points=2)')
+def question(
+    name: str,
+    *,
+    points: float = 1,
+    all_or_nothing: bool = False,
+    seed: int | Mapping[str, int] | None = None,
+    bonus: bool = False,
+    hints: Sequence[str] = (),
+    seconds: float = limits.TASK_SECONDS,
+) -> Declaration:
+    """Ask for whatever the checks read. `q1.total` in a check is the student's `total`, as it stands here."""
+    options = {"question": True, "all_or_nothing": all_or_nothing, "seed": seed, "seconds": seconds}
+    return Declaration(name, "value", _common(points, bonus, hints, ()) | options)
+
+
 @_as_in('choice("best", {"Recall": True, "Accuracy": "Why this is wrong."}, points=2)')
 def choice(
     name: str,
@@ -147,20 +163,23 @@ def written(
     name: str,
     *,
     plot: bool = False,
+    code: bool = False,
     answer: str = "",
     rubric: Mapping[str, float] | None = None,
     points: float = 1,
     bonus: bool = False,
     hints: Sequence[str] = (),
 ) -> Declaration:
-    """Ask for prose, or for a plot, that a person marks."""
+    """Ask for prose, code or a plot that a person marks."""
     _require(
         isinstance(rubric, Mapping | None)
         and all(isinstance(k, str) and isinstance(v, int | float) for k, v in (rubric or {}).items()),
         'give the rubric as a dict of items and their points, as in {"Names the cost of a miss": 2}.',
     )
     guide = {"model_answer": answer, "rubric": dict(rubric or {})}
-    return Declaration(name, "written", _common(points, bonus, hints, ()) | {"plot": plot}, guide=guide)
+    return Declaration(
+        name, "written", _common(points, bonus, hints, ()) | {"plot": plot, "code": code}, guide=guide
+    )
 
 
 @_as_in('file("clean.csv", points=2)')

@@ -31,7 +31,7 @@ def refuse_answer_text(reference: Reference, spec: TopicSpec, notebook: str) -> 
     if not reference.outline.provides:
         return
     handout = _squeezed(_readable(notebook))
-    for task in (task for task in spec.tasks if task.visible_share < 1):
+    for task in (task for task in spec.tasks if _is_secret(task)):
         at = reference.outline.tasks[task.name]
         pieces = [piece for piece in map(_squeezed, _answer_pieces(reference, at)) if piece]
         shown = [piece for piece in pieces if piece in handout]
@@ -51,7 +51,7 @@ def refuse_free_points(judge: "Judge", reference: Reference, handouts: dict[Path
     if not reference.outline.provides:
         return
     for task in judge.topic(reference.topic).spec.tasks:
-        if not kind(task).is_called and task.visible_share < 1:
+        if not kind(task).is_called and _is_secret(task):
             _refuse_shown_value(judge, reference, task)
     for file, text in handouts.items():
         graded = judge.grade(Submission("handout", {file.name: text.encode()}), [reference.topic])
@@ -61,6 +61,11 @@ def refuse_free_points(judge: "Judge", reference: Reference, handouts: dict[Path
                 f"the untouched {file.name} earns {result.score:g} points for {result.name}. "
                 "Mark all of its answer with `# SOLUTION`, or add a check that the provided code fails.",
             )
+
+
+def _is_secret(task: TaskSpec) -> bool:
+    """A lesson often works an example with the very code that its question asks for."""
+    return task.visible_share < 1 and not (task.question or task.code)
 
 
 def _answer_pieces(reference: Reference, task: TaskOutline) -> list[str]:

@@ -78,7 +78,7 @@ def _refuse_private_files(course: Course, topic: str) -> None:
 
 def _forms(suite: Suite) -> dict[str, str]:
     tasks = map(suite.topic.task, suite.checks.with_default)
-    return {t.name: suite.oracle.form(t) for t in tasks if kind(t).takes_checks}
+    return {t.name: suite.oracle.form(t) for t in tasks if kind(t).takes_checks and not t.question}
 
 
 def _practice_guides(suite: Suite) -> dict[str, MarkingGuide]:

@@ -34,10 +34,8 @@ def new_course(folder: Path, topics: Collection[str] = tuple(STARTER_TOPICS)) ->
     return course
 
 
-def add_topic(
-    course: Course, topic: str, commands: Collection[str] = (), notebook: bool = False
-) -> list[Path]:
-    """Write a small working topic for the author to change, and return its files."""
+def refuse_name(topic: str, commands: Collection[str]) -> None:
+    """Raise InputError if a topic cannot have this name."""
     if not re.fullmatch(r"[a-z][a-z0-9_]*", topic) or keyword.iskeyword(topic):
         raise InputError(f"{topic!r} cannot name a topic; use a lower-case module name, such as word_counts.")
     if topic.startswith("test_"):
@@ -46,6 +44,13 @@ def add_topic(
         )
     if topic in (*commands, "conftest", "checks", "keys") or _is_library(topic):
         raise InputError(f"{topic} is already the name of a command or a module; try {topic}_basics.")
+
+
+def add_topic(
+    course: Course, topic: str, commands: Collection[str] = (), notebook: bool = False
+) -> list[Path]:
+    """Write a small working topic for the author to change, and return its files."""
+    refuse_name(topic, commands)
     for file in (*_places(course, topic).values(), course.stub(topic), course.notebook(topic)):
         if file.exists():
             raise InputError(f"{course.relative(file)} exists already; choose another name.")

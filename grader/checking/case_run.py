@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
+from grader.checking.assertions import Claim
 from grader.checking.cases import Case
 from grader.checking.closeness import Tolerance
 from grader.checking.compare import agrees, difference
@@ -81,10 +82,11 @@ class CaseFailed(BaseException):
     """Ends a case. It is no Exception, so that a check's own `except` cannot hide it."""
 
     def __init__(
-        self, summary: str = "", *, mistake: str = "", values: tuple[Any, Any] | None = None
+        self, summary: str = "", *, mistake: str = "", values: tuple[Any, Any] | None = None, part: float = 0
     ) -> None:
         super().__init__(summary)
         self.summary, self.mistake, self.values = summary, mistake, values
+        self.part = part  # of the case's points, which it earns all the same
 
 
 class StudentRaised(Exception):
@@ -110,6 +112,8 @@ class CaseRun:
     methods: set[tuple[object, str]] = field(default_factory=set)  # those looked up, with their targets
     pictures: list[Picture] = field(default_factory=list)
     error: BaseException | None = None  # what the check raised
+    claim: Claim = field(default_factory=Claim)  # in the check of a question
+    generators: bytes = b""  # the global random generators, as the runner last heard of them
     _answered: list[CallRun] = field(default_factory=list)  # in a replay that stopped; not asked twice
 
     @property

@@ -3,7 +3,7 @@
 import math
 import zlib
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pytest
 
@@ -31,12 +31,14 @@ class CheckFunction:
     cases: list[Case]
     weight: float = 1.0  # against the task's other visible, or other hidden, checks
     per_case: bool = False  # each case earns its part, so the check is not all or nothing
+    says: dict[str, str] = field(default_factory=dict)  # "passed" or "failed" -> the author's message
 
 
 MARKERS = {
     "picture": "draws feedback for a task that failed, and earns nothing",
     "weight": "how much this check counts beside the task's others",
     "per_case": "each case that passes earns its part of the check's points",
+    "says": "what a student is told when this check has passed, or failed",
 }
 
 

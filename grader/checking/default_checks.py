@@ -29,7 +29,13 @@ def hidden_defaults(
     checks = [
         _hidden(task, oracle, task.name in visible)
         for task in topic.tasks
-        if not (kind(task).is_called or kind(task).by_person or task.practice or task.name in hidden)
+        if not (
+            kind(task).is_called
+            or kind(task).by_person
+            or task.practice
+            or task.question
+            or task.name in hidden
+        )
         # A value that is declared on a function has just the checks that its author wrote, if any.
         if kind(task).has_place(task) or task.name not in visible
     ]
@@ -42,6 +48,9 @@ def _visible(task: TaskSpec, oracle: Oracle) -> Iterator[DefaultCheck]:
     elif kind(task) is CHOICE:
         title = "Names an option. Whether it is the right one is checked only at marking"
         yield _test(task, "names_an_option", title, lambda proxy: _letters(task, proxy()))
+    elif task.question or task.code:
+        check = _test(task, "is_answered", "Has an answer", lambda proxy: task.question or proxy())
+        yield pytest.mark.weight(0)(check)
     elif kind(task).by_person:
         yield from [_test(task, "is_drawn", "Draws a plot", lambda proxy: proxy())] * task.plot
     else:

@@ -17,11 +17,13 @@ from typing import Any
 import numpy as np
 import pytest
 
+from grader.checking import questions
+from grader.checking.assertions import watch
 from grader.checking.case_run import CaseRun
 from grader.checking.cases import MARKERS, Case, CheckFunction, case_of, weight_of
 from grader.checking.default_checks import hidden_defaults, visible_defaults
 from grader.checking.oracle import Oracle
-from grader.checking.proxies import Proxy
+from grader.checking.proxies import Proxy, generator_states
 from grader.checking.surroundings import Printed, Surroundings
 from grader.course.layout import Course
 from grader.course.outline import Outline
@@ -48,8 +50,8 @@ def task_fixtures(names: list[str], proxy: Callable[[str, pytest.FixtureRequest]
     """Return a pytest plugin with one fixture for each task."""
 
     def fixture_for(name: str) -> Any:
-        def task(request: pytest.FixtureRequest) -> Proxy:
-            return proxy(name, request)
+        def task(request: pytest.FixtureRequest) -> Any:
+            return questions.fixture(proxy(name, request))
 
         return pytest.fixture(name=name)(task)
 
@@ -179,13 +181,14 @@ class Checks:
                 raise CourseError(f"{self.place(case)}: the weight of {item.originalname} is wrong. {advice}")
             functions[name].weight = weight
             functions[name].per_case |= bool(item.get_closest_marker("per_case"))
+            functions[name].says = dict(getattr(item.get_closest_marker("says"), "kwargs", {}))
             functions[name].cases.append(case)
         return list(functions.values())
 
     def run(self, run: CaseRun) -> BaseException | None:
         """Run a case through pytest, and return what it raised."""
         self.running, self.errors, case = run, [], run.case
-        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"), self._on_its_data():
+        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"), self._on_its_data(), self.setting(run):
             # With the session as the next item, only session-wide fixtures outlive the case.
             case.item.ihook.pytest_runtest_protocol(item=case.item, nextitem=self.session)
         self.running = None
@@ -199,6 +202,23 @@ class Checks:
             yield
         finally:
             redirect(before)
+
+    def question_of(self, item: pytest.Function) -> str:
+        return next(
+            (task.name for task in self.topic.tasks if task.question and task.name in item.fixturenames), ""
+        )
+
+    @contextmanager
+    def setting(self, run: CaseRun) -> Iterator[None]:
+        """The check of a question runs as a cell of the notebook would."""
+        if not (question := self.question_of(run.case.item)):
+            yield
+            return
+        watch(run.case.item.function, question, run.claim)
+        folders = [self.course.exercises, *[self.course.solutions / "checks"] * run.case.hidden]
+        with questions.as_in_notebook(folders, run.case.seed):
+            run.generators = generator_states()
+            yield
 
     def place(self, case: Case) -> str:
         return self.named(*self.origin(case))

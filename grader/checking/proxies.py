@@ -1,10 +1,14 @@
 """What a check holds in place of the student's function, and of the objects that it returns."""
 
+import pickle
+import random
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Literal
+
+import numpy as np
 
 from grader.checking import sending
 from grader.checking.case_run import CaseFailed, CaseRun, as_exception
@@ -107,7 +111,7 @@ class Proxy:
         plain = run.plain and mode != "compare"
         request = Request(
             *(self._task.name, len(run.calls), encoded, target, self._member, mode, self._tolerance),
-            *(action, packed, files, plain, around.listens),
+            *(action, packed, files, plain, around.listens, self._new_generators()),
         )
         answer = run.look(request) if action == "look" else run.perform(request)
         if answer is None:
@@ -127,6 +131,14 @@ class Proxy:
             original = Handle(self, wire.Live(request.slot, BORROWED), mode == "reference")
             around.borrowed.extend([(original, parts)] if parts.can_change else [])
         return value
+
+    def _new_generators(self) -> bytes:
+        """After `np.random.seed(1)` in the check of a question, the student's code draws from that seed."""
+        run = self._run
+        if not run.generators or self._owner is None or run.generators == (states := generator_states()):
+            return b""
+        run.generators = states
+        return states
 
     def _encoded(self, arguments: Any, mode: Mode, objects: list[Any]) -> tuple[bytes, bytes]:
         """Return the arguments as data, and the pickle of those `objects` in them that are no data."""
@@ -219,6 +231,9 @@ class Handle(Remote):
     def matches_reference(self, *args: Any, **kwargs: Any) -> None:
         self._member("").matches_reference(*args, **kwargs)
 
+    def __instancecheck__(self, value: Any) -> bool:
+        return _is_handle(value) and value._use("isinstance", self) is True
+
     def attribute(self, name: str) -> Any:
         """Return a copy of an attribute, whatever its name."""
         return self._member(name)._ask("answer", None)
@@ -282,6 +297,10 @@ class _HandleClass(type):
 def _handle_class(name: str, classes: tuple[str, ...]) -> Any:
     members = {"__slots__": (), "__module__": __name__, "_classes": classes}
     return _HandleClass(name if name.isidentifier() else "Handle", (Handle,), members)
+
+
+def generator_states() -> bytes:
+    return pickle.dumps([random.getstate(), np.random.get_state()])
 
 
 def _is_handle(value: Any) -> bool:

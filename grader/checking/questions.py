@@ -18,6 +18,11 @@ from grader.checking.proxies import Handle, Proxy
 from grader.execution.protocol import DELETE, RUN
 
 
+def fixture(task: Proxy) -> Any:
+    """Return what a check gets for a task."""
+    return StudentNames(task) if task._task.question else task
+
+
 class StudentNames:
     """`q1.total` is the student's `total`, as it stood at the question `q1`."""
 

@@ -69,7 +69,8 @@ class Suite:
 
     def rehearse(self, case: Case) -> bool:
         """Run a case on the reference. Return False if it asks to be skipped."""
-        plain = self.oracle.is_plain(case.id)
+        is_question = bool(self.checks.question_of(case.item))
+        plain = is_question or self.oracle.is_plain(case.id)
         if not self.oracle.knows(case.id):
             self.scripts[case] = Script([], [], replayable=False, plain=bool(plain))
             return True
@@ -87,7 +88,7 @@ class Suite:
             raise CourseError(self.checks.located(error, *self.checks.origin(case)))
         requests = [call.request for call in run.calls]
         is_picture = case.item.get_closest_marker("picture")
-        if not is_picture and all(request.mode == "reference" for request in requests):
+        if not (is_picture or is_question) and all(request.mode == "reference" for request in requests):
             raise CourseError(f"{self.checks.place(case)}: {case.item.name} never calls its task.")
         # A replay would not notice that a method is missing, unless it is called.
         uncalled = run.methods - {(request.target, request.member) for request in requests}

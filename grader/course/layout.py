@@ -19,7 +19,7 @@ from grader.model.topic import DRAWS_FORMAT, KEY_FORMAT, Draws, Key
 COURSE_FORMAT = 1
 # In a notebook's JSON. One that declares no task is the author's own scratch work.
 _DECLARES = re.compile(
-    rb'(?:"|\\n|= )(?:@(?:grader\.)?(?:task|value)\b|(?:grader\.)?(?:value|choice|written|file)\()'
+    rb'(?:"|\\n|= )(?:@(?:grader\.)?(?:task|value)\b|(?:grader\.)?(?:value|choice|written|file|question)\()'
 )
 _MOST_LISTED = 200
 
@@ -151,6 +151,14 @@ class Course:
                 inside = list(islice(entry.rglob("[!.]*"), _MOST_LISTED))
                 given += filter(Path.is_file, inside) if 0 < len(inside) < _MOST_LISTED else [entry]
         return {self.relative(path): path for path in given} | self.tables
+
+    def files_for(self, topic: str) -> dict[str, Path]:
+        """Return `given_files`. Those in exercises/TOPIC_files/ are also found beside the topic's notebook."""
+        own = f"exercises/{topic}_files/"
+        moved = {
+            f"exercises/{n.removeprefix(own)}": p for n, p in self.given_files.items() if n.startswith(own)
+        }
+        return self.given_files | moved
 
     def stub(self, topic: str) -> Path:
         return self.exercises / f"{topic}.py"

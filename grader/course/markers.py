@@ -11,6 +11,7 @@ from grader.course.source import Source, SourceCell
 
 YOUR_CODE = "# YOUR CODE HERE"
 YOUR_ANSWER = "_Write your answer here._"
+MAY_FAIL = "# This cell may raise an error."
 _SECTIONS = "SOLUTION|PROMPT|HIDDEN TESTS|MARK SCHEME"
 _MARKER = re.compile(
     rf"""\s*(?:(?:\"{{3}}|'{{3}});?\s*)?(?:#+|<!--|=+)?\s*(?:#+\s*)?"""

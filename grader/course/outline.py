@@ -21,7 +21,7 @@ _MARK_IT = "End its line with `# SOLUTION`, or put it between `### BEGIN SOLUTIO
 @dataclass
 class TaskOutline:
     name: str
-    declared_by: str  # "task", "value", "choice", "written" or "file"
+    declared_by: str  # "task", "value", "choice", "written", "file" or "question"
     node: ast.stmt  # the declaration, or the decorated definition
     names: list[str]  # the variables that it reads
     answer: range = range(0)  # the lines of its answer cell, or of its model answer in Markdown
@@ -101,7 +101,7 @@ class Outline:
         options = {keyword.arg for keyword in call.keywords if ast.unparse(keyword.value) != "False"}
         above = self._blocks_above(task)
         code = [block.lines[-1] for block in above if self._is_code(block)]
-        if task.declared_by == "written" and "plot" not in options:
+        if task.declared_by == "written" and not options & {"plot", "code"}:
             claimed = [other.answer for other in self.tasks.values()]
             prose = [b for b in above if not self._is_code(b) and b.lines not in claimed]
             if prose:
@@ -116,7 +116,7 @@ class Outline:
             self._set_answer(task, max(self._answer_line(task, name, code) for name in task.names))
         elif code and task.declared_by != "choice":
             self._set_answer(task, code[-1])
-        elif task.declared_by in ("value", "written"):
+        elif task.declared_by in ("value", "written") and "code" not in options:
             raise self.source.error(task.line, f"the answer to {task.name} has no marker. {_MARK_IT}")
 
     def _set_answer(self, task: TaskOutline, line: int) -> None:

@@ -8,7 +8,7 @@ from grader.course.decorators import decorator_role, is_task
 from grader.course.names import binds, lines_of, needed_by, reads, writes
 from grader.course.source import Source
 
-DECLARING = ("task", "value", "choice", "written", "file", "visible", "other_data")
+DECLARING = ("task", "value", "choice", "written", "file", "question", "visible", "other_data")
 _IMPORTS = (ast.Import, ast.ImportFrom)
 
 
@@ -39,6 +39,11 @@ class Roles:
             for node in self.body
             if isinstance(node, ast.Expr) and self.called(node.value) == "other_data"
         ]
+        self.questions = {
+            str(call.args[0].value)
+            for call in self.declarations.values()
+            if self.called(call) == "question" and call.args and isinstance(call.args[0], ast.Constant)
+        }
         self.mistakes = [node for node in self.body if self._is_mistake(node)]
         if provides:
             self._refuse_misplaced_declarations()
@@ -71,11 +76,18 @@ class Roles:
                     continue
                 takes = {part.arg for part in ast.walk(node) if isinstance(part, ast.arg)}
                 is_meant = self._provides or self.declarations or takes & tasks
+                if self.questions:  # the notebook may hand out tests of its own, which its checks call
+                    is_meant = bool(takes & (tasks | self._declared_names))
                 if is_meant and not any(
                     node.name in reads(other) for other in self.body if other is not node
                 ):
                     found.append(node)
         return found
+
+    @cached_property
+    def _declared_names(self) -> set[object]:
+        parts = (part for call in self.declarations.values() for part in ast.walk(call))
+        return {part.value for part in parts if isinstance(part, ast.Constant)}
 
     @cached_property
     def fixtures(self) -> list[ast.stmt]:

@@ -29,11 +29,12 @@ class SourceCell:
 class Source:
     """Saved outputs and metadata are never read, so they can neither leak nor make a build stale."""
 
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, text: str = "") -> None:
+        """`text` is read in place of the file."""
         self.name = f"solutions/{file.name}"
         self.is_notebook = file.suffix == ".ipynb"
         try:
-            text = file.read_text("utf-8-sig")
+            text = text or file.read_text("utf-8-sig")
             self.cells = _notebook_cells(text) if self.is_notebook else [SourceCell("code", text)]
         except UnicodeDecodeError:
             raise CourseError(f"{self.name}:1: save this file as UTF-8.") from None

@@ -32,6 +32,8 @@ def checks_with_needs(roles: Roles, visible: bool) -> list[ast.stmt]:
         for node in body
         if "pytestmark" in binds(node) or isinstance(node, ast.ImportFrom) and _is_for_all(node)
     ]
+    if roles.questions:  # the checks of a question import what they use
+        everywhere = [node for node in everywhere if not isinstance(node, ast.ImportFrom)]
     return needed_by(wanted + everywhere, body) if wanted else []
 
 

@@ -216,7 +216,7 @@ class StudentProgram(Program):
             self.submission,
             self.file,
             code,
-            self.course.given_files | _version(session, self.course),
+            self.course.files_for(self.order.topic) | _version(session, self.course),
         )
         session.send(self.order)
         step, spent = "", 0.0

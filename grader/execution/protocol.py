@@ -16,6 +16,7 @@ HEADER = struct.Struct("<I")  # each message is its length, then MessagePack
 
 SENT = -1  # the slot of a `Live` that is one of a request's own `objects`
 BORROWED = -1  # the index of a `Live` that is an attribute of which the check holds a copy
+RUN, DELETE = "<run>", "<delete>"  # members of a question's names: run code among them, or delete one
 
 # "look" reads a member unless it is a method; "change" repeats what the check did to its copy of one.
 Action = Literal["", "look", "set", "change", "operate", "stand in"]
@@ -89,6 +90,7 @@ class Request(Struct, frozen=True, omit_defaults=True):
         False  # the check sees changes to arguments, and gets iterators and sparse matrices as they are
     )
     listens: bool = False  # the check reads what is printed
+    generators: bytes = b""  # the judge's pickle of the global random generators, if the check has used them
 
     @property
     def purpose(self) -> str:
@@ -202,6 +204,7 @@ class LoadedReference(Message):
     lines: dict[str, int]  # task, or "task/mistake" -> line in the reference
     seconds: float  # the CPU time that loading took
     guides: dict[str, MarkingGuide] = {}  # by task
+    tolerated: dict[int, str] = {}  # cell that may fail -> the first error that it raised
 
 
 ToRunner = Setup | Redirect | LoadStudent | LoadReference | RunTrusted | Call | Reply | UseLibrary

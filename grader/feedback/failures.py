@@ -1,5 +1,6 @@
 """Puts a failed case into words, with its call, what came back and what was expected."""
 
+import re
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -11,7 +12,7 @@ from grader.checking.case_run import CallRun, CaseFailed, CaseRun
 from grader.checking.compare import agrees, difference
 from grader.checking.values import kind_of
 from grader.execution import wire
-from grader.execution.protocol import Reply
+from grader.execution.protocol import RUN, Reply
 from grader.model import limits
 from grader.model.kinds import kind
 from grader.model.results import CodeLine, Failure, Shown
@@ -46,7 +47,43 @@ def stop_reason(reply: Reply, task: TaskSpec, memory: int = limits.MEMORY_BYTES)
 def describe(run: CaseRun, topic: TopicSpec, memory: int = limits.MEMORY_BYTES) -> Failure:
     if not run.own_calls:
         return Failure(run.case.label, _from_check(run, None))
+    if topic.task(run.own_calls[0].request.task).question:
+        return _of_question(run, topic, memory)
     return _described(run.own_calls, topic, memory, run)
+
+
+def _of_question(run: CaseRun, topic: TopicSpec, memory: int) -> Failure:
+    """Show the assertion that failed, with the last call of the student's code that led to it."""
+    failure, claim, error = _described(run.own_calls, topic, memory, run), run.claim, run.error
+    calls = [c.request for c in run.own_calls if c.request.arguments is not None and not c.request.action]
+    called = ""
+    with suppress(Exception):  # there is no call, or an argument cannot be printed
+        is_code = calls[-1].member == RUN
+        arguments = calls[-1].arguments or b""
+        called = (
+            wire.decode(arguments)[0][0].strip()
+            if is_code
+            else calls[-1].member and _call(calls[-1].member, arguments)
+        )
+    is_subject = called and re.fullmatch(rf"{re.escape(called.partition('(')[0])}\(.*\)", claim.subject)
+    failure.call = called if is_subject or not claim.subject else claim.subject
+    if run.fault or not isinstance(error, AssertionError):
+        if not (run.fault or isinstance(error, CaseFailed | pytest.fail.Exception)):
+            failure.summary = f"The check cannot use your answer. {type(error).__name__}: {str(error)[:200]}"
+        return failure
+    failure.summary = (
+        str(error).strip()[:600] or f"This does not hold: {claim.text}" if claim.text else run.complaint()
+    )
+    failure.got = None
+    with suppress(Exception):  # an answer too odd to print still has its summary
+        if len(claim.values) == 2:
+            got, expected = claim.values[0], claim.values[1]
+            failure.got, failure.expected = show.side_by_side(
+                got, expected, lambda a, b: not agrees((a,), (b,), None)
+            )
+        elif claim.values:
+            failure.got = Shown(show.text(claim.values[0]))
+    return failure
 
 
 def of_call(call: CallRun, topic: TopicSpec, memory: int) -> Failure:

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from grader.files.disk import digest
+from grader.files.other_graders import nbgrader_role, otter_checks, set_up_of, without_tools
 from grader.files.set_up_cell import without_set_up
 from grader.model import limits
 
@@ -87,10 +88,22 @@ def _cell(saved: dict[str, Any], number: int) -> Cell:
     source = "".join(saved.get("source") or saved.get("input") or "")
     text = _text(source.encode(errors="replace").decode())
     name, count = str(saved.get("id")), saved.get("execution_count")
+    metadata = saved.get("metadata")
+    role, theirs = nbgrader_role(metadata)
+    is_code = saved.get("cell_type", "code") == "code"
+    if role == "test" and is_code:  # the tests run in the judge
+        return Cell(f'check("{theirs}")\n{set_up_of(without_tools(text))}', number, is_lesson=True)
+    if role == "task":
+        text = f"{text}\n\nThe work for this task is in the notebook, near cell {number}."
+    name = f"task-{theirs}" if role in ("manual", "task") else name
+    if is_code:
+        text = without_tools(text, check=True) + "".join(
+            f'\ncheck("{each}")' for each in otter_checks(metadata)
+        )
     return Cell(
         text,
         number,
-        is_code=saved.get("cell_type", "code") == "code",
+        is_code=is_code,
         is_lesson=name == digest(text)[:8],  # a lesson's example is named after its text
         task=name.removeprefix("task-") if name.startswith("task-") and name.isascii() else "",
         count=count if isinstance(count, int) and 0 < count < 10**9 else 0,

@@ -8,7 +8,9 @@ from typing import Any
 
 PLACEHOLDERS = r"YOUR ANSWER HERE|[*_]*(?:Type|Write) your answer here, replacing this text\.[*_]*"
 _TAKEN = {*keyword.kwlist, *vars(builtins), "rng", "request", "tmp_path", "capsys", "grader", "pytest"}
-_CHECK = re.compile(r"""(?m)^(?:_ = )?(?:grader\.check|ok\.grade)\(\s*["'](?:tests/)?(.+?)(?:\.py)?["']\s*\);?""")
+_CHECK = re.compile(
+    r"""(?m)^(?:_ = )?(?:grader\.check|ok\.grade)\(\s*["'](?:tests/)?(.+?)(?:\.py)?["']\s*\);?"""
+)
 _TOOL = re.compile(
     r"(?m)^([ \t]*)(?:import otter\b.*|from (?:otter|client\.api|jassign)[\w.]* import .*|[!%]pip .*otter.*"
     r"|(?:grader|ok) *= *(?:otter\.)?Notebook\(.*\)"
@@ -50,6 +52,13 @@ def nbgrader_role(metadata: Any) -> tuple[str, str]:
     graded = "manual" if own.get("solution") else "test"
     role = "task" if own.get("task") else graded if own.get("grade") else "answer" * bool(own.get("solution"))
     return role, task_name(own.get("grade_id", ""))
+
+
+def otter_checks(metadata: Any) -> list[str]:
+    """Return the tasks that otter checks after a cell, where it shows students no check."""
+    own = metadata.get("otter") if isinstance(metadata, dict) else None
+    tests = own.get("tests") if isinstance(own, dict) else None
+    return [*map(task_name, tests)] if isinstance(tests, list) else []
 
 
 def set_up_of(test: str) -> str:

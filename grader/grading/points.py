@@ -16,16 +16,24 @@ def points(run: TaskRun) -> float:
 
 
 def part_earned(run: TaskRun, check: CheckFunction) -> float:
-    if not check.per_case:
-        return float(run.passed(check))
-    return sum(not case.error for case in run.cases.get(check, ())) / len(check.cases)
+    parts = [getattr(case.error, "part", 0.0) if case.error else 1.0 for case in run.cases.get(check, ())]
+    if check.per_case or len(check.cases) == 1:
+        return sum(parts) / len(check.cases)
+    return float(run.passed(check))
 
 
 def weights(run: TaskRun) -> dict[CheckFunction, float]:
     """A task without points is weighed as one point, so that its runs can still be told apart."""
     own = {check: check.weight if any(c.weight for c in run.checks) else 1.0 for check in run.checks}
+    if run.task.all_or_nothing:
+        # The first check that fails takes all the points. A visible one's share tells nothing of the others.
+        deciding = sorted(
+            run.checks, key=lambda check: (run.passed(check), check.hidden != run.passed(check))
+        )
+        own = {check: float(check is deciding[0]) for check in run.checks}
     hidden, visible = (sum(own[c] for c in run.checks if c.hidden == side) for side in (True, False))
     share = run.task.visible_share if hidden and visible else float(not hidden)
+    share = visible / (visible + hidden) if run.task.question else share
     each = {True: (1 - share) / (hidden or 1), False: share / (visible or 1)}
     return {check: (run.task.points or 1) * each[check.hidden] * own[check] for check in run.checks}
 

@@ -161,8 +161,11 @@ def _checked(
         failure = (
             failures.describe(shown, own.suite.topic, memory) if shown and failed and not own.quick else None
         )
+        if failure and "failed" in check.says:
+            failure.summary = f"{check.says['failed']} {failure.summary}"
+        praise = check.says.get("passed") if status == "passed" and not check.hidden else ""
         return Check(
-            check.title,
+            f"{check.title}: {praise}" if praise else check.title,
             status,
             0.0,
             weight,

@@ -44,7 +44,7 @@ class Topic:
             loaded = program.load()
             program.close()  # the next one is forked with the topic's libraries loaded
             self.spec, self.lines, self._load_seconds = loaded.topic, loaded.lines, loaded.seconds
-            self.guides = loaded.guides
+            self.guides, self.tolerated = loaded.guides, loaded.tolerated
             self._oracle, self.key = LiveOracle(program, self.spec, self.guides), course.recorded_key(name)
         else:
             self.key = key = course.key(name)

@@ -13,6 +13,7 @@ from pathlib import PurePosixPath
 from grader.files.notebooks import Cell, Unreadable, code_suffix, read_cells
 from grader.files.stubs import is_stub
 from grader.intake.answers import bare_lines, handed_in, is_as_handed_out, written_answer
+from grader.intake.other_handouts import is_handout_of, labelled
 from grader.model.kinds import kind
 from grader.model.results import Code, Note, Place
 from grader.model.submission import Submission
@@ -84,6 +85,9 @@ class CodeFile:
         """Tell whether the text shows work on a task whose answer is read at its place."""
         if kind(task).is_prose(task):
             return bool(written_answer(task, self.file, self.cells))
+        if task.question:  # only running the file can tell
+            is_named = re.search(rf"""(?m)^# {task.name}$|^check\(\s*["']{task.name}["']""", self.bare)
+            return bool(is_named or (self.bound | self.defined).intersection(task.reads))
         stub = CodeFile("", [Cell(kind(task).stub(task))])
         variables = set(kind(task).variables(task))
         if is_as_handed_out(task, self.bare):
@@ -92,6 +96,10 @@ class CodeFile:
         has_place = re.search(rf"""(?m)^# {task.name}$|^check\(\s*["']{task.name}["']""", self.bare)
         has_cell = any(cell.task == task.name for cell in self.cells)
         return bool(has_place or has_cell or variables & self.bound or task.file and task.file in self.code)
+
+    def labelled(self, topic: TopicSpec) -> "CodeFile":
+        cells = labelled(topic, self.cells)
+        return self if cells == self.cells else CodeFile(self.file, cells)
 
     def stem(self) -> str:
         return PurePosixPath(self.file).name.removesuffix(code_suffix(self.file))
@@ -156,8 +164,13 @@ class Sources:
         values = {task.name for task in topic.tasks if not kind(task).is_called}
         for source in self.readable:
             named = topic.name in self.topics_named(source.file)
+            is_its_own = None
+            if any(task.asked or task.code for task in placed):
+                is_its_own, source = is_handout_of(topic, source.cells), source.labelled(topic)
             tasks = source.answers_among(topic)
-            if not self.concerns(source.file, topic.name) and not _is_mostly(source, names):
+            if is_its_own is False and not named and any(task.question for task in placed):
+                continue
+            if not (is_its_own or self.concerns(source.file, topic.name) or _is_mostly(source, names)):
                 continue
             tasks |= names & (names if named or tasks else values) & source.bound if names - tasks else set()
             tasks |= {task.name for task in placed if source.may_answer(task)}
@@ -189,8 +202,8 @@ class Sources:
 
     def strays(self, topic: TopicSpec) -> list[tuple[CodeFile, set[str]]]:
         """Return the other sources that define a task of `topic`: they are named after another topic."""
-        known = [source for source, _ in self.with_work(topic)]
-        found = [(s, s.answers_among(topic) & s.top_level) for s in self.readable if s not in known]
+        known = [source.file for source, _ in self.with_work(topic)]
+        found = [(s, s.answers_among(topic) & s.top_level) for s in self.readable if s.file not in known]
         return [(source, tasks) for source, tasks in found if tasks]
 
     def misplaced(self, topic: TopicSpec, name: str) -> str:

@@ -49,7 +49,9 @@ def _below(asked: int, cells: list[Cell], is_code: bool) -> list[int]:
     marks = (n for n in range(asked + 1, len(cells)) if _BEGIN in cells[n].text or _END in cells[n].text)
     end = next(marks, None)
     is_closed = end is not None and _END in cells[end].text
-    found = [n for n in range(asked + 1, end if end and is_closed else len(cells)) if cells[n].is_code == is_code]
+    found = [
+        n for n in range(asked + 1, end if end and is_closed else len(cells)) if cells[n].is_code == is_code
+    ]
     return found if is_closed else found[:1]
 
 

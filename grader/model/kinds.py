@@ -80,6 +80,19 @@ class ValueKind(TaskKind):
         return bool(task.variables or task.plot or task.printed)  # or it was declared on a function
 
 
+class QuestionKind(TaskKind):
+    """A place in the file. Its checks read the names that they need, as those stand there."""
+
+    builds_on_others = False
+    has_second_chance = False
+
+    def variables(self, task: TaskSpec) -> list[str]:
+        return []
+
+    def stub(self, task: TaskSpec) -> str:
+        return ""
+
+
 class FileKind(TaskKind):
     def variables(self, task: TaskSpec) -> list[str]:
         return []
@@ -108,7 +121,7 @@ class ChoiceKind(TaskKind):
 
 
 class WrittenKind(TaskKind):
-    """Prose, or a plot that a person judges."""
+    """Prose, code or a plot that a person judges."""
 
     by_person = True
     takes_checks = False
@@ -119,10 +132,10 @@ class WrittenKind(TaskKind):
         return []
 
     def is_prose(self, task: TaskSpec) -> bool:
-        return not task.plot
+        return not (task.plot or task.code)
 
     def stub(self, task: TaskSpec) -> str:
-        return super().stub(task) if task.plot else f'{task.name} = """\n{WRITE_HERE}\n"""'
+        return f'{task.name} = """\n{WRITE_HERE}\n"""' if self.is_prose(task) else super().stub(task)
 
     def markdown_stub(self, task: TaskSpec) -> str:
         """Return the Markdown cell that a notebook has for prose, in place of the heading and the stub."""
@@ -130,7 +143,7 @@ class WrittenKind(TaskKind):
 
 
 FUNCTION, CLASS, VALUE = FunctionKind(), ClassKind(), ValueKind()
-CHOICE, WRITTEN, FILE = ChoiceKind(), WrittenKind(), FileKind()
+CHOICE, WRITTEN, FILE, QUESTION = ChoiceKind(), WrittenKind(), FileKind(), QuestionKind()
 _KINDS: dict[Kind, TaskKind] = {
     "function": FUNCTION,
     "class": CLASS,
@@ -142,4 +155,4 @@ _KINDS: dict[Kind, TaskKind] = {
 
 
 def kind(task: TaskSpec) -> TaskKind:
-    return _KINDS[task.kind]
+    return QUESTION if task.question else _KINDS[task.kind]

@@ -46,6 +46,12 @@ class TaskSpec(Struct, omit_defaults=True):
     options: list[str] = []  # of a choice
     multiple: bool = False
     practice: bool = False  # students may learn at home whether their choice is right
+    question: bool = False  # its checks may read any name, as it stands at the task's place
+    reads: list[str] = []  # the names that a question's checks read
+    all_or_nothing: bool = False
+    seed: int | dict[str, int] | None = None  # set before each cell: in the generators, or in these variables
+    code: bool = False  # a written answer that is code
+    asked: list[str] = []  # the last lines of the prose above it, by which another tool's handout is read
 
     @property
     def required_points(self) -> float:
@@ -54,7 +60,7 @@ class TaskSpec(Struct, omit_defaults=True):
 
     def bare(self) -> "TaskSpec":
         """Return only what a student's runner needs to know."""
-        return replace(self, summary="", hints=[], mistakes=[], libraries=[])
+        return replace(self, summary="", hints=[], mistakes=[], libraries=[], asked=[])
 
 
 class MarkingGuide(Struct, omit_defaults=True):

@@ -30,6 +30,7 @@ from grader.execution.runner.executor import Executor
 from grader.execution.runner.forbidden import Guard
 from grader.execution.runner.loops import broken_rule
 from grader.execution.runner.output import Capture
+from grader.execution.runner.snapshots import Snapshot
 from grader.grading.extract import Candidate, Extraction
 from grader.grading.topic import Topic
 from grader.model.kinds import kind
@@ -110,7 +111,9 @@ class LiveProgram:
         is_marked = any(task.name in cell.answers for cell in cells)
         nodes = [piece.node for cell in cells if is_marked for piece in parse(cell.text)]
         is_untouched = is_marked and all(is_in_stub(node, task) or progress(node) == "stub" for node in nodes)
-        if task.printed:
+        if task.question:
+            reading = readings.Reading(Snapshot(self.namespace, task.reads))
+        elif task.printed:
             reading = readings.of_printed("".join(cell.printed for cell in cells))
         elif task.plot:
             pyplot = sys.modules.get("matplotlib.pyplot")
@@ -123,7 +126,11 @@ class LiveProgram:
         else:
             reading = readings.of_variables(task, self.namespace)
         self.executor.readings[task.name] = reading
-        if is_untouched and (task.reused or reading.problem or task.plot or task.printed):
+        if (
+            is_untouched
+            and not task.question
+            and (task.reused or task.code or reading.problem or task.plot or task.printed)
+        ):
             return Extracted("stub")
         if reading.problem and not is_marked:
             return Extracted("stub")

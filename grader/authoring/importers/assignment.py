@@ -22,7 +22,9 @@ class OriginalCell:
     def output(self, kind: str) -> str:
         """Return the saved text of its "stream" or its "execute_result"."""
         own = (o for o in self.saved.get("outputs", []) if o.get("output_type") == kind)
-        texts = (o.get("text") or o.get("data", {}).get("text/plain", "") for o in own if o.get("name") != "stderr")
+        texts = (
+            o.get("text") or o.get("data", {}).get("text/plain", "") for o in own if o.get("name") != "stderr"
+        )
         return "".join(map("".join, texts))
 
     @property
@@ -96,7 +98,9 @@ def read_notebook(file: Path) -> list[OriginalCell]:
             for number, cell in enumerate(notebook["cells"], 1)
         ]
     except (AttributeError, KeyError, TypeError, ValueError):
-        raise InputError(f"{file} is no notebook, or is damaged; open it in Jupyter and save it again.") from None
+        raise InputError(
+            f"{file} is no notebook, or is damaged; open it in Jupyter and save it again."
+        ) from None
     if not language.lower().startswith("python"):
         raise InputError(f"{file} is written in {language}, and fairmark grades only Python.")
     return cells

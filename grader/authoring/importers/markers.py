@@ -80,21 +80,29 @@ def _mend_markers(cell: OriginalCell, assignment: Assignment) -> None:
                 handout = None
                 break
             lines, at = cell.text.split("\n"), int(re.findall(r"line (\d+):", str(error))[0]) - 1
-            assignment.note(cell.number, f"`{lines[at].strip()[:40]}` is no marker, so students get what follows.")
+            assignment.note(
+                cell.number, f"`{lines[at].strip()[:40]}` is no marker, so students get what follows."
+            )
             lines[at] = lines[at].replace("SOLUTION", "solution").rstrip("# ")
             lines[at] += f"  # {_NO_MARKER}" if cell.kind == "code" else f" <!-- {_NO_MARKER} -->"
             cell.text = "\n".join(lines)
     if handout is not None and (cell.kind != "code" or _is_python(handout)):
         return
     # Students get the skeleton as comments, because their notebook must be valid Python.
-    code = "\n".join(_ON_LINE.sub("", line) for line in _PROMPT.sub("", cell.text).split("\n") if not is_marker(line))
+    code = "\n".join(
+        _ON_LINE.sub("", line) for line in _PROMPT.sub("", cell.text).split("\n") if not is_marker(line)
+    )
     skeleton = "".join(f"# {line}\n" for line in (handout or "").split("\n") if line.strip())
     cell.text = skeleton + between("SOLUTION", code, cell.kind == "code")
-    assignment.note(cell.number, "the whole cell is now the answer, because its markers do not enclose whole statements.")
+    assignment.note(
+        cell.number, "the whole cell is now the answer, because its markers do not enclose whole statements."
+    )
 
 
 def _handed_out(cell: OriginalCell) -> str:
-    source = Source(Path("cell.ipynb"), json.dumps({"cells": [{"cell_type": cell.kind, "source": cell.text}]}))
+    source = Source(
+        Path("cell.ipynb"), json.dumps({"cells": [{"cell_type": cell.kind, "source": cell.text}]})
+    )
     lines = dict(enumerate(source.lines, 1))
     for block in marked_blocks(source):
         lines |= dict.fromkeys(block.lines, "") | {block.lines.start: block.prompt}

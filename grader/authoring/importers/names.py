@@ -13,7 +13,9 @@ from grader.course.names import binds, reads, writes
 class NotebookNames:
     """What the notebook has defined so far. It is told each cell and each test in order."""
 
-    def __init__(self, whole: list[ast.stmt], answers: set[ast.stmt], folder: Path, tests_share_names: bool) -> None:
+    def __init__(
+        self, whole: list[ast.stmt], answers: set[ast.stmt], folder: Path, tests_share_names: bool
+    ) -> None:
         self.whole, self.answers, self.folder = whole, answers, folder
         self.tests_share_names = tests_share_names
         self.makers: dict[str, ast.stmt] = {}  # name -> the statement that bound it last
@@ -39,7 +41,11 @@ class NotebookNames:
         for node in ast.walk(maker) if isinstance(maker, ast.Import | ast.ImportFrom | ast.Try) else ():
             if isinstance(node, ast.Import | ast.ImportFrom):
                 if own := [a for a in node.names if (a.asname or a.name.partition(".")[0]) == name]:
-                    whole = ast.Import(own) if isinstance(node, ast.Import) else ast.ImportFrom(node.module, own, 0)
+                    whole = (
+                        ast.Import(own)
+                        if isinstance(node, ast.Import)
+                        else ast.ImportFrom(node.module, own, 0)
+                    )
                     return ast.unparse(whole)
         if maker:
             return ""
@@ -72,18 +78,29 @@ class NotebookNames:
 
     def _is_only_for_tests(self, node: ast.stmt) -> bool:
         """Tell whether this is a provided helper or constant that a student should not be able to replace."""
-        is_constant = isinstance(node, ast.Assign) and not any(isinstance(n, ast.Call) for n in ast.walk(node))
+        is_constant = isinstance(node, ast.Assign) and not any(
+            isinstance(n, ast.Call) for n in ast.walk(node)
+        )
         if node in self.answers or not (is_constant or isinstance(node, ast.FunctionDef)):
             return False
         others = [other for other in self.whole if other is not node]
-        if any(binds(node) & writes(other) or other in self.answers and binds(node) & reads(other) for other in others):
+        if any(
+            binds(node) & writes(other) or other in self.answers and binds(node) & reads(other)
+            for other in others
+        ):
             return False
-        needs = (name for name in reads(node) - binds(node) if name in self.makers and not self.imported(name))
+        needs = (
+            name for name in reads(node) - binds(node) if name in self.makers and not self.imported(name)
+        )
         return not is_constant or not any(needs)
 
     def _exports(self, module: str, name: str) -> bool:
         if (file := self.folder / f"{module.replace('.', '/')}.py").is_file():
-            return bool(re.search(rf"(?m)^(def |class |import .*\b|from .*\b)?{name}\b", file.read_text(errors="replace")))
+            return bool(
+                re.search(
+                    rf"(?m)^(def |class |import .*\b|from .*\b)?{name}\b", file.read_text(errors="replace")
+                )
+            )
         with suppress(Exception):  # the run of the notebook reports a library that is missing
             library = import_module(module)
             return name in getattr(library, "__all__", [own for own in vars(library) if own[0] != "_"])
@@ -99,5 +116,7 @@ def free_names(nodes: list[ast.stmt]) -> set[str]:
         is_simple = isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign)
         free |= (reads(node) - (set() if is_simple else binds(node)) | deleted) - bound
         bound |= binds(node)
-    late = {name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef) for name in binds(node)}
+    late = {
+        name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef) for name in binds(node)
+    }
     return free - late

@@ -49,7 +49,9 @@ def read_nbgrader(cells: list[OriginalCell]) -> Assignment:
         else:
             text = cell.text if not role or _SOLUTION.search(cell.text) else _whole(cell)
             assignment.parts.append(cell.with_text(_marked(text, is_code, role == "manual")))
-            assignment.parts += [ManualQuestion(name, points, is_code, is_code and cell.draws)] * (role == "manual")
+            assignment.parts += [ManualQuestion(name, points, is_code, is_code and cell.draws)] * (
+                role == "manual"
+            )
     return assignment
 
 
@@ -70,7 +72,11 @@ def _marked(text: str, is_code: bool, is_graded: bool) -> str:
     def solution(found: re.Match[str]) -> str:
         if is_code:
             return f"{found[1]}### BEGIN SOLUTION\n{found[2]}{found[1]}### END SOLUTION"
-        return between("SOLUTION", found[2]) if is_graded else f"{between('MARK SCHEME', found[2])}\n{YOUR_ANSWER}"
+        return (
+            between("SOLUTION", found[2])
+            if is_graded
+            else f"{between('MARK SCHEME', found[2])}\n{YOUR_ANSWER}"
+        )
 
     text = _SCHEME.sub(lambda found: between("MARK SCHEME", found[2], is_code), text)
     text = _HIDDEN.sub(lambda found: between("HIDDEN TESTS", found[2], is_code), text)

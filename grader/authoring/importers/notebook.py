@@ -46,7 +46,9 @@ class TopicNotebook:
         self.assignment = assignment
         self.translations: dict[OriginalTest, list[Translation]] = {}
         self._provided: dict[Question, list[ast.stmt]] = {}  # what its tests define for the cells below
-        self.origins: list[int] = []  # the original number of each cell that was last written; 0 for a new one
+        self.origins: list[
+            int
+        ] = []  # the original number of each cell that was last written; 0 for a new one
         code = {id(cell): statements(cell.text) for cell in assignment.cells if cell.kind == "code"}
         answers = {n for cell in assignment.cells for n in code.get(id(cell), []) if _is_marked(n, cell.text)}
         whole = [node for nodes in code.values() for node in nodes]
@@ -65,7 +67,9 @@ class TopicNotebook:
     def _translate(self, question: Question, names: NotebookNames, owners: dict[ast.stmt, Question]) -> None:
         shares = self.assignment.tests_share_names
         for test in question.tests:
-            used = {name for node in statements(test.code) for name in reads(node) if not names.imported(name)}
+            used = {
+                name for node in statements(test.code) for name in reads(node) if not names.imported(name)
+            }
             above = [t for t in self.translations if t.cell != test.cell and (test.hidden or not t.hidden)]
             earlier = [
                 other.code
@@ -116,10 +120,18 @@ class TopicNotebook:
                 checks += [_check(f"{name}_{n}", question, test, way, None) for n, way in enumerate(ways)]
         if trial and trial.is_broken(question):
             by_hand = _written(ManualQuestion(question.name, question.points, is_code=True))
-            note = f"# The answer above fails its tests. When it passes, use this in place of the last line.\n#\n"
+            note = (
+                "# The answer above fails its tests. When it passes, use this in place of the last line.\n#\n"
+            )
             working = "\n\n\n".join([self._declaration(question, 0), *checks])
             working = "\n".join(line for line in working.split("\n") if "pytest.mark.skip" not in line)
-            return note + "".join(f"# {line}".rstrip() + "\n" for line in working.split("\n")).replace("SOLUTION", "solution") + by_hand
+            return (
+                note
+                + "".join(f"# {line}".rstrip() + "\n" for line in working.split("\n")).replace(
+                    "SOLUTION", "solution"
+                )
+                + by_hand
+            )
         seconds = 10 * trial.seconds.get(question.name, 0) if trial else _TRIAL_SECONDS
         return "\n\n\n".join([self._declaration(question, seconds), *checks])
 
@@ -152,14 +164,20 @@ def _written(task: ManualQuestion) -> str:
 
 def _check(name: str, question: Question, test: OriginalTest, way: Translation, failure: str | None) -> str:
     """`failure` is None in a trial, where every check is hidden so that no build is needed."""
-    lines = [f"# Weaker: this runs in the student's interpreter, because {way.weakness}."] * bool(way.weakness)
+    lines = [f"# Weaker: this runs in the student's interpreter, because {way.weakness}."] * bool(
+        way.weakness
+    )
     lines += ["@grader.visible"] * (not test.hidden and failure is not None)
     lines += [f"@pytest.mark.skip(reason={f'The answer above fails it. {failure}'!r})"] * bool(failure)
     if len({other.points for other in question.tests}) > 1:
         lines.append(f"@pytest.mark.weight({test.points:.10g})")
     if test.messages:
-        lines.append(f"@pytest.mark.says({', '.join(f'{when}={text!r}' for when, text in test.messages.items())})")
+        lines.append(
+            f"@pytest.mark.says({', '.join(f'{when}={text!r}' for when, text in test.messages.items())})"
+        )
     alike = [other for other in question.tests if other.hidden == test.hidden]
     title = "Hidden test" if test.hidden else "Test"
     title += f" {alike.index(test) + 1}" if alike[1:] else "s"
-    return "\n".join([*lines, f"def {name}({question.name}):", textwrap.indent(f'"""{title}"""\n{way.body}', "    ")])
+    return "\n".join(
+        [*lines, f"def {name}({question.name}):", textwrap.indent(f'"""{title}"""\n{way.body}', "    ")]
+    )

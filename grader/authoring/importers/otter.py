@@ -22,10 +22,14 @@ _BOUNDARY = re.compile(r"(?i)\s*#\s*(?:(begin|end)\s+(question|prompt|solution|t
 _FENCED = re.compile(r"(?ms)^[ \t]*```otter[ \t]*\n(.*?)^[ \t]*```[ \t]*$")
 _OLD_HEADER = re.compile(r"(?ms)^[ \t]*```\w*\s*BEGIN (QUESTION|ASSIGNMENT)[ \t]*\n(.*?)^[ \t]*```[ \t]*$")
 _OLD_TEST = re.compile(r"""(?i)\s*(#+\s*(hidden\s*)?test\b|["']{3}\s*#\s*BEGIN TEST CONFIG)""")
-_TEST_CONFIG = re.compile(r"(?is)\A[^\n]*#\s*BEGIN\s*TEST\s*CONFIG[^\n]*\n(.*?)[^\n]*#\s*END\s*TEST\s*CONFIG[^\n]*")
+_TEST_CONFIG = re.compile(
+    r"(?is)\A[^\n]*#\s*BEGIN\s*TEST\s*CONFIG[^\n]*\n(.*?)[^\n]*#\s*END\s*TEST\s*CONFIG[^\n]*"
+)
 _LABEL = re.compile(r"(?i)(\*\*|<strong>|<b>)solution:?(\*\*|</strong>|</b>):?[ \t]*")
 _IGNORED_CELL = re.compile(r"(?i)\s*(##\s*ignore\s*##|#\s*ignore\s*$)")
-_IGNORED_LINES = re.compile(r"(?ms)^[ \t]*# ?BEGIN IGNORE.*?# ?END IGNORE[ \t]*$\n?|^[^\n]*# IGNORE[ \t]*$\n?")
+_IGNORED_LINES = re.compile(
+    r"(?ms)^[ \t]*# ?BEGIN IGNORE.*?# ?END IGNORE[ \t]*$\n?|^[^\n]*# IGNORE[ \t]*$\n?"
+)
 
 
 def is_otter(cells: list[OriginalCell]) -> bool:
@@ -94,7 +98,9 @@ def _from_old_format(cells: list[OriginalCell]) -> Iterator[OriginalCell]:
     for start, stop in zip(headers, [*headers[1:], len(cells)], strict=True):
         cell, below = cells[start], cells[start + 1 : stop]
         before, word, settings, after = _OLD_HEADER.split(cell.text, 1)
-        yield cell.with_text(f"# {'BEGIN QUESTION' if word == 'QUESTION' else 'ASSIGNMENT CONFIG'}\n{settings}", "raw")
+        yield cell.with_text(
+            f"# {'BEGIN QUESTION' if word == 'QUESTION' else 'ASSIGNMENT CONFIG'}\n{settings}", "raw"
+        )
         yield cell.with_text(f"{before}{after}".strip(), "markdown")
         tests = [c for c in below if c.kind == "code" and _OLD_TEST.match(c.text)]
         answers = [c for c in below if c.kind == "markdown" and _LABEL.search(c.text)]
@@ -103,7 +109,11 @@ def _from_old_format(cells: list[OriginalCell]) -> Iterator[OriginalCell]:
             is_answer = own in answers or own is below[0] and (own.kind == "code" or not answers)
             block = "TESTS" if own in tests else "SOLUTION" if is_answer else "PROMPT"
             yield own.with_text(f"# BEGIN {block}", "raw")
-            yield own.with_text(re.sub(r"\A\s*#+\s*[Tt][Ee][Ss][Tt]\b.*\n", "", own.text)) if own in tests else own
+            yield (
+                own.with_text(re.sub(r"\A\s*#+\s*[Tt][Ee][Ss][Tt]\b.*\n", "", own.text))
+                if own in tests
+                else own
+            )
         yield from [cell.with_text("# END QUESTION", "raw")] * (word == "QUESTION")
         yield from (c for c in below if c.number > last)
 
@@ -118,21 +128,31 @@ def _settings(text: str, cell: OriginalCell) -> dict[str, Any]:
     return settings
 
 
-def _add_question(assignment: Assignment, opening: OriginalCell, inside: list[tuple[str, OriginalCell]]) -> None:
+def _add_question(
+    assignment: Assignment, opening: OriginalCell, inside: list[tuple[str, OriginalCell]]
+) -> None:
     settings = _settings(opening.text, opening)
     if "name" not in settings:
         raise InputError(f"cell {opening.number}: this question has no name.")
     name, points, is_manual = task_name(settings["name"]), settings.get("points"), settings.get("manual")
-    tests = [_test(cell) for block, cell in inside if block == "tests" and cell.kind == "code" and cell.text.strip()]
+    tests = [
+        _test(cell)
+        for block, cell in inside
+        if block == "tests" and cell.kind == "code" and cell.text.strip()
+    ]
     prose = [cell for block, cell in inside if block == "solution" and cell.kind != "code"]
     code = [cell for block, cell in inside if block == "solution" and cell.kind == "code"]
     model = "\n\n".join(_LABEL.sub("", cell.text) for cell in prose)
     for block, cell in inside:
-        is_placeholder = block == "prompt" and re.fullmatch(r"(?i)\W*_?(type|write) your answer here.*\s*", cell.text)
+        is_placeholder = block == "prompt" and re.fullmatch(
+            r"(?i)\W*_?(type|write) your answer here.*\s*", cell.text
+        )
         if block != "tests" and cell not in prose and not is_placeholder:
             assignment.parts.append(cell)
     if tests:
-        assignment.parts.append(Question(name, _share(points, tests), tests, bool(settings.get("all_or_nothing"))))
+        assignment.parts.append(
+            Question(name, _share(points, tests), tests, bool(settings.get("all_or_nothing")))
+        )
         name, points = f"{name}_by_hand", 0
     points = points if isinstance(points, int | float) else 1
     is_prose = bool(prose) or not code
@@ -140,7 +160,10 @@ def _add_question(assignment: Assignment, opening: OriginalCell, inside: list[tu
         own = (f"{name}_code", 0) if is_prose else (name, points)
         assignment.parts.append(ManualQuestion(*own, is_code=True, draws=any(cell.draws for cell in code)))
     if is_manual and is_prose:
-        assignment.parts += [opening.with_text(between("SOLUTION", model), "markdown"), ManualQuestion(name, points)]
+        assignment.parts += [
+            opening.with_text(between("SOLUTION", model), "markdown"),
+            ManualQuestion(name, points),
+        ]
     elif prose:
         assignment.parts.append(opening.with_text(between("MARK SCHEME", model), "markdown"))
     if not (tests or is_manual):
@@ -172,7 +195,9 @@ def _share(total: Any, tests: list[OriginalTest]) -> float:
         for test, points in zip(tests, total, strict=False):
             test.points = points
         total = None
-    if not all(isinstance(points, int | float | None) for points in (total, *(test.points for test in tests))):
+    if not all(
+        isinstance(points, int | float | None) for points in (total, *(test.points for test in tests))
+    ):
         raise InputError(f"cell {tests[0].cell}: the points of this question are not numbers.")
     given, others = sum(test.points or 0 for test in tests), [test for test in tests if test.points is None]
     left = float(not given) if total is None else max(total - given, 0)
@@ -196,9 +221,13 @@ def _apply(settings: dict[str, Any], assignment: Assignment, folder: Path) -> No
         assignment.seed = {variable: value} if variable else value
     for cell in (cell for cell in assignment.cells if cell.kind == "code"):
         # Without a seed for marking, students need that line to get the author's numbers.
-        cell.text = re.sub(r"(?m)# ?SEED[ \t]*$", "# SOLUTION NO PROMPT" * isinstance(assignment.seed, int), cell.text)
+        cell.text = re.sub(
+            r"(?m)# ?SEED[ \t]*$", "# SOLUTION NO PROMPT" * isinstance(assignment.seed, int), cell.text
+        )
         if variable and isinstance(seed, dict):
-            cell.text = re.sub(rf"(?m)^({re.escape(variable)} *= *)\d+", rf"\g<1>{seed.get('student_value')}", cell.text)
+            cell.text = re.sub(
+                rf"(?m)^({re.escape(variable)} *= *)\d+", rf"\g<1>{seed.get('student_value')}", cell.text
+            )
     if settings.get("plugins") or generate.get("plugins"):
         assignment.notes.append("settings: dropped the plugins, because they need otter-grader.")
     for option in sorted({"points_possible", "score_threshold", "points", "threshold"} & generate.keys()):

@@ -39,7 +39,9 @@ def notebooks_in(path: Path, topic: str | None, commands: Collection[str]) -> di
             refuse_name(topic, commands)
         return {topic or _topic_name(path.stem, commands): path}
     root = path / "source" if (path / "source").is_dir() else path
-    files = [f for f in sorted(root.rglob("*.ipynb")) if not any(p[0] == "." for p in f.relative_to(root).parts)]
+    files = [
+        f for f in sorted(root.rglob("*.ipynb")) if not any(p[0] == "." for p in f.relative_to(root).parts)
+    ]
     files = [file for file in files if re.search(rb'BEGIN QUESTION|"grade_id"', file.read_bytes())]
     if not files:
         raise InputError(f"{path} holds no otter-grader or nbgrader source notebook.")
@@ -66,16 +68,27 @@ def _topic_name(words: str, commands: Collection[str]) -> str:
 def import_notebook(file: Path, course: Course, topic: str, whole_folder: bool) -> ImportReport:
     source, record = course.solutions / f"{topic}.ipynb", course.solutions / "imported" / f"{topic}.json"
     earlier = json.loads(record.read_bytes()) if record.exists() else {}
-    if course.reference(topic).exists() and earlier.get("source") != digest(authored(course.reference(topic))):
+    if course.reference(topic).exists() and earlier.get("source") != digest(
+        authored(course.reference(topic))
+    ):
         advice = "To import the notebook again, give it another name with --topic."
-        raise InputError(f"{course.relative(course.reference(topic))} has your own changes, and is kept. {advice}")
-    if course.reference(topic).exists() and earlier.get("from") != f"{file.resolve().parent.name}/{file.name}":
+        raise InputError(
+            f"{course.relative(course.reference(topic))} has your own changes, and is kept. {advice}"
+        )
+    if (
+        course.reference(topic).exists()
+        and earlier.get("from") != f"{file.resolve().parent.name}/{file.name}"
+    ):
         raise InputError(f"The topic {topic} came from {earlier.get('from')}. Name this one with --topic.")
     assignment = _read(file)
-    is_assignment_folder = assignment.tool == "nbgrader" and (whole_folder or file.resolve().parent.parent.name == "source")
+    is_assignment_folder = assignment.tool == "nbgrader" and (
+        whole_folder or file.resolve().parent.parent.name == "source"
+    )
     with tempfile.TemporaryDirectory() as scratch:
         # A file of an earlier import is no rival: it is replaced, or kept if the author has edited it.
-        files = support_files(assignment, file.parent, course, topic, is_assignment_folder, earlier.get("files", {}))
+        files = support_files(
+            assignment, file.parent, course, topic, is_assignment_folder, earlier.get("files", {})
+        )
         notebook = TopicNotebook(assignment, file.parent)
         _write(Path(scratch), {**files, f"solutions/{topic}.ipynb": notebook.text(None).encode()})
         (Path(scratch) / "exercises").mkdir(exist_ok=True)
@@ -84,7 +97,10 @@ def import_notebook(file: Path, course: Course, topic: str, whole_folder: bool) 
         except CourseError as error:
             raise InputError(f"{file}{_at_original(str(error), notebook)}") from None
     for name in [name for name in files if (course.root / name).exists()]:
-        if digest((course.root / name).read_bytes()) not in (digest(files[name]), earlier.get("files", {}).get(name)):
+        if digest((course.root / name).read_bytes()) not in (
+            digest(files[name]),
+            earlier.get("files", {}).get(name),
+        ):
             assignment.notes.append(f"{name}: has your own changes, and is kept.")
     kept = {name for name in files if f"{name}: has your own changes, and is kept." in assignment.notes}
     _write(course.root, {name: content for name, content in files.items() if name not in kept})
@@ -95,7 +111,10 @@ def import_notebook(file: Path, course: Course, topic: str, whole_folder: bool) 
         write_atomically(course.root / ".gitignore", GITIGNORE)
     write_atomically(source, notebook.text(trial))
     made = {"format": _RECORD_FORMAT, "from": f"{file.resolve().parent.name}/{file.name}"}
-    made |= {"source": digest(authored(source)), "files": {name: digest(data) for name, data in files.items()}}
+    made |= {
+        "source": digest(authored(source)),
+        "files": {name: digest(data) for name, data in files.items()},
+    }
     write_atomically(record, json.dumps(made, indent=1) + "\n")
     total = sum(task.points for task in assignment.tasks)
     heading = f"{file} ({assignment.tool}) is now {course.relative(source)}: {_counted(total, 'point')}"
@@ -147,7 +166,9 @@ def _build_problems(course: Course, topic: str) -> Iterator[str]:
         yield str(error).removesuffix("\nNothing was handed out.")
 
 
-def _account(assignment: Assignment, notebook: TopicNotebook, trial: TrialResult, files: int) -> Iterator[str]:
+def _account(
+    assignment: Assignment, notebook: TopicNotebook, trial: TrialResult, files: int
+) -> Iterator[str]:
     width = max(len(task.name) for task in assignment.tasks)
     for task in assignment.tasks:
         start = f"{task.name:{width}}  {_counted(task.points, 'point'):>10}  "
@@ -168,9 +189,13 @@ def _remarks(question: Question, notebook: TopicNotebook, trial: TrialResult) ->
     remarks = []
     for test in question.tests:
         if test in trial.failures:
-            remarks.append(f"FAILS: your own answer fails the test in cell {test.cell}. {trial.failures[test]}")
+            remarks.append(
+                f"FAILS: your own answer fails the test in cell {test.cell}. {trial.failures[test]}"
+            )
         elif why := notebook.translations[test][trial.chosen[test]].weakness:
-            remarks.append(f"weaker: the test in cell {test.cell} runs in the student's interpreter, because {why}.")
+            remarks.append(
+                f"weaker: the test in cell {test.cell} runs in the student's interpreter, because {why}."
+            )
     yield from dict.fromkeys(remarks)
     if trial.is_broken(question):
         yield f"Until you mend that, {question.name} is marked by hand."

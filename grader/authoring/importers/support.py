@@ -18,13 +18,24 @@ _OURS = ("checks", "keys", "conftest.py", "course.toml", "release.json")
 _TOOLS = re.compile(r"(?i)otter|nbgrader|nose|okpy|jupyter|ipykernel|notebook|nbconvert|nbformat")
 
 
-def support_files(assignment: Assignment, folder: Path, course: Course, topic: str, everything: bool, earlier: Container[str]) -> dict[str, bytes]:
+def support_files(
+    assignment: Assignment,
+    folder: Path,
+    course: Course,
+    topic: str,
+    everything: bool,
+    earlier: Container[str],
+) -> dict[str, bytes]:
     """Return the files by their paths in the course. Where a path changes, the assignment's text does too."""
     tests = [test for question in assignment.questions for test in question.tests]
     public = "\n".join([*(cell.text for cell in assignment.cells), *(t.code for t in tests if not t.hidden)])
     hidden = "\n".join(test.code for test in tests if test.hidden)
     entries = {path.name: path for path in sorted(folder.iterdir())}
-    for name in (*assignment.files, *assignment.private_files, *re.findall(r"""["'(](\.\./[^"'()\n]*\w)""", public + hidden)):
+    for name in (
+        *assignment.files,
+        *assignment.private_files,
+        *re.findall(r"""["'(](\.\./[^"'()\n]*\w)""", public + hidden),
+    ):
         if (folder / name).exists() and not Path(name).is_absolute():
             top = name if name.startswith("..") else "".join(PurePosixPath(name).parts[:1])
             entries |= {top: folder / top} if top else {}
@@ -35,7 +46,10 @@ def support_files(assignment: Assignment, folder: Path, course: Course, topic: s
         public += "".join(path.read_text(errors="replace") for path in modules)
     files: dict[str, bytes] = {}
     for name, path in entries.items():
-        if course.root.is_relative_to(path.resolve()) or path.resolve() in (course.exercises, course.solutions):
+        if course.root.is_relative_to(path.resolve()) or path.resolve() in (
+            course.exercises,
+            course.solutions,
+        ):
             continue
         is_listed = _is_among(name, assignment.files)
         is_private = not is_listed and not _names(public, name) and not everything
@@ -54,11 +68,14 @@ def support_files(assignment: Assignment, folder: Path, course: Course, topic: s
         place = "solutions/checks/" if is_private else "exercises/"
         is_taken = inner in (*_OURS, f"{topic}.py") or any(
             (course.root / place / file).is_file() and (course.root / place / file).read_bytes() != content
-            for file, content in own.items() if place + file not in earlier
+            for file, content in own.items()
+            if place + file not in earlier
         )
         if own and is_taken and not is_private:
             place += f"{topic}_files/"
-            assignment.notes.append(f"{name}: is now in {place}, because the course has another file of that name.")
+            assignment.notes.append(
+                f"{name}: is now in {place}, because the course has another file of that name."
+            )
         new = f"../{place}{inner}" if is_private else place.removeprefix("exercises/") + inner
         if own and new != name:
             _rename(assignment, name, new, not is_private)
@@ -71,7 +88,11 @@ def requirements(assignment: Assignment, course: Course) -> str:
     file = course.exercises / "requirements.txt"
     lines = file.read_text("utf-8-sig").splitlines() if file.exists() else []
     known = {re.split(r"[^\w.-]", line)[0].lower() for line in lines}
-    names = (found[1] for line in assignment.requirements if (found := re.match(r"(\w[\w.-]*) *([=<>~!\[#;]|$)", line)))
+    names = (
+        found[1]
+        for line in assignment.requirements
+        if (found := re.match(r"(\w[\w.-]*) *([=<>~!\[#;]|$)", line))
+    )
     lines += [name for name in dict.fromkeys(names) if name.lower() not in known and not _TOOLS.match(name)]
     return "".join(f"{line}\n" for line in lines)
 
@@ -82,7 +103,9 @@ def _is_among(name: str, listed: list[str]) -> bool:
 
 def _names(text: str, name: str) -> bool:
     module = re.escape(name.removesuffix(".py"))
-    as_file = rf"(?<![\w.-]){re.escape(name)}(?![\w-])" if "." in name else rf"""["'(/]{module}/|["']{module}["']"""
+    as_file = (
+        rf"(?<![\w.-]){re.escape(name)}(?![\w-])" if "." in name else rf"""["'(/]{module}/|["']{module}["']"""
+    )
     return bool(re.search(rf"(?m){as_file}|^\s*(from|import) ([\w., ]*, *)?{module}\b", text))
 
 

@@ -27,7 +27,9 @@ _NEEDS_INTERPRETER = {
     r"\b(timeit|time|perf_counter|process_time)\(": "it measures time",
     r"\bwarns\(|catch_warnings|unittest\.main|TextTestRunner": "it watches the interpreter",
 }
-_VERDICTS = "all allclose any array_equal bool callable equals hasattr isclose isinstance issubclass issubset".split()
+_VERDICTS = (
+    "all allclose any array_equal bool callable equals hasattr isclose isinstance issubclass issubset".split()
+)
 _AUTOTEST = re.compile(r"(?m)^#+ *(?:HASHED +)?AUTOTEST +(.*)$")
 
 
@@ -43,7 +45,9 @@ def statements(code: str) -> list[ast.stmt]:
         return []
 
 
-def translations(test: OriginalTest, task: str, names: NotebookNames, earlier: list[str]) -> Iterator[Translation]:
+def translations(
+    test: OriginalTest, task: str, names: NotebookNames, earlier: list[str]
+) -> Iterator[Translation]:
     """`earlier` holds the code of the tests above, whose effects this one may need."""
     try:
         code = plain_python(without_tools(test.code))
@@ -51,9 +55,13 @@ def translations(test: OriginalTest, task: str, names: NotebookNames, earlier: l
         yield Translation(f"raise SyntaxError({error.msg!r})\n" + textwrap.indent(test.code, "# "))
         return
     nodes = _as_plain_test(ast.parse(code).body, names)
-    set_up = "".join(f"{ast.unparse(node)}\n" for node in names.borrowed(free_names(nodes), False))
+    compared = [node for line in _AUTOTEST.findall(code) for node in statements(line)]
+    set_up = "".join(f"{ast.unparse(node)}\n" for node in names.borrowed(free_names(nodes + compared), False))
     if _AUTOTEST.search(code):
-        yield from (Translation(_autotest(set_up + code, task, wrap), "it is an AUTOTEST") for wrap in ("{}", "repr({})"))
+        yield from (
+            Translation(_autotest(set_up + code, task, wrap), "it is an AUTOTEST")
+            for wrap in ("{}", "repr({})")
+        )
         return
     borrowed = names.borrowed(free_names(nodes), True)
     text = "\n".join(map(ast.unparse, [*borrowed, *nodes]))
@@ -66,7 +74,9 @@ def translations(test: OriginalTest, task: str, names: NotebookNames, earlier: l
         why = weakness or "it fails on copies of the student's objects"
         yield Translation(_inside(test, task, set_up + own, nodes, credit), why)
     if above := [ast.unparse(node) for code in earlier for node in statements(code)]:
-        body = f"grader.inside({task})({_quoted(chr(10).join(above))})\n{_inside(test, task, own, nodes, False)}"
+        body = (
+            f"grader.inside({task})({_quoted(chr(10).join(above))})\n{_inside(test, task, own, nodes, False)}"
+        )
         yield Translation(body, "it needs what earlier tests have changed")
 
 
@@ -83,7 +93,11 @@ def _as_plain_test(nodes: list[ast.stmt], names: NotebookNames) -> list[ast.stmt
         return [function, *ast.parse(f"_ = {function.name}({values})").body]
     body: list[ast.stmt] = [_FromEnv().visit(node) if "env" in parameters else node for node in function.body]
     needs_env = "env" in parameters and any("env" in reads(node) for node in body)
-    return [*ast.parse("env = globals()" * needs_env).body, *body, *ast.parse("pass" * bool(_last_value(body))).body]
+    return [
+        *ast.parse("env = globals()" * needs_env).body,
+        *body,
+        *ast.parse("pass" * bool(_last_value(body))).body,
+    ]
 
 
 class _FromEnv(ast.NodeTransformer):
@@ -93,7 +107,9 @@ class _FromEnv(ast.NodeTransformer):
 
 
 def _patches(node: ast.stmt, names: NotebookNames) -> bool:
-    targets = (n.value for n in ast.walk(node) if isinstance(n, ast.Attribute) and not isinstance(n.ctx, ast.Load))
+    targets = (
+        n.value for n in ast.walk(node) if isinstance(n, ast.Attribute) and not isinstance(n.ctx, ast.Load)
+    )
     roots = (ast.unparse(target).partition(".")[0] for target in targets)
     return any(root == "sys" or names.imported(root) for root in roots if root.isidentifier())
 
@@ -104,7 +120,11 @@ def _last_value(nodes: list[ast.stmt]) -> ast.expr | None:
 
 def _may_be_points(nodes: list[ast.stmt]) -> bool:
     last = _last_value(nodes)
-    is_plain = re.match(r"""print\(|display\(|[\w.]*(assert|eq_|ok_)\w*\(|['"]""", ast.unparse(last)) if last else True
+    is_plain = (
+        re.match(r"""print\(|display\(|[\w.]*(assert|eq_|ok_)\w*\(|['"]""", ast.unparse(last))
+        if last
+        else True
+    )
     return not is_plain and not _is_verdict(last)
 
 
@@ -153,11 +173,16 @@ def _in_judge(
     shared = bound & names.used_by_functions & names.anywhere if names.tests_share_names else set()
     shared = {name for name in shared if not names.imported(name) and name in names.makers} - _defined(whole)
     remote = theirs - bound | shared
-    lines = [*imports.values(), *(f"{name}{'_' * (name == task)} = {task}.{name}" for name in sorted(theirs - remote))]
+    lines = [
+        *imports.values(),
+        *(f"{name}{'_' * (name == task)} = {task}.{name}" for name in sorted(theirs - remote)),
+    ]
     source, done = code.split("\n"), 0
     for node in whole:
         if node in nodes:
-            lines += [line.strip() for line in source[done : node.lineno - 1] if line.lstrip().startswith("#")]
+            lines += [
+                line.strip() for line in source[done : node.lineno - 1] if line.lstrip().startswith("#")
+            ]
             done = node.end_lineno or done
         text = ast.unparse(_Qualified(task, remote).visit(copy.deepcopy(node)))
         is_last = node is whole[-1] and _last_value(nodes)
@@ -192,7 +217,9 @@ def _inside(test: OriginalTest, task: str, code: str, nodes: list[ast.stmt], cre
     is_verdict = test.result is not None and _is_verdict(last) and expected in ("True", "")
     if last and not credit:  # the value may be too large to travel, or of a type that does not
         above, text = code.removesuffix(ast.unparse(nodes[-1])), ast.unparse(last)
-        code = above + (f"assert {text}" if is_verdict else f"print(repr(({text})))" if expected else f"{text}\npass")
+        code = above + (
+            f"assert {text}" if is_verdict else f"print(repr(({text})))" if expected else f"{text}\npass"
+        )
     call = f"grader.inside({task})({_quoted(code)})"
     if expected and last and not is_verdict:
         return f"with grader.prints({plain_output(test.printed + chr(10) + expected)!r}):\n{textwrap.indent(call, '    ')}"
@@ -204,7 +231,11 @@ def _autotest(code: str, task: str, wrap: str) -> str:
     lines = [f"run = grader.inside({task})"]
     for position, piece in enumerate(_AUTOTEST.split(code)):
         if position % 2:
-            lines += [f"run.matches_reference({wrap.format(each.strip())!r})" for each in piece.split(";") if each.strip()]
+            lines += [
+                f"run.matches_reference({wrap.format(each.strip())!r})"
+                for each in piece.split(";")
+                if each.strip()
+            ]
         elif own := statements(piece):
             lines.append(f"run({_quoted(chr(10).join(map(ast.unparse, own)))})")
     return "\n".join(lines)

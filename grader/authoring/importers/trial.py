@@ -25,7 +25,9 @@ def try_out(course: Course, name: str, notebook: TopicNotebook) -> TrialResult:
                     try:
                         suite.rehearse(case)
                     except CourseError as error:
-                        problems.append(re.sub(r"^.*?line \d+: (\w+ fails on the reference.*?\. )?", "", str(error)))
+                        problems.append(
+                            re.sub(r"^.*?line \d+: (\w+ fails on the reference.*?\. )?", "", str(error))
+                        )
                         continue
                     calls = suite.scripts[case].calls if case in suite.scripts else []
                     spent = sum(call.answer.reply.seconds + 0.0002 for call in calls)

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from grader.course.key_sources import check_files
 from grader.course.layout import Course
+from grader.course.outline import Outline
 from grader.course.source import Source
 from grader.course.source_checks import hidden_checks
 
@@ -22,6 +23,13 @@ class CheckSource:
         self.source = Source(course.reference(topic))
         if written_there := hidden_checks(self.source):
             self.trees[self.source.name] = ast.parse(written_there)
+        if questions := Outline(self.source).roles.questions:
+            for tree in self.trees.values():  # these are kept as their author wrote them for another tool
+                tree.body = [
+                    n
+                    for n in tree.body
+                    if not (isinstance(n, Function) and questions & {a.arg for a in n.args.args})
+                ]
         self.functions = [
             (file, node)
             for file, tree in self.trees.items()

@@ -37,7 +37,7 @@ class Answers:
             advice = f"Put the line `{kind(task).heading(task)}` above your code, so that it can be found."
             return Extracted("absent", advice) if is_lost else Extracted("stub")
         inside = self.main.statements[span.positions.start : span.positions.stop] if span else []
-        names = {*kind(task).variables(task), *(name for s in inside for name in s.reads)}
+        names = {*kind(task).variables(task), *task.reads, *(name for s in inside for name in s.reads)}
         above = self.main.statements[: span.positions.stop if span else None]
         everything = [s for helper in self.modules[:-1] for s in helper.statements] + above
         needed, names = Dependencies(everything).behind(names)
@@ -51,9 +51,9 @@ class Answers:
         words = {word for s in (*needed, *inside) for word in s.words}
         calls = self.tasks_among(names, words, needed) | self.tasks_among(words, words, ()) & set(task.uses)
         state: Readiness = "ready" if is_read or reading and not reason else "broken"
-        code = _code(*(s for s in inside if not s.checked)) or _code(
-            *map(self.answer, kind(task).variables(task))
-        )
+        code = _code(
+            *(span.own if span and task.question else [s for s in inside if not s.checked])
+        ) or _code(*map(self.answer, kind(task).variables(task)))
         late = "" if reading else f"Looking at `{task.name}` did not finish."
         return Extracted(
             state, reason or late, code, calls=sorted(calls - {task.name}), obstacles=obstacles[:10]

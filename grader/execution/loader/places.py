@@ -9,10 +9,12 @@ from typing import Any
 from grader.execution.loader.changes import fingerprint
 from grader.execution.loader.module import Module
 from grader.execution.loader.own_code import StatementRange, find_spans, is_given
+from grader.execution.loader.questions import question_spans
 from grader.execution.loader.statements import Statement
 from grader.execution.protocol import LoadStudent
 from grader.execution.runner import readings
 from grader.execution.runner.readings import Position, Reading, Recorder
+from grader.execution.runner.snapshots import seed_cell
 from grader.model.kinds import kind
 from grader.model.topic import TaskSpec
 
@@ -24,6 +26,7 @@ class Places:
         self.tasks = [task for task in order.tasks if kind(task).has_place(task)]
         self.stand_ins = [task for task in order.stand_ins if kind(task).has_place(task)]
         self.spans = find_spans(order.placed, module.statements, order.cells) if order.placed else {}
+        self.spans |= question_spans(order.placed, module.statements, self.spans)
         self.readings: dict[str, Reading] = {}  # by task; none for a task that is not started
         self.changed_below: set[str] = set()
         self.recorder = Recorder()
@@ -34,10 +37,15 @@ class Places:
     def around(self, statements: Iterable[Statement]) -> Iterator[Statement]:
         """Pass the statements on to be run, and act in the gaps between them."""
         events = sorted(self._events(), key=lambda event: event[:2])
+        seed, cell = next((task.seed for task in self.order.placed if task.seed is not None), None), None
+        questions = {task.name for task in self.order.placed if task.question or task.code}
         for statement in statements:
             while events and events[0][0] <= statement.position:
                 events.pop(0)[2]()
-            yield statement
+            if cell is not (cell := statement.cell):
+                seed_cell(seed, self.module.namespace)
+            if statement.checked not in questions:  # another tool's handout has not imported `check`
+                yield statement
         for _, _, act in events:
             act()
 
@@ -112,6 +120,8 @@ class Places:
 
     def _may_be_elsewhere(self, task: TaskSpec) -> bool:
         """Tell whether what the file leaves behind would be the student's work, and not the handout's."""
+        if task.question or task.code:
+            return False
         given = [s for s in self.module.statements if task.given and is_given(s, task) and not s.is_stub]
         if task.file:
             return not any(Path(task.file).name in s.piece.text for s in given)

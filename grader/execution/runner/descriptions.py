@@ -56,7 +56,24 @@ def task_spec(outline: Outline, task: TaskOutline, declaration: Declaration) -> 
     spec.given_loops = [code_digest(node) for node in provided if outline.provides and loop_in(node)]
     elsewhere = (node for node in outline.roles.work if node.lineno not in _span(task))
     spec.reused = bool(spec.variables) and any(binds(node) & set(spec.variables) for node in elsewhere)
+    if spec.question:
+        spec.reused, spec.reads = not task.answer, _read_by_checks(outline, name)
+    if outline.source.is_notebook and (spec.question or kind(spec).by_person):
+        prose = [outline.handout.of(part) for part in _prose_above(outline, task)]
+        spec.asked = [text.rpartition("\n")[2].strip() for text in prose if text][-2:]
     return spec
+
+
+def _read_by_checks(outline: Outline, name: str) -> list[str]:
+    """Return the notebook's names that a question's checks mention. Those in a file may mention any."""
+    own = [
+        node
+        for node in outline.roles.checks
+        if name in (arg.arg for arg in ast.walk(node) if isinstance(arg, ast.arg))
+    ]
+    bound = {each for node in outline.roles.work for each in binds(node)}
+    words = {word for node in own for word in re.findall(r"\w+", ast.unparse(node))}
+    return sorted(bound & words if own else bound)
 
 
 def topic_spec(
@@ -99,12 +116,16 @@ def prompt(outline: Outline, task: TaskOutline) -> str:
         first = next((node for node in outline.roles.body if node.lineno in task.answer), task.node)
         comments = outline.handout.question(task.node) or outline.handout.question(first)
         return re.sub(r"(?m)^# ?", "", comments)
-    end = task.answer.start or task.line
+    return "\n\n".join(filter(None, map(outline.handout.of, _prose_above(outline, task))))
+
+
+def _prose_above(outline: Outline, task: TaskOutline) -> list[range]:
+    source, end = outline.source, task.answer.start or task.line
     prose = [part for part in outline.parts if part.start < end and source.cell_at(part.start).kind != "code"]
     earlier = [other.answer.start or other.line for other in outline.tasks.values()]
     # Tasks that are answered one after another share the prose above them.
     start = max((line for line in earlier if prose and line <= prose[-1].start), default=0)
-    return "\n\n".join(filter(None, (outline.handout.of(part) for part in prose if part.start > start)))
+    return [part for part in prose if part.start > start]
 
 
 def _variants(outline: Outline) -> int:
@@ -136,10 +157,15 @@ def _given(outline: Outline, task: TaskOutline, spec: TaskSpec) -> str:
     """Return what is handed out from a task's answer down to its declaration."""
     if kind(spec).is_called:
         return task.given
-    parts = [part for part in outline.parts if part.start in _span(task) and task.answer]
+    lines = _span(task) if task.answer else range(0)
+    if spec.question:  # its answer may take any number of cells
+        above = [t for t in outline.tasks.values() if t.declared_by == "question" and t.line < task.line]
+        last = max((node.lineno for node in outline.roles.work if node.lineno < task.line), default=0)
+        lines = range(max((t.line for t in above if t.line < last), default=0), task.line)
+    parts = [part for part in outline.parts if part.start in lines]
     is_prose = kind(spec).is_prose(spec)
     own = [part for part in parts if (outline.source.cell_at(part.start).kind == "code") != is_prose]
-    texts = list(map(outline.handout.of, own))
+    texts = [text for text in map(outline.handout.of, own) if text or not spec.question]
     return "\n".join([prompt(outline, task), *texts] if is_prose else map(plain_python, texts)).strip("\n")
 
 

@@ -63,7 +63,8 @@ class Executor:
     def run(self, call: Call) -> Reply:
         reply = Reply()
         task = self.tasks[call.request.task]
-        seed_generators(call.seed)
+        if not task.question:  # whose random numbers go on from call to call
+            seed_generators(call.seed)
         for capture in self.captures:
             capture.count, capture.kept = 0, []
         self.lay_out(call.request)
@@ -76,7 +77,8 @@ class Executor:
                 reply.slip = self.edits_of(task.name).slip(call.edit) if call.edit else None
                 trial = counted(call.most_lines, self.sources, reply) if call.most_lines else nullcontext()
                 with heard or nullcontext(), self.guard.armed(self.namespace), trial:
-                    self.answer(call, task, reply)
+                    with self.solution(call).value.restored(call.request) if task.question else nullcontext():
+                        self.answer(call, task, reply)
             finally:
                 timer.start(0)
         except BaseException as error:
@@ -118,6 +120,7 @@ class Executor:
             if subject.problem:
                 raise WrongForm(subject.problem)
             subject, reply.png = subject.value, subject.png if call.picture else b""
+            subject = subject.names() if task.question else subject
         if request.action == "change":
             subject.apply(self.inputs(request, subject.parts).args[0])
             self.kept[request.target[0]][BORROWED] = Parts(subject.data)  # type: ignore[index]
@@ -132,7 +135,7 @@ class Executor:
             reply.purpose = ""
             return None
 
-        kept = self.kept[request.slot] = Kept(request.slot, self.classes())
+        kept = self.kept[request.slot] = Kept(request.slot, self.classes(), is_exact=task.question)
         value = subject
         if request.arguments is not None and request.action != "change":
             inputs = self.inputs(request)

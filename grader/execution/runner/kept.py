@@ -1,7 +1,8 @@
 """Decides which parts of an answer travel as data, and keeps the others for later requests."""
 
 import math
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from grader.execution import wire
@@ -9,14 +10,24 @@ from grader.execution.protocol import BORROWED, Request
 from grader.model import limits
 
 _MOST_EXTENDED = 2000
+_MOST_CELLS = 200_000
+
+
+def _stays(part: Any) -> bool:
+    """Tell whether a check is better served by the object itself: it would lose its methods, or is huge."""
+    if type(part).__name__ == "DataFrame" and type(part).__module__.startswith("pandas"):
+        return bool(part.size > _MOST_CELLS)
+    if type(part).__module__.startswith(("pandas", "numpy")) or isinstance(part, dict):
+        return False
+    return isinstance(part, Mapping | deque) or hasattr(type(part), "__array__")
 
 
 class Kept(dict[int, Any]):
     """The live objects of one reply, by index."""
 
-    def __init__(self, slot: int, classes: tuple[type, ...]) -> None:
-        """`classes` are those of the class tasks."""
-        self.slot, self.classes = slot, classes
+    def __init__(self, slot: int, classes: tuple[type, ...], is_exact: bool = False) -> None:
+        """`classes` are those of the class tasks. With `is_exact`, no object is converted to other data."""
+        self.slot, self.classes, self.is_exact = slot, classes, is_exact
         self.objects = self.extended = 0
 
     def encoded(self, value: Any, request: Request, folder: str) -> bytes:
@@ -28,6 +39,8 @@ class Kept(dict[int, Any]):
 
         def swap(part: Any) -> Any:
             if isinstance(part, self.classes) or is_lazy and isinstance(part, Iterator):
+                return self.keep(part)
+            if self.is_exact and _stays(part):
                 return self.keep(part)
             if is_dense and wire.is_sparse(part) and math.prod(part.shape) * 8 <= limits.REPLY_BYTES:
                 return part.toarray()

@@ -13,6 +13,7 @@ import numpy as np
 
 from grader.course.datasets import read_table
 from grader.execution.runner import errors, output
+from grader.execution.runner.snapshots import Snapshot
 from grader.files.text import decoded
 from grader.model import limits
 from grader.model.kinds import kind
@@ -60,12 +61,15 @@ class Recorder:
             close_figures()
         return Position(self.printed.tell(), len(self.figures))
 
-    def read(self, task: TaskSpec, since: Position, namespace: Mapping[str, Any], named: set[str]) -> Reading:
+    def read(self, task: TaskSpec, since: Position, namespace: dict[str, Any], named: set[str]) -> Reading:
         """`named` holds the names in the answer's code, which may draw on axes that were made above it."""
+        if task.question:
+            return Reading(Snapshot(namespace, task.reads))
         if task.printed:
             return of_printed(self.printed.getvalue()[since.printed :])
         if task.plot:
-            return of_figures([*self.figures[since.figures :][::-1], *map(namespace.get, sorted(named))])
+            reading = of_figures([*self.figures[since.figures :][::-1], *map(namespace.get, sorted(named))])
+            return Reading() if reading.problem and task.code else reading
         return of_variables(task, namespace)
 
 
@@ -91,7 +95,7 @@ def of_variables(task: TaskSpec, namespace: Mapping[str, Any]) -> Reading:
     values = {name: namespace.get(name, ...) for name in kind(task).variables(task)}
     if unset := [f"`{name}`" for name, value in values.items() if value is ...]:
         return Reading(problem=f"Your code does not set {' or '.join(unset)}.")
-    return Reading(values if len(values) > 1 else values.popitem()[1])
+    return Reading(values if len(values) != 1 else values.popitem()[1])
 
 
 def as_variables(task: TaskSpec, value: Any) -> dict[str, Any]:

@@ -43,7 +43,7 @@ class ReferenceExecutor(Executor):
         }
         for name in guides.keys() & run.answers.keys():
             guides[name].figure = run.answers[name].png
-        self.described = LoadedReference(topic, lines, seconds, guides)
+        self.described = LoadedReference(topic, lines, seconds, guides, run.tolerated)
         self.values: dict[Any, Any] = {}  # each is computed once, as a student's is
         super().__init__(run.namespace, topic.tasks, run.listings, None)
 

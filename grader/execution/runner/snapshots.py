@@ -13,7 +13,16 @@ import numpy as np
 
 from grader.execution.protocol import DELETE, RUN, Request
 
+_SEEDERS = (random.seed, np.random.seed)
 _GENERATORS = ((random.getstate, random.setstate), (np.random.get_state, np.random.set_state))
+
+
+def seed_cell(seed: int | dict[str, int] | None, namespace: dict[str, Any]) -> None:
+    if isinstance(seed, dict):
+        namespace.update(seed)
+    elif seed is not None:
+        for seeder in _SEEDERS:
+            seeder(seed)
 
 
 class Snapshot:
@@ -56,7 +65,9 @@ class Snapshot:
     def _copy(self, names: dict[str, Any]) -> dict[str, Any]:
         copied, memo = dict(names), dict[int, Any]()
         for name in self._copied:
-            if not type(names[name]).__module__.startswith(("matplotlib", "seaborn")):  # slow, and seldom changed
+            if not type(names[name]).__module__.startswith(
+                ("matplotlib", "seaborn")
+            ):  # slow, and seldom changed
                 with suppress(Exception):  # such as a generator, or a connection
                     copied[name] = copy.deepcopy(names[name], memo)
         return copied
@@ -106,7 +117,9 @@ def _with_globals(namespace: dict[str, Any], read: Iterable[str]) -> list[str]:
     for name in found:  # grows as it goes
         value = namespace[name]
         members = vars(value if isinstance(value, type) else type(value)).values()
-        codes = [f.__code__ for f in (value, *members) if type(f) is FunctionType and f.__globals__ is namespace]
+        codes = [
+            f.__code__ for f in (value, *members) if type(f) is FunctionType and f.__globals__ is namespace
+        ]
         for code in codes:  # and so does this
             codes += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
             found += [used for used in code.co_names if used in namespace and used not in found]

@@ -13,12 +13,14 @@ from typing import Any
 
 import numpy as np
 
+from grader.course.markers import MAY_FAIL
 from grader.course.names import lines_of, reads
 from grader.course.outline import Outline, TaskOutline
 from grader.execution.runner import errors, readings
 from grader.execution.runner.descriptions import task_spec
 from grader.execution.runner.executor import seed_generators
 from grader.execution.runner.readings import Position, Reading, Recorder
+from grader.execution.runner.snapshots import seed_cell
 from grader.model.declaration import Declaration
 from grader.model.errors import CourseError
 from grader.model.kinds import CHOICE, kind
@@ -45,6 +47,7 @@ class SourceRun:
         self.specs: dict[str, TaskSpec] = {}
         self.answers: dict[str, Reading] = {}  # by task
         self.results: dict[Callable[..., Any], Reading] = {}  # of the mistakes and `expects` of those tasks
+        self.tolerated: dict[int, str] = {}  # cell that may fail -> its first error
         self._recorder, self._folder, self._flags = Recorder(), Path.cwd(), 0
         self._starts: dict[str, Position] = {}
 
@@ -54,19 +57,25 @@ class SourceRun:
         calls = roles.declarations.values()
         asked = {keyword.arg for call in calls for keyword in call.keywords}
         outputs = TaskSpec("", "", 0, "value", plot="plot" in asked, printed="printed" in asked)
+        seeds = [k.value for call in calls for k in call.keywords if k.arg == "seed"]
         seed_generators(0)
         cell = None
         with self._recorder.recording([outputs]):
             for node in roles.body:
                 if cell is not (cell := self.source.cell_at(node.lineno)):
                     readings.close_figures()  # as Jupyter does between cells
+                    seed_cell(self._evaluate(seeds[0]) if seeds else None, self.namespace)
                 for task in tasks:
                     if node.lineno in task.answer and task.name not in self._starts:
                         self._starts[task.name] = self._recorder.start(outputs)
                 try:
                     self._run(node, next((task for task in tasks if task.node is node), None))
-                except Exception as error:
-                    raise self._located(error, node) from None
+                except (Exception, SystemExit) as error:
+                    if MAY_FAIL not in self.source.cell_at(node.lineno).text or node in roles.declarations:
+                        raise self._located(error, node) from None
+                    self.tolerated.setdefault(
+                        self.source.cell_at(node.lineno).number or 1, errors.describe(error)[:200]
+                    )
 
     def _run(self, node: ast.stmt, task: TaskOutline | None) -> None:
         roles = self.outline.roles
@@ -156,7 +165,7 @@ class SourceRun:
     def _filename(self, cell: int | None) -> str:
         return f"{self.file}, cell {cell}" if cell else str(self.file)
 
-    def _located(self, error: Exception, node: ast.stmt) -> CourseError:
+    def _located(self, error: BaseException, node: ast.stmt) -> CourseError:
         line = node.lineno if isinstance(error, CourseError) else lines_of(node).start
         for step in errors.own_lines(error, self.listings)[-1:]:
             cell = next(cell for cell in self.source.cells if cell.number == step.place.cell)
