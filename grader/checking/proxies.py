@@ -111,7 +111,14 @@ class Proxy:
         plain = run.plain and mode != "compare"
         request = Request(
             *(self._task.name, len(run.calls), encoded, target, self._member, mode, self._tolerance),
-            *(action, packed, files, plain, around.listens, self._new_generators()),
+            *(
+                action,
+                packed,
+                files,
+                plain,
+                around.listens,
+                b"" if action == "look" else self._new_generators(),
+            ),
         )
         answer = run.look(request) if action == "look" else run.perform(request)
         if answer is None:

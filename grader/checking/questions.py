@@ -33,6 +33,8 @@ class StudentNames:
         if name.startswith("__"):
             raise AttributeError(name)
         # A table is fetched once, unless a call may have changed it since.
+        if type(known := self._fairmark_read.get(name, (0, None))[1]) is Proxy:
+            return known
         calls = reversed(self._fairmark_task._run.calls)
         moment = next((call.request.slot for call in calls if call.request.arguments is not None), -1)
         if self._fairmark_read.get(name, (None,))[0] != moment:
@@ -40,9 +42,11 @@ class StudentNames:
         return self._fairmark_read[name][1]
 
     def __setattr__(self, name: str, value: Any) -> None:
+        self._fairmark_read.clear()
         setattr(_handle(self), name, value)
 
     def __delattr__(self, name: str) -> None:
+        self._fairmark_read.clear()
         _handle(self)._member(DELETE)(name)
 
     def __reduce__(self) -> Any:
@@ -65,7 +69,7 @@ def inside(question: StudentNames) -> Proxy:
 
 
 class _Inside(Proxy):
-    def __call__(self, code: str) -> Any:  # type: ignore[override]
+    def __call__(self, code: str) -> Any:
         try:
             return super().__call__(textwrap.dedent(code))
         except AssertionError as error:  # the check has failed, not the student's code

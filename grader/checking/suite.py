@@ -1,5 +1,6 @@
 """A topic's checks, rehearsed once on the reference and then run on any number of students."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -15,6 +16,7 @@ from grader.execution.protocol import Reply, Request
 from grader.model.errors import CourseError
 from grader.model.topic import TaskSpec, TopicSpec
 
+_MOST_CALLS = 2500  # in the check of a question; each one is a message to another process
 _SKIPS = (pytest.skip.Exception, pytest.xfail.Exception)
 
 
@@ -96,9 +98,14 @@ class Suite:
         return True
 
     def _rehearsal(self, case: Case, plain: bool) -> CaseRun:
-        run = CaseRun(
-            case, None, lambda asked: Answer(self.oracle.reply("", case.id, case.seed, asked)), plain
-        )
+        most = _MOST_CALLS if self.checks.question_of(case.item) else math.inf
+
+        def reference(asked: list[Request]) -> Answer:
+            if len(asked) > most:
+                raise CaseFailed(f"It makes over {most} calls. Make them with grader.inside(...).")
+            return Answer(self.oracle.reply("", case.id, case.seed, asked))
+
+        run = CaseRun(case, None, reference, plain)
         run.error = self.checks.run(run)
         return run
 

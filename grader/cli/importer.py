@@ -38,7 +38,7 @@ def import_(notebook: Path, folder: Path | None, topic: str | None) -> None:
         course = Course(Path("course"))
     if (course.exercises / "keys").is_dir() and not course.has_solutions:
         raise InputError(f"{course.root} is a student's workspace; name a course with --course.")
-    status, imported = 0, []
+    status, imported = 0, list[str]()
     for name, file in notebooks_in(notebook, topic, COMMANDS).items():
         try:
             report = import_notebook(file, course, name, notebook.is_dir())

@@ -153,7 +153,7 @@ class Course:
         return {self.relative(path): path for path in given} | self.tables
 
     def files_for(self, topic: str) -> dict[str, Path]:
-        """Return `given_files`. Those in exercises/TOPIC_files/ are also found beside the topic's notebook."""
+        """Return `given_files`. Those in exercises/TOPIC_files/ are also found beside its notebook."""
         own = f"exercises/{topic}_files/"
         moved = {
             f"exercises/{n.removeprefix(own)}": p for n, p in self.given_files.items() if n.startswith(own)

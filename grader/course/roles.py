@@ -77,7 +77,7 @@ class Roles:
                 takes = {part.arg for part in ast.walk(node) if isinstance(part, ast.arg)}
                 is_meant = self._provides or self.declarations or takes & tasks
                 if self.questions:  # the notebook may hand out tests of its own, which its checks call
-                    is_meant = bool(takes & (tasks | self._declared_names))
+                    is_meant = takes & (tasks | self._declared_names)
                 if is_meant and not any(
                     node.name in reads(other) for other in self.body if other is not node
                 ):
@@ -85,9 +85,9 @@ class Roles:
         return found
 
     @cached_property
-    def _declared_names(self) -> set[object]:
+    def _declared_names(self) -> set[str]:
         parts = (part for call in self.declarations.values() for part in ast.walk(call))
-        return {part.value for part in parts if isinstance(part, ast.Constant)}
+        return {str(part.value) for part in parts if isinstance(part, ast.Constant)}
 
     @cached_property
     def fixtures(self) -> list[ast.stmt]:

@@ -14,8 +14,8 @@ _CHECK = re.compile(
 _TOOL = re.compile(
     r"(?m)^([ \t]*)(?:import otter\b.*|from (?:otter|client\.api|jassign)[\w.]* import .*|[!%]pip .*otter.*"
     r"|(?:grader|ok) *= *(?:otter\.)?Notebook\(.*\)"
-    r"|(?:_ = )?(?:grader\.(?:check_all|export|to_pdf|run_plugin|add_plugin_files)|ok\.(?:auth|submit|backup))"
-    r"\(.*\);?)[ \t]*$"
+    r"|(?:_ = )?(?:grader\.(?:check_all|export|to_pdf|run_plugin|add_plugin_files)"
+    r"|ok\.(?:auth|submit|backup))\(.*\);?)[ \t]*$"
 )
 _NOSE = {
     r"from nose\.tools import": "from grader.asserts import",

@@ -5,7 +5,7 @@ import json
 import re
 from pathlib import Path
 
-from grader.authoring.importers.assignment import Assignment, ManualQuestion, OriginalCell, between
+from grader.authoring.importers.assignment import Assignment, OriginalCell, between
 from grader.course.markers import is_marker, marked_blocks
 from grader.course.source import Source, plain_python
 from grader.files.other_graders import without_tools
@@ -22,10 +22,6 @@ def mend(assignment: Assignment) -> None:
             cell.text = _spelled_as_ours(without_tools(cell.text))
             _mend_code(cell, assignment)
         _mend_markers(cell, assignment)
-    for above, part in zip(assignment.parts, assignment.parts[1:], strict=False):
-        is_code = isinstance(part, ManualQuestion) and part.is_code
-        if is_code and isinstance(above, OriginalCell) and above.kind != "code" and "SOLUTION" in above.text:
-            part.is_code = part.draws = False  # type: ignore[union-attr]
 
 
 def _spelled_as_ours(code: str) -> str:
@@ -33,7 +29,7 @@ def _spelled_as_ours(code: str) -> str:
     code = _PROMPT.sub(lambda found: f'""" # BEGIN PROMPT\n{found[1]}""" # END PROMPT', code)
     code = re.sub(r"(?m)^([ \t]*)# (BEGIN SOLUTION( NO PROMPT)?).*", r"\1# \2", code)
     code = re.sub(r"(?m)^([ \t]*)([^#\s].*?)[ \t]*# END SOLUTION[ \t]*$", r"\1\2\n\1# END SOLUTION", code)
-    lines = code.split("\n")
+    lines = re.sub(r"(?im)^## solution ##\n", "", code).split("\n")
     for number, line in enumerate(lines):
         if found := _ON_LINE.search(line):
             is_comment = line.lstrip().startswith("#")
@@ -57,7 +53,7 @@ def _mend_code(cell: OriginalCell, assignment: Assignment) -> None:
     is_answer = "SOLUTION" in cell.text
     text = "\n".join(_ON_LINE.sub("", line) for line in cell.text.split("\n") if not is_marker(line))
     cell.kind, cell.text = "markdown", f"```python\n{text}\n```"
-    cell.text = between("SOLUTION", cell.text) if is_answer else cell.text
+    cell.text = between("MARK SCHEME", cell.text) if is_answer else cell.text
     assignment.note(cell.number, "is now text, because it is not valid Python.")
 
 

@@ -39,14 +39,13 @@ class NotebookNames:
         """Return the import that gives the judge its own copy of a name, or ""."""
         maker = self.makers.get(name)
         for node in ast.walk(maker) if isinstance(maker, ast.Import | ast.ImportFrom | ast.Try) else ():
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                if own := [a for a in node.names if (a.asname or a.name.partition(".")[0]) == name]:
-                    whole = (
-                        ast.Import(own)
-                        if isinstance(node, ast.Import)
-                        else ast.ImportFrom(node.module, own, 0)
-                    )
-                    return ast.unparse(whole)
+            if isinstance(node, ast.Import | ast.ImportFrom) and (
+                own := [a for a in node.names if (a.asname or a.name.partition(".")[0]) == name]
+            ):
+                whole = (
+                    ast.Import(own) if isinstance(node, ast.Import) else ast.ImportFrom(node.module, own, 0)
+                )
+                return ast.unparse(whole)
         if maker:
             return ""
         if module := next((module for module in self.stars[::-1] if self._exports(module, name)), ""):

@@ -13,7 +13,10 @@ _NEVER = re.compile(
     r"(^|/)(\.|(dist|autograder|student|venv)/)|\.(ipynb|db)$"
     r"|^(requirements\.txt|environment\.ya?ml|autotests\.yml|nbgrader_config\.py|otter_config\.json)$"
 )
-_SAVES = r"(to_\w+|save\w*|imwrite|imsave)\(\s*['\"]{0}|%%(write)?file +{0}|open\(\s*['\"]{0}['\"], *(mode *= *)?['\"][wx]"
+_SAVES = (
+    r"(to_\w+|save\w*|imwrite|imsave)\(\s*['\"]{0}|%%(write)?file +{0}"
+    r"|open\(\s*['\"]{0}['\"], *(mode *= *)?['\"][wx]"
+)
 _OURS = ("checks", "keys", "conftest.py", "course.toml", "release.json")
 _TOOLS = re.compile(r"(?i)otter|nbgrader|nose|okpy|jupyter|ipykernel|notebook|nbconvert|nbformat")
 

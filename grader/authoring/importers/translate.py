@@ -6,6 +6,7 @@ import copy
 import re
 import textwrap
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from grader.authoring.importers.assignment import OriginalTest
@@ -18,18 +19,19 @@ from grader.files.other_graders import without_tools
 # In the judge, such a test could pass on the reference and yet test nothing.
 _NEEDS_INTERPRETER = {
     r"\b(globals|locals|vars|dir)\(\)|(?<![\w.])(eval|exec|id)\(|\bglobal |__main__|get_ipython|sys\.modules"
-    r"|\b(inspect|dis|doctest|tracemalloc)\.|getsource|__code__|\b(In|Out|_i+)\[": "it inspects the interpreter",
+    r"|\b(inspect|dis|doctest|tracemalloc)\.|getsource|__code__|\b(In|Out|_i+)\[": "it inspects the code",
     r"\bpatch\b|Mock\(|builtins|sys\.stdin|setattr\(|\bdel (np|pd|math|numpy)\.": "it replaces a function",
     r"\b(os|shutil|pathlib|glob|subprocess|tempfile)\.|(?<![\w.])(open|Path)\("
     r"|\.(to_csv|save\w*|dump)\(": "it uses files",
     r"\bplt\.|\bpyplot\b": "it looks at figures",
-    r"shares?_memory|\.base\b| is not (?!None|True|False|Ellipsis|\.\.\.)": "it asks whether two objects are the same",
+    r"shares?_memory|\.base\b| is not (?!None|True|False|Ellipsis|\.\.\.)": "it tests identity",
     r"\b(timeit|time|perf_counter|process_time)\(": "it measures time",
     r"\bwarns\(|catch_warnings|unittest\.main|TextTestRunner": "it watches the interpreter",
 }
 _VERDICTS = (
     "all allclose any array_equal bool callable equals hasattr isclose isinstance issubclass issubset".split()
 )
+_COMMENT = re.compile(r"(?i)\s*#(?!.*(solution|begin|end\b|start|prompt)).*\w.*")  # and nothing like a marker
 _AUTOTEST = re.compile(r"(?m)^#+ *(?:HASHED +)?AUTOTEST +(.*)$")
 
 
@@ -71,7 +73,7 @@ def translations(
     for credit in dict.fromkeys([test.gives_credit and _may_be_points(nodes), False]):
         if not weakness or "../solutions/" in text:
             yield Translation(_in_judge(test, task, names, borrowed, nodes, code, credit))
-        why = weakness or "it fails on copies of the student's objects"
+        why = weakness or "it needs the student's own objects, or very many calls"
         yield Translation(_inside(test, task, set_up + own, nodes, credit), why)
     if above := [ast.unparse(node) for code in earlier for node in statements(code)]:
         body = (
@@ -180,9 +182,7 @@ def _in_judge(
     source, done = code.split("\n"), 0
     for node in whole:
         if node in nodes:
-            lines += [
-                line.strip() for line in source[done : node.lineno - 1] if line.lstrip().startswith("#")
-            ]
+            lines += [line.strip() for line in source[done : node.lineno - 1] if _COMMENT.fullmatch(line)]
             done = node.end_lineno or done
         text = ast.unparse(_Qualified(task, remote).visit(copy.deepcopy(node)))
         is_last = node is whole[-1] and _last_value(nodes)
@@ -222,7 +222,7 @@ def _inside(test: OriginalTest, task: str, code: str, nodes: list[ast.stmt], cre
         )
     call = f"grader.inside({task})({_quoted(code)})"
     if expected and last and not is_verdict:
-        return f"with grader.prints({plain_output(test.printed + chr(10) + expected)!r}):\n{textwrap.indent(call, '    ')}"
+        return _printing(replace(test, printed=f"{test.printed}\n{expected}"), call)
     return _printing(test, _ending(test, call, False, True) if credit else call)
 
 

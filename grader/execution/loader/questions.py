@@ -8,6 +8,7 @@ from functools import lru_cache
 from grader.execution.loader.dependencies import Dependencies
 from grader.execution.loader.own_code import Span
 from grader.execution.loader.statements import Statement
+from grader.model.kinds import kind
 from grader.model.topic import TaskSpec
 
 # Each tool has its own way of leaving a gap.
@@ -24,9 +25,10 @@ def question_spans(
     stops = {name: span.positions.stop for name, span in headed.items()}
     stops |= {s.checked: s.position for s in statements if s.checked}
     written = {s: text for s in statements if not (s.checked or s.cell.is_lesson) and (text := _text(s))}
+    beside = {"TOPIC", *(task.name for task in tasks if kind(task).is_prose(task))}  # prose, in a module
+    written = {s: text for s, text in written.items() if not (s.binds and s.binds <= beside)}
     handed_out = set().union(*(_given(task.given) for task in tasks))
     new = [s for s, text in written.items() if text not in handed_out and s.kind != "import"]
-    new = [s for s in new if s.binds != {"TOPIC"}]
     spans, start, stop, given = {}, 0, 0, ""
     for task in questions:
         start = start if task.given == given else stop  # questions that follow one another share an answer

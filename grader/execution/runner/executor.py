@@ -76,9 +76,9 @@ class Executor:
                 timer.start(call.seconds)
                 reply.slip = self.edits_of(task.name).slip(call.edit) if call.edit else None
                 trial = counted(call.most_lines, self.sources, reply) if call.most_lines else nullcontext()
-                with heard or nullcontext(), self.guard.armed(self.namespace), trial:
-                    with self.solution(call).value.restored(call.request) if task.question else nullcontext():
-                        self.answer(call, task, reply)
+                place = self.solution(call).value.restored(call.request) if task.question else nullcontext()
+                with heard or nullcontext(), self.guard.armed(self.namespace), trial, place:
+                    self.answer(call, task, reply)
             finally:
                 timer.start(0)
         except BaseException as error:

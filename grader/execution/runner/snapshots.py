@@ -14,6 +14,7 @@ import numpy as np
 from grader.execution.protocol import DELETE, RUN, Request
 
 _SEEDERS = (random.seed, np.random.seed)
+_GLOBAL = (random.seed.__self__, np.random.rand.__self__)  # type: ignore[attr-defined]
 _GENERATORS = ((random.getstate, random.setstate), (np.random.get_state, np.random.set_state))
 
 
@@ -63,7 +64,8 @@ class Snapshot:
         return before
 
     def _copy(self, names: dict[str, Any]) -> dict[str, Any]:
-        copied, memo = dict(names), dict[int, Any]()
+        copied = dict(names)
+        memo: dict[int, Any] = {id(own): own for own in _GLOBAL}  # as in `draw = np.random.rand`
         for name in self._copied:
             if not type(names[name]).__module__.startswith(
                 ("matplotlib", "seaborn")

@@ -4,6 +4,7 @@ import __future__
 
 import ast
 import copy
+import linecache
 import random
 import sys
 from collections.abc import Callable
@@ -43,6 +44,8 @@ class SourceRun:
             self._filename(cell.number): (Place(self.source.name, cell=cell.number), cell.text.split("\n"))
             for cell in self.source.cells
         }
+        for name, (_, lines) in self.listings.items() if self.source.is_notebook else ():
+            linecache.cache[name] = (0, None, [f"{line}\n" for line in lines], name)  # for `inspect`
         self.declared: dict[str, Declaration] = {}
         self.specs: dict[str, TaskSpec] = {}
         self.answers: dict[str, Reading] = {}  # by task
