@@ -188,7 +188,12 @@ class Checks:
     def run(self, run: CaseRun) -> BaseException | None:
         """Run a case through pytest, and return what it raised."""
         self.running, self.errors, case = run, [], run.case
-        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"), self._on_its_data(), self.setting(run):
+        with (
+            warnings.catch_warnings(action="ignore"),
+            np.errstate(all="ignore"),
+            self._on_its_data(),
+            self.setting(run),
+        ):
             # With the session as the next item, only session-wide fixtures outlive the case.
             case.item.ihook.pytest_runtest_protocol(item=case.item, nextitem=self.session)
         self.running = None

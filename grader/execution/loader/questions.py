@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from grader.execution.loader.dependencies import Dependencies
-from grader.execution.loader.own_code import Span
+from grader.execution.loader.own_code import StatementRange
 from grader.execution.loader.statements import Statement
 from grader.model.kinds import kind
 from grader.model.topic import TaskSpec
@@ -16,8 +16,8 @@ _GAP = re.compile(r"(?m)^ *(\.\.\.|pass|raise NotImplementedError(\(.*\))?|retur
 
 
 def question_spans(
-    tasks: list[TaskSpec], statements: list[Statement], headed: dict[str, Span]
-) -> dict[str, Span]:
+    tasks: list[TaskSpec], statements: list[Statement], headed: dict[str, StatementRange]
+) -> dict[str, StatementRange]:
     """A question stands at its last `check`, or else below its heading, or else at the end of the file."""
     questions = [task for task in tasks if task.question]
     if not questions:
@@ -38,7 +38,7 @@ def question_spans(
         if not own:  # the answer may be in any cell above; or the question has no answer of its own
             behind = Dependencies(statements[:stop]).behind(task.reads)[0]
             own = [s for s in new if task.reused or s in behind and s.binds.intersection(task.reads)]
-        spans[task.name] = Span(range(min(start, stop), stop), own)
+        spans[task.name] = StatementRange(range(min(start, stop), stop), own)
     return spans
 
 
