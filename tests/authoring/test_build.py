@@ -104,7 +104,7 @@ def test_a_faulty_topic_does_not_hold_back_the_others(starter, edit, grade_in):
             r"first_steps.py:3\d: .*one_middle",
         ),
         ("visible_checks", "def test_predicts", "def unused", r"first_steps.py:4\d: `MeanRegressor` has no"),
-        ("visible_checks", "reference(values)", "reference(len)", r"test_first_steps.py:12: .*cannot cross"),
+        ("visible_checks", "reference(values)", "reference(len)", r"test_first_steps.py:12: .*TypeError"),
     ],
 )
 def test_an_authors_error_has_its_file_and_line(starter, edit, file, old, new, message):
@@ -186,7 +186,7 @@ def test_a_stray_file_stops_the_release_of_its_topic_only(starter, tmp_path, str
 @pytest.mark.parametrize(
     ("options", "body", "checks", "message"),
     [
-        ("", "print(x)", 1, r"solutions/slip.py:3: shown gives None in every case"),
+        ("", "sorted(x)", 1, r"solutions/slip.py:3: shown gives None in every case"),
         ("", "return x", 2, r"test_slip.py:3: test_it replaces the check of that name on line 1"),
         ("", "import matplotlib.pyplot as plt; return plt.figure()", 1, r"Figure is not plain.*plot=True"),
         ("plot=True", "import matplotlib.pyplot as plt; plt.plot(x)", 1, r"test_slip.py:1: .*right figure"),
