@@ -128,7 +128,7 @@ def _read_key() -> str:
     if sys.platform == "win32":
         import msvcrt
 
-        return msvcrt.getwch()
+        return msvcrt.getwch().replace("\uffff", "")  # which it gives at once if there is no console
     return os.read(0, 1).decode("latin-1")
 
 
