@@ -28,3 +28,12 @@ def test_the_loader_works_from_any_folder_and_suggests_names(tmp_path, monkeypat
     assert load_dataset("iris").shape == (150, 5)
     with pytest.raises(FileNotFoundError, match="did you mean 'iris'"):
         load_dataset("irs")
+
+
+def test_the_capstone_generator_writes_the_public_tables_and_the_private_labels(tmp_path):
+    root = DATASETS.parent
+    runpy.run_path(str(root / "solutions/datasets/generators/synthetic_pumps.py"))["main"](tmp_path)
+    written = [file.relative_to(tmp_path) for file in tmp_path.rglob("*.csv")]
+    assert len(written) == 3
+    for file in written:
+        pd.testing.assert_frame_equal(pd.read_csv(tmp_path / file), pd.read_csv(root / file))
