@@ -1,12 +1,13 @@
 """Binning
 
-A bin (a, b] holds the values above a, up to and including b. The first bin also holds its lower edge,
-the minimum. Bins are numbered from 0, and results come in the order of the input. Any library may be used.
+Binning is also called discretization. A bin (a, b] holds the values above a, up
+to and including b. The first bin also holds the minimum. Bins are numbered from
+0. Results have the order of the input. Any library is allowed.
 """
 
 import numpy as np
 
-from grader import task, within
+from grader import choice, task, within
 
 IMPORTS = ["import numpy as np"]
 
@@ -14,13 +15,15 @@ _LEFT_CLOSED = (
     "A value exactly on an edge went to the bin above. Bins are (a, b]: it belongs to the bin below."
 )
 _EXTRA_BIN = (
-    "The maximum landed in a bin of its own. Bins are (a, b], so every value on an edge, "
-    "the maximum too, belongs to the bin that ends there."
+    "The maximum is in an extra bin. A value on an edge belongs to the bin that ends there, so the "
+    "maximum is in bin k - 1."
 )
-_NO_MINIMUM = "The minimum fell outside the first bin. That bin alone also includes its lower edge."
+_NO_MINIMUM = "The minimum is outside the first bin. The first bin also includes its lower edge."
 _FROM_ONE = "Your bins are numbered from 1. Number them 0 to k - 1."
-_TOO_FEW_EDGES = "You made k - 1 bins. It takes k + 1 edges, both ends included, to bound k bins."
-_SORTED = "Your results follow the sorted values. Each must stay at the position of the value it belongs to."
+_TOO_FEW_EDGES = (
+    "You made k - 1 bins. For k bins you need k + 1 edges, including the minimum and the maximum."
+)
+_SORTED = "Your results are in the order of the sorted values. Keep each result at the position of its value."
 
 
 def _width_edges(values, k):
@@ -38,7 +41,7 @@ def _bin_numbers(values, edges):
 @task(
     points=2,
     hints=[
-        "Work out the k + 1 edges first, and print them.",
+        "Compute the k + 1 edges first, and print them.",
         "A value's bin number is the count of inner edges that lie strictly below it.",
         "Try the minimum, the maximum and a value on an inner edge by hand.",
     ],
@@ -46,12 +49,15 @@ def _bin_numbers(values, edges):
 def equal_width_bins(values: np.ndarray, k: int) -> np.ndarray:
     """Return each value's bin number among k bins of equal width.
 
-    `values` is a 1-D array of floats or integers, in any order and not constant; k is at least 1.
-    The bins cut the span from the minimum to the maximum into k equal parts, numbered 0 to k - 1 from
-    the lowest. Bins are (a, b]: a value on an edge belongs to the bin below. The first bin also includes
-    the minimum. A bin may stay empty. The result is in the order of `values`.
+    `values` is a 1-D array of floats or integers, not sorted and not all equal.
+    k is at least 1. Cut the range from the minimum to the maximum into k equal
+    parts, and number them 0 to k - 1.
 
-    Example: [5, 1, 13, 6, 9] with k = 3 has the edges 1, 5, 9, 13 and gives [0, 0, 2, 1, 1].
+    A value on an edge belongs to the bin below, but the minimum is in bin 0. A
+    bin may be empty. The result is in the order of `values`.
+
+    Example: [5, 1, 13, 6, 9] with k = 3 has the edges 1, 5, 9, 13 and gives
+    [0, 0, 2, 1, 1].
     """
     return _bin_numbers(values, _width_edges(values, k))
 
@@ -119,9 +125,7 @@ def span_includes_zero(values, k):
     return equal_width_bins(np.append(values, 0), k)[:-1]
 
 
-@equal_width_bins.mistake(
-    "The width was cut to a whole number. It is a fraction whenever k does not divide the span."
-)
+@equal_width_bins.mistake("The width was rounded down to a whole number. Divide with /, not with //.")
 def whole_width(values, k):
     return _bin_numbers(values, values.min() + np.ptp(values) // k * np.arange(k + 1))
 
@@ -137,13 +141,16 @@ def whole_width(values, k):
 def equal_frequency_bins(values: np.ndarray, k: int) -> np.ndarray:
     """Return each value's bin number among k bins with edges at the quantiles.
 
-    `values` is a 1-D array of floats or integers, in any order; k is at least 1. The edges are the
-    quantiles 0, 1/k, ..., 1 by linear interpolation (NumPy's default), and you may assume that they are
-    distinct. Bins are numbered 0 to k - 1 from the lowest. They are (a, b]: a value on an edge belongs
-    to the bin below. The first bin also includes the minimum. Equal values share a bin, so sizes may
-    differ and a bin may stay empty. The result is in the order of `values`.
+    `values` is a 1-D array of floats or integers, not sorted. k is at least 1.
+    The edges are the quantiles 0, 1/k, ..., 1, as `np.quantile` computes them.
+    No two edges are equal. Number the bins 0 to k - 1.
 
-    Example: [40, 1, 3, 2, 8] with k = 2 has the edges 1, 3, 40 and gives [1, 0, 0, 0, 1].
+    A value on an edge belongs to the bin below, but the minimum is in bin 0.
+    Equal values share a bin, so sizes may differ and a bin may be empty. The
+    result is in the order of `values`.
+
+    Example: [40, 1, 3, 2, 8] with k = 2 has the edges 1, 3, 40 and gives
+    [1, 0, 0, 0, 1].
     """
     return _bin_numbers(values, _quantile_edges(values, k))
 
@@ -201,8 +208,8 @@ def equal_width_instead(values, k):
 
 
 @equal_frequency_bins.mistake(
-    "You dealt the values into bins by their rank, which can separate equal values. Find the quantile "
-    "edges, then compare each value with them."
+    "You put the values into bins by their sorted position, which can separate equal values. Find the "
+    "quantile edges, then compare each value with them."
 )
 def cut_by_rank(values, k):
     return _ranks(values) * k // len(values)
@@ -234,7 +241,7 @@ def _ranks(values):
 
 
 @equal_frequency_bins.mistake(
-    "Your quantiles are those of the distinct values. A value that occurs often must count as often."
+    "You removed repeated values before you found the quantiles. Use all the values."
 )
 def distinct_values_only(values, k):
     return _bin_numbers(values, _quantile_edges(np.unique(values), k))
@@ -249,14 +256,17 @@ def distinct_values_only(values, k):
     hints=["k + 1 edges give k midpoints.", "An array of bin numbers can index an array of midpoints."],
 )
 def replace_by_midpoint(values: np.ndarray, k: int) -> np.ndarray:
-    """Return a new array with each value replaced by the midpoint of its equal-frequency bin.
+    """Return a new array with each value replaced by the midpoint of its bin.
 
-    `values` is a 1-D array of floats or integers, in any order. The bins are those of
-    `equal_frequency_bins(values, k)`: (a, b] with distinct edges at the quantiles, and the minimum in the
-    first. The midpoint of (a, b] is (a + b) / 2. The result holds floats, in the order of `values`.
-    An error of up to 0.002 is accepted, so the rounded intervals of `pandas.qcut` will do.
+    `values` is a 1-D array of floats or integers. The bins are those of
+    `equal_frequency_bins(values, k)`. The midpoint of the bin from a to b is
+    (a + b) / 2. The result holds floats, in the order of `values`.
 
-    Example: [40, 1, 3, 2, 8] with k = 2 has the edges 1, 3, 40 and gives [21.5, 2, 2, 2, 21.5].
+    An error of up to 0.002 is accepted, so you may use the rounded intervals of
+    `pandas.qcut`.
+
+    Example: [40, 1, 3, 2, 8] with k = 2 has the edges 1, 3, 40 and gives
+    [21.5, 2, 2, 2, 21.5].
     """
     return _midpoints(_quantile_edges(values, k))[equal_frequency_bins(values, k)]
 
@@ -318,7 +328,7 @@ def midpoint_no_minimum(values, k):
 
 
 @replace_by_midpoint.mistake(
-    "The midpoints lost their fractions. A copy of an integer array can hold only whole numbers.",
+    "The midpoints lost their decimals. A copy of an integer array can hold only whole numbers.",
     id="integer_result",
 )
 def integer_midpoints(values, k):
@@ -330,17 +340,18 @@ def integer_midpoints(values, k):
     unchanged=True,
     hints=[
         "`bins == b` marks the values of bin b.",
-        "Start from an array of floats, or the means are cut off.",
+        "Start from an array of floats. An integer array drops the decimals of the means.",
     ],
 )
 def replace_by_bin_mean(values: np.ndarray, bins: np.ndarray) -> np.ndarray:
-    """Return a new array with each value replaced by the mean of the values in its bin.
+    """Return a new array with each value replaced by the mean of its bin.
 
-    `values` is a 1-D array of floats or integers, in any order. `bins` is an integer array of the same
-    length, with each value's bin number (0 or more). Some bin numbers may not occur. The result holds
-    floats, in the order of `values`.
+    `values` is a 1-D array of floats or integers. `bins` has the bin number of
+    each value, 0 or more. Some bins may be empty. The result holds floats, in
+    the order of `values`.
 
-    Example: values [4, 30, 1, 20, 1] and bins [0, 2, 0, 2, 0] give [2, 25, 2, 25, 2].
+    Example: values [4, 30, 1, 20, 1] and bins [0, 2, 0, 2, 0] give
+    [2, 25, 2, 25, 2].
     """
     return np.array([values[bins == number].mean() for number in bins])
 
@@ -365,7 +376,7 @@ def one_per_bin(values, bins):
 
 
 @replace_by_bin_mean.mistake(
-    "The means lost their fractions. A copy of an integer array can hold only whole numbers.",
+    "The means lost their decimals. A copy of an integer array can hold only whole numbers.",
     id="integer_result",
 )
 def integer_means(values, bins):
@@ -378,7 +389,123 @@ def sorted_by_bin(values, bins):
 
 
 @replace_by_bin_mean.mistake(
-    "It goes wrong when a bin is empty. The bin numbers that occur need not be 0, 1, 2, ... without a gap."
+    "Your function fails when a bin is empty. For example, the bin numbers may be 0 and 2, without 1."
 )
 def empty_bin(values, bins):
     return one_per_bin(values, bins)[bins]
+
+
+@task(
+    points=2,
+    uses=["equal_frequency_bins"],
+    hints=[
+        "Call your `equal_frequency_bins` on `values`. Then use the bin numbers to select from `outcome`.",
+        "The mean of 0s and 1s is the share of 1s.",
+    ],
+)
+def rate_by_bin(values: np.ndarray, outcome: np.ndarray, k: int) -> np.ndarray:
+    """Return the share of rows with the outcome 1 in each of k bins.
+
+    `values` and `outcome` are 1-D arrays with one entry for each row. An
+    outcome is 0 or 1. The bins are those of `equal_frequency_bins(values, k)`,
+    and none is empty. The result has k shares, and starts with bin 0.
+
+    Example: values [40, 1, 3, 2, 8], outcome [1, 0, 1, 0, 1] and k = 2 give
+    [0.3333, 1].
+    """
+    return _rates(equal_frequency_bins(values, k), outcome)
+
+
+def _rates(bins, outcome):
+    return np.bincount(bins, weights=outcome) / np.bincount(bins)
+
+
+@rate_by_bin.mistake("These are the numbers of 1s. Divide each by the number of rows in its bin.")
+def counts_of_ones(values, outcome, k):
+    return np.bincount(equal_frequency_bins(values, k), weights=outcome)
+
+
+@rate_by_bin.mistake("You divide by a total of the whole table. Divide by the number of rows in each bin.")
+def share_of_table(values, outcome, k):
+    return counts_of_ones(values, outcome, k) / len(values)
+
+
+@share_of_table.variant
+def share_of_all_ones(values, outcome, k):
+    return counts_of_ones(values, outcome, k) / outcome.sum()
+
+
+@rate_by_bin.mistake("Your bins have equal width. This task uses bins of equal frequency.")
+def rates_of_equal_width(values, outcome, k):
+    return _rates(equal_width_bins(values, k), outcome)
+
+
+@rate_by_bin.mistake("These are the means of `values`. The bins come from `values`, but average `outcome`.")
+def values_averaged(values, outcome, k):
+    return rate_by_bin(values, values, k)
+
+
+@rate_by_bin.mistake("You returned one share for each row. Return one for each bin.")
+def one_per_row(values, outcome, k):
+    return replace_by_bin_mean(outcome, equal_frequency_bins(values, k))
+
+
+# Four bins of equal width on the tumours' area hold 413, 130, 22 and 4 tumours.
+# Why are the sizes so different?
+choice(
+    "why_bins_are_uneven",
+    {
+        "Many tumours have exactly the same area, and must share a bin.": (
+            "Equal values explain uneven bins of equal frequency. Here the edges depend only on the "
+            "minimum and the maximum, and few areas are equal."
+        ),
+        "The table has more benign tumours than malignant ones.": (
+            "The edges never use the classes, and uneven classes need not give uneven bins. Look at how "
+            "the areas are spread between their minimum and maximum."
+        ),
+        "A few very large areas make the range, and so every bin, very wide.": True,
+        "The areas were not scaled to the range from 0 to 1 first.": (
+            "Min-max scaling moves the edges together with the values. Every tumour would stay in the "
+            "same bin."
+        ),
+    },
+    hints=["Look at a histogram of the areas. Which two values decide the edges?"],
+)
+
+
+# With four bins of equal frequency, 42% of the tumours in the third bin are
+# malignant. What does this tell you?
+choice(
+    "reading_a_rate",
+    {
+        "42% of all the malignant tumours are in the third bin.": (
+            "That share would divide by all malignant tumours. Your function divides by the tumours in "
+            "the bin."
+        ),
+        "It is the average risk over all areas in that bin.": True,
+        "The risk is 42% for every area in that bin, small or large.": (
+            "A bin hides the differences inside it. The risk is lower near its lower edge and higher near "
+            "its upper edge."
+        ),
+    },
+    hints=["What did you divide by in `rate_by_bin`? And what does a bin hide?"],
+)
+
+
+# You trained a model on four equal-frequency bins of area. Now 20 new tumours
+# arrive. Which edges should you use for them?
+choice(
+    "edges_for_new_rows",
+    {
+        "The edges that you found in the training rows, without any change.": True,
+        "The quantiles of the 20 new tumours, so that each bin gets five.": (
+            "Then bin 3 would mean other areas than the model learnt. Even among 20 small tumours, five "
+            "would be called very large."
+        ),
+        "The quantiles of the old and the new tumours together.": (
+            "The edges would move, but the model learnt the old ones. If the new rows are test rows, this "
+            "also leaks them."
+        ),
+    },
+    hints=["The model has learnt what bin 3 means. Must that meaning stay the same?"],
+)

@@ -1,25 +1,25 @@
 """Classification metrics
 
-`y_true` holds the actual label of each row and `y_pred` the predicted one. They are non-empty NumPy
-arrays of one length, both of integers or both of strings.
+`y_true` holds the actual label of each row, and `y_pred` the predicted label.
+They are non-empty NumPy arrays of the same length, both of integers or both of
+strings.
 
-Where a task takes `positive`, there are at most two labels. `positive` may be either of them, and need
-not occur in the arrays. TP, FP, FN and TN count the true positives, false positives, false negatives and
-true negatives. A zero denominator gives 0.
+TP, FP, FN and TN are the numbers of true positives, false positives, false
+negatives and true negatives. If a denominator is zero, the result is 0.
 """
 
 import numpy as np
 
-from grader import task
+from grader import choice, task
 
 IMPORTS = ["import matplotlib.pyplot as plt", "import numpy as np"]
 
 _IGNORES_POSITIVE = (
-    "Your code takes the label 1 as positive, whatever `positive` says. "
-    "The positive label can be 0, another number or a string."
+    "Your code always takes the label 1 as positive. Use the argument `positive`, which can be 0, "
+    "another number or a string."
 )
 _ZERO_DENOMINATOR = (
-    "Your answer goes wrong when a denominator is zero. Look at it before dividing: the result is then 0."
+    "Your function fails when a denominator is zero. Test for that before you divide, and return 0."
 )
 _UNBRACKETED = "Only TP is in your denominator. The whole sum needs brackets."
 _NEGATIVE_IS_ZERO = (
@@ -45,7 +45,7 @@ def _rows_within(labels, y_true, y_pred):
     scratch=True,
     hints=[
         "Ask two yes/no questions of each row: is it actually positive, and was it predicted positive?",
-        "The second word is the prediction: a false positive was predicted positive, wrongly.",
+        "The second word is the prediction: a false positive is a wrong prediction of positive.",
     ],
 )
 def confusion_counts(
@@ -53,13 +53,16 @@ def confusion_counts(
 ) -> tuple[int, int, int, int]:
     """Return the four counts `(tp, fp, fn, tn)` of a two-class prediction.
 
-    tp: actually positive, predicted positive.    fp: actually negative, predicted positive.
-    fn: actually positive, predicted negative.    tn: actually negative, predicted negative.
+    - tp: actually positive, predicted positive
+    - fp: actually negative, predicted positive
+    - fn: actually positive, predicted negative
+    - tn: actually negative, predicted negative
 
-    The arrays hold at most two labels, integers or strings. `positive` may be either label, and need not
-    occur; the other label is negative.
+    There are at most two labels, integers or strings. `positive` may be either
+    label, and may be missing from the arrays. The other label is negative.
 
-    Example: actual [1, 1, 1, 0, 0, 0], predicted [1, 0, 0, 0, 0, 0] and positive 1 give (1, 0, 2, 3).
+    Example: actual [1, 1, 1, 0, 0, 0], predicted [1, 0, 0, 0, 0, 0] and
+    positive 1 give (1, 0, 2, 3).
     """
     actual, predicted = y_true == positive, y_pred == positive
     cells = actual & predicted, ~actual & predicted, actual & ~predicted, ~actual & ~predicted
@@ -67,23 +70,25 @@ def confusion_counts(
 
 
 @confusion_counts.mistake(
-    "False positives and false negatives have changed places. "
-    "A false positive is predicted positive and is actually negative."
+    "False positives and false negatives are swapped. A false positive is predicted positive but is "
+    "actually negative."
 )
 def errors_swapped(y_true, y_pred, positive):
     return confusion_counts(y_pred, y_true, positive)
 
 
 @confusion_counts.mistake(
-    "Your counts come as (tn, fp, fn, tp), the order in which scikit-learn's matrix unravels. "
-    "This task starts with the true positives."
+    "Your counts are in the order (tn, fp, fn, tp), as from scikit-learn's matrix with `ravel()`. "
+    "This task asks for (tp, fp, fn, tn)."
 )
 def negatives_first(y_true, y_pred, positive):
     tp, fp, fn, tn = confusion_counts(y_true, y_pred, positive)
     return tn, fp, fn, tp
 
 
-@confusion_counts.mistake("Your counts come as (tp, tn, fp, fn). This task asks for (tp, fp, fn, tn).")
+@confusion_counts.mistake(
+    "Your counts are in the order (tp, tn, fp, fn). This task asks for (tp, fp, fn, tn)."
+)
 def hits_first(y_true, y_pred, positive):
     tp, fp, fn, tn = confusion_counts(y_true, y_pred, positive)
     return tp, tn, fp, fn
@@ -118,9 +123,11 @@ def counts_against_zero(y_true, y_pred, positive):
 def accuracy(y_true: np.ndarray, y_pred: np.ndarray) -> float:
     """Return the share of rows whose predicted label equals the actual one.
 
-    The result lies between 0 and 1. Labels are integers or strings, of any number of classes.
+    The result lies between 0 and 1. Labels are integers or strings, of any
+    number of classes.
 
-    Example: actual ["a", "b", "c", "c"] and predicted ["a", "c", "c", "c"] give 0.75.
+    Example: actual ["a", "b", "c", "c"] and predicted ["a", "c", "c", "c"] give
+    0.75.
     """
     return float(np.mean(y_true == y_pred))
 
@@ -131,8 +138,8 @@ def count_of_hits(y_true, y_pred):
 
 
 @accuracy.mistake(
-    "Your code only tells two labels apart. A prediction is right when it equals the actual label, "
-    "whatever that is and however many classes there are."
+    "Your code works for only two labels. There may be many classes, and a prediction is right when "
+    "it equals the actual label."
 )
 def two_classes_only(y_true, y_pred):
     actual, predicted = _rows_within([0, 1], y_true, y_pred)
@@ -156,7 +163,8 @@ def first_label_against_the_rest(y_true, y_pred):
 
 
 @accuracy.mistake(
-    "This is balanced accuracy, in which every class counts the same. In plain accuracy every row does."
+    "This is balanced accuracy, which gives every class the same weight. Plain accuracy gives every "
+    "row the same weight."
 )
 def balanced(y_true, y_pred):
     return np.mean([np.mean(y_pred[y_true == label] == label) for label in np.unique(y_true)])
@@ -167,13 +175,20 @@ def balanced(y_true, y_pred):
     uses=["confusion_counts"],
     hints=["Look only at the rows predicted positive.", "What if no row is predicted positive?"],
 )
-def precision(y_true: np.ndarray, y_pred: np.ndarray, positive: int | str) -> float:
+def precision(
+    y_true: np.ndarray,
+    y_pred: np.ndarray,
+    positive: int | str,
+) -> float:
     """Return the share of predicted positives that are actually positive.
 
-    That is TP / (TP + FP), or 0 if no row is predicted positive. The arrays hold at most two labels,
-    integers or strings; `positive` may be either, and need not occur.
+    That is TP / (TP + FP), or 0 if no row is predicted positive.
 
-    Example: actual [1, 1, 1, 0, 0], predicted [1, 0, 0, 1, 0] and positive 1 give 0.5.
+    There are at most two labels, integers or strings. `positive` may be either
+    label, and may be missing from the arrays.
+
+    Example: actual [1, 1, 1, 0, 0], predicted [1, 0, 0, 1, 0] and positive 1
+    give 0.5.
     """
     tp, fp, _, _ = confusion_counts(y_true, y_pred, positive)
     return _ratio(tp, tp + fp)
@@ -246,13 +261,21 @@ def precision_guarded_by_truth(y_true, y_pred, positive):
     uses=["confusion_counts"],
     hints=["Look only at the rows that are actually positive.", "What if there are none?"],
 )
-def recall(y_true: np.ndarray, y_pred: np.ndarray, positive: int | str) -> float:
+def recall(
+    y_true: np.ndarray,
+    y_pred: np.ndarray,
+    positive: int | str,
+) -> float:
     """Return the share of actual positives that are predicted positive.
 
-    That is TP / (TP + FN), also called sensitivity, or 0 if no row is actually positive. The arrays hold
-    at most two labels, integers or strings; `positive` may be either, and need not occur.
+    That is TP / (TP + FN), or 0 if no row is actually positive. Recall is also
+    called sensitivity.
 
-    Example: actual [1, 1, 1, 0, 0], predicted [1, 0, 0, 1, 0] and positive 1 give 0.3333.
+    There are at most two labels, integers or strings. `positive` may be either
+    label, and may be missing from the arrays.
+
+    Example: actual [1, 1, 1, 0, 0], predicted [1, 0, 0, 1, 0] and positive 1
+    give 0.3333.
     """
     tp, _, fn, _ = confusion_counts(y_true, y_pred, positive)
     return _ratio(tp, tp + fn)
@@ -293,9 +316,7 @@ def recall_unbracketed(y_true, y_pred, positive):
     return precision_unbracketed(y_pred, y_true, positive)
 
 
-@recall.mistake(
-    "You divide by TP + TN, the rows predicted right. The actual positives are TP and those missed, FN."
-)
+@recall.mistake("You divide by TP + TN, the rows that are predicted right. The actual positives are TP + FN.")
 def over_right_predictions(y_true, y_pred, positive):
     tp, _, _, tn = confusion_counts(y_true, y_pred, positive)
     return _ratio(tp, tp + tn)
@@ -335,13 +356,20 @@ def recall_guarded_by_prediction(y_true, y_pred, positive):
         "A negative row that the model gets wrong is a false positive.",
     ],
 )
-def specificity(y_true: np.ndarray, y_pred: np.ndarray, positive: int | str) -> float:
+def specificity(
+    y_true: np.ndarray,
+    y_pred: np.ndarray,
+    positive: int | str,
+) -> float:
     """Return the share of actual negatives that are predicted negative.
 
-    That is TN / (TN + FP), or 0 if no row is actually negative. The arrays hold at most two labels,
-    integers or strings; `positive` may be either, and need not occur.
+    That is TN / (TN + FP), or 0 if no row is actually negative.
 
-    Example: actual [1, 1, 1, 0, 0], predicted [1, 0, 0, 1, 0] and positive 1 give 0.5.
+    There are at most two labels, integers or strings. `positive` may be either
+    label, and may be missing from the arrays.
+
+    Example: actual [1, 1, 1, 0, 0], predicted [1, 0, 0, 1, 0] and positive 1
+    give 0.5.
     """
     _, fp, _, tn = confusion_counts(y_true, y_pred, positive)
     return _ratio(tn, tn + fp)
@@ -401,17 +429,21 @@ def specificity_one_when_empty(y_true, y_pred, positive):
     scratch=True,
     uses=["confusion_counts", "precision", "recall"],
     hints=[
-        "You have already written both ingredients.",
+        "Use your `precision` and your `recall`.",
         "A perfect prediction must score 1. Precision and recall can both be 0.",
     ],
 )
 def f1(y_true: np.ndarray, y_pred: np.ndarray, positive: int | str) -> float:
     """Return the F1 score, the harmonic mean of precision and recall.
 
-    With precision P and recall R that is 2PR / (P + R), or 0 if there is no true positive. The arrays hold
-    at most two labels, integers or strings; `positive` may be either, and need not occur.
+    With precision P and recall R, that is 2PR / (P + R). It is 0 if there is no
+    true positive.
 
-    Example: actual [1, 1, 1, 0, 0], predicted [1, 0, 0, 1, 0] and positive 1 give 0.4.
+    There are at most two labels, integers or strings. `positive` may be either
+    label, and may be missing from the arrays.
+
+    Example: actual [1, 1, 1, 0, 0], predicted [1, 0, 0, 1, 0] and positive 1
+    give 0.4.
     """
     tp, fp, fn, _ = confusion_counts(y_true, y_pred, positive)
     return _ratio(2 * tp, 2 * tp + fp + fn)
@@ -435,7 +467,7 @@ def geometric_mean(y_true, y_pred, positive):
     return (precision(y_true, y_pred, positive) * recall(y_true, y_pred, positive)) ** 0.5
 
 
-@f1.mistake("Written with counts, F1 has the true positives twice, both above and below the line.")
+@f1.mistake("In counts, F1 is 2TP / (2TP + FP + FN). One of your factors of 2 is missing, or both are.")
 def true_positives_once(y_true, y_pred, positive):
     tp, fp, fn, _ = confusion_counts(y_true, y_pred, positive)
     return _ratio(tp, tp + fp + fn)
@@ -488,17 +520,20 @@ def f1_with_only_its_ingredients_guarded(y_true, y_pred, positive):
     uses=["confusion_counts"],
     hints=[
         "The four sums under the root are the row and column totals of the confusion matrix.",
-        "A prediction that is always wrong scores -1, and one that never varies scores 0.",
+        "A prediction that is always wrong scores -1. One that always gives the same label scores 0.",
     ],
 )
 def mcc(y_true: np.ndarray, y_pred: np.ndarray, positive: int | str) -> float:
     """Return the Matthews correlation coefficient, from -1 to 1.
 
-    That is (TP*TN - FP*FN) / sqrt((TP + FP) * (TP + FN) * (TN + FP) * (TN + FN)), or 0 if the denominator
-    is 0. The arrays hold at most two labels, integers or strings; `positive` may be either, and need not
-    occur.
+    That is (TP*TN - FP*FN) / sqrt((TP+FP) * (TP+FN) * (TN+FP) * (TN+FN)), or 0
+    if the denominator is 0.
 
-    Example: actual [1, 1, 1, 0, 0], predicted [1, 0, 0, 1, 0] and positive 1 give -0.1667.
+    There are at most two labels, integers or strings. `positive` may be either
+    label, and may be missing from the arrays.
+
+    Example: actual [1, 1, 1, 0, 0], predicted [1, 0, 0, 1, 0] and positive 1
+    give -0.1667.
     """
     tp, fp, fn, tn = confusion_counts(y_true, y_pred, positive)
     return _ratio(tp * tn - fp * fn, ((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)) ** 0.5)
@@ -510,13 +545,13 @@ def no_root(y_true, y_pred, positive):
     return _ratio(tp * tn - fp * fn, (tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))
 
 
-@mcc.mistake("Your numerator adds the product of the errors. Errors must lower the score.")
+@mcc.mistake("Your numerator adds FP * FN. Subtract it, because errors must lower the score.")
 def errors_added(y_true, y_pred, positive):
     tp, fp, fn, tn = confusion_counts(y_true, y_pred, positive)
     return _ratio(tp * tn + fp * fn, ((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)) ** 0.5)
 
 
-@mcc.mistake("The four totals under the root are multiplied, not added.")
+@mcc.mistake("You add the four totals under the root. Multiply them.")
 def totals_added(y_true, y_pred, positive):
     tp, fp, fn, tn = confusion_counts(y_true, y_pred, positive)
     return (tp * tn - fp * fn) / (2 * len(y_true)) ** 0.5
@@ -568,14 +603,20 @@ def mcc_with_only_positives_guarded(y_true, y_pred, positive):
         "A label's row and column are given by its position in `labels`, not by its value.",
     ],
 )
-def confusion_matrix(y_true: np.ndarray, y_pred: np.ndarray, labels: list[int] | list[str]) -> np.ndarray:
-    """Return the table of counts, with actual classes in rows and predicted classes in columns.
+def confusion_matrix(
+    y_true: np.ndarray,
+    y_pred: np.ndarray,
+    labels: list[int] | list[str],
+) -> np.ndarray:
+    """Return the counts, with actual classes in rows and predicted in columns.
 
-    Cell [i, j] counts the rows whose actual label is `labels[i]` and whose predicted label is `labels[j]`.
-    `labels` is a list of integers or strings, in any order. It holds every label in the data, and may hold
-    others, whose rows and columns are all 0.
+    Cell [i, j] counts the rows whose actual label is `labels[i]` and whose
+    predicted label is `labels[j]`. `labels` is a list of integers or strings,
+    in any order. It has every label in the data. It may also have other labels,
+    whose rows and columns are all 0.
 
-    Example: actual ["b", "b", "a"], predicted ["b", "a", "a"] and labels ["b", "a"] give [[1, 1], [0, 1]].
+    Example: actual ["b", "b", "a"], predicted ["b", "a", "a"] and labels
+    ["b", "a"] give [[1, 1], [0, 1]].
     """
     return np.array([[np.sum((y_true == row) & (y_pred == column)) for column in labels] for row in labels])
 
@@ -621,15 +662,16 @@ def labels_as_indices(y_true, y_pred, labels):
 
 
 @confusion_matrix.mistake(
-    "No cell of yours goes above 1. Either a cell is set where it should be increased, or `+=` is applied "
-    "to arrays of indices, which counts a repeated index only once."
+    "None of your cells is above 1. Perhaps you set a cell with `=` and do not add to it. Or you use "
+    "`+=` with arrays of indices, which counts a repeated index only once."
 )
 def counted_once(y_true, y_pred, labels):
     return confusion_matrix(y_true, y_pred, labels).clip(max=1)
 
 
 @confusion_matrix.mistake(
-    "All your rows are the same. Multiplying a list of lists repeats one row object; make each row anew."
+    "All your rows are the same. Multiplying a list of lists repeats one row object. Make a new list "
+    "for each row."
 )
 def shared_rows(y_true, y_pred, labels):
     return [confusion_matrix(y_true, y_pred, labels).sum(axis=0)] * len(labels)
@@ -652,18 +694,21 @@ def normalized_by_total(y_true, y_pred, labels):
     uses=["f1", "confusion_matrix"],
     hints=[
         "Find one F1 for each class first, with that class as positive and all others as negative.",
-        "A label that is only ever predicted is a class too. What are its F1 and its weight?",
+        "A label that occurs only in `y_pred` is a class too. What are its F1 and its weight?",
     ],
 )
 def averaged_f1(y_true: np.ndarray, y_pred: np.ndarray, average: str) -> float:
     """Return the macro or weighted average of the F1 scores of all classes.
 
-    The classes are the labels, integers or strings, that occur in either array. A class's F1 takes it as
-    positive and all others as negative, and is 0 if it has no true positive. `average` is "macro", for
-    the plain mean, or "weighted", for the mean weighted by each class's count in `y_true`.
+    The classes are the labels, integers or strings, that occur in either array.
+    For the F1 of a class, take that class as positive and all others as
+    negative. It is 0 if the class has no true positive.
 
-    Example: for actual ["a", "a", "a", "b"] and predicted ["a", "a", "c", "b"] the classes score 0.8, 1
-    and 0, so "macro" gives 0.6 and "weighted" gives 0.85.
+    If `average` is "macro", return the plain mean. If it is "weighted", weight
+    each class by its count in `y_true`.
+
+    Example: for actual ["a", "a", "a", "b"] and predicted ["a", "a", "c", "b"],
+    the classes score 0.8, 1 and 0. "macro" gives 0.6, and "weighted" 0.85.
     """
     classes = np.union1d(y_true, y_pred)
     weights = [np.sum(y_true == label) for label in classes] if average == "weighted" else None
@@ -676,8 +721,8 @@ def _class_average(score, y_true, y_pred, average, classes):
 
 
 @averaged_f1.mistake(
-    "You pool the counts of all classes. That is the micro average, which here equals accuracy. "
-    "Find each class's F1 first, then average those."
+    "You add up the counts of all classes first. That is the micro average, which equals accuracy "
+    "here. Find each class's F1 first, then average those."
 )
 def pooled_counts(y_true, y_pred, average):
     return accuracy(y_true, y_pred)
@@ -753,8 +798,8 @@ def counts_over_classes(y_true, y_pred, average):
 
 
 @averaged_f1.mistake(
-    "Your answer goes wrong when a class has no true positive. Such a class scores 0 and stays in the "
-    "average.",
+    "Your function fails when a class has no true positive. Such a class scores 0, and is still part "
+    "of the average.",
     id="zero_denominator",
 )
 def averaged_unguarded(y_true, y_pred, average):
@@ -779,16 +824,18 @@ def zero_scores_skipped_in_macro(y_true, y_pred, average):
 def hamming_loss(Y_true: np.ndarray, Y_pred: np.ndarray) -> float:
     """Return the share of wrong cells in a multi-label prediction.
 
-    Both arguments are 2-D integer arrays of 0 and 1, of one shape: a row for each sample, a column for
-    each label, and 1 where the sample has the label. A missed label and an extra label are equally wrong.
+    Both arguments are 2-D arrays of 0 and 1, with the same shape. Each row is a
+    sample and each column is a label. A 1 means that the sample has the label.
+    A missed label and an extra label are both wrong.
 
-    Example: actual [[1, 0, 1], [0, 1, 0]] and predicted [[1, 1, 0], [0, 1, 0]] give 2/6 = 0.3333.
+    Example: actual [[1, 0, 1], [0, 1, 0]] and predicted [[1, 1, 0], [0, 1, 0]]
+    give 2/6 = 0.3333.
     """
     return float(np.mean(Y_true != Y_pred))
 
 
 @hamming_loss.mistake(
-    "You judge whole rows, as right or wrong. Hamming loss judges each cell, so a row can be partly right."
+    "You count whole rows as right or wrong. Hamming loss counts each cell, so a row can be partly right."
 )
 def whole_rows(Y_true, Y_pred):
     return np.mean(np.any(Y_true != Y_pred, axis=1))
@@ -851,26 +898,22 @@ def _draw_counts(counts, names):
         "x (the column) before y (the row).",
     ],
 )
-def plot_confusion_matrix(y_true: np.ndarray, y_pred: np.ndarray, labels: list[int] | list[str]) -> None:
-    """Draw the confusion matrix as a labelled heat map.
+def plot_confusion_matrix(
+    y_true: np.ndarray,
+    y_pred: np.ndarray,
+    labels: list[int] | list[str],
+) -> None:
+    """Draw the counts of the confusion matrix as a heat map.
 
-    `labels` is a list of integers or strings that holds every label in the data, and may hold others.
-    Draw one Matplotlib heat map, with any library (`imshow`, `matshow`, `pcolormesh` and scikit-learn's
-    `ConfusionMatrixDisplay` all do). It must have:
-
-    - a row for each of `labels` as the actual class and a column for each as the predicted class,
-      in any order, shaded by their plain counts;
-    - each count written in its cell, zeros too;
-    - one tick for each row and column, whose text is the label;
-    - the word "predicted" in the x-axis label, and "actual" or "true" in the y-axis label, in any case.
-
-    You need not return anything.
+    Rows are the actual classes, and columns are the predicted classes. Name
+    them with `labels`, the list of the classes, and write the counts in the
+    cells. Label the axes "actual" and "predicted". Any library is allowed.
     """
     _draw_counts(confusion_matrix(y_true, y_pred, labels), labels)
 
 
 @plot_confusion_matrix.mistake(
-    "Your rows show the predicted classes and your columns the actual ones. It should be the other way round."
+    "Your rows show the predicted classes and your columns the actual ones. Swap them."
 )
 def drawn_transposed(y_true, y_pred, labels):
     plot_confusion_matrix(y_pred, y_true, labels)
@@ -882,14 +925,6 @@ def drawn_normalized(y_true, y_pred, labels):
 
 
 @plot_confusion_matrix.mistake(
-    "You take the classes from the data. Every entry of `labels` gets a row and a column, even if it never "
-    "occurs."
-)
-def absent_label_not_drawn(y_true, y_pred, labels):
-    plot_confusion_matrix(y_true, y_pred, np.union1d(y_true, y_pred))
-
-
-@plot_confusion_matrix.mistake(
     "The ticks do not name the classes. Give each row and each column one tick, with its label as the text."
 )
 def classes_unnamed(y_true, y_pred, labels):
@@ -897,16 +932,16 @@ def classes_unnamed(y_true, y_pred, labels):
 
 
 @plot_confusion_matrix.mistake(
-    "The counts are in one order of the classes and the ticks in another, so cells stand under the wrong "
-    "names. Count in the same order as you name."
+    "The counts and the ticks have the classes in different orders, so the cells have the wrong "
+    "names. Use the order of `labels` for both."
 )
 def ticks_out_of_step(y_true, y_pred, labels):
     _draw_counts(confusion_matrix(y_true, y_pred, sorted(labels)), labels)
 
 
 @plot_confusion_matrix.mistake(
-    "The shading is right, but the numbers are mirrored in the diagonal. Text is placed by x and then y: "
-    "the column comes first."
+    "The colours are right, but the numbers have row and column swapped. `text` takes x and then y, "
+    "so the column comes first."
 )
 def numbers_mirrored(y_true, y_pred, labels):
     for text in _draw_counts(confusion_matrix(y_true, y_pred, labels), labels).texts:
@@ -914,7 +949,136 @@ def numbers_mirrored(y_true, y_pred, labels):
 
 
 @plot_confusion_matrix.mistake(
-    "The axis labels have changed places. Columns run along the x-axis, and they are the predicted classes."
+    "The axis labels are swapped. The columns go along the x-axis, and they are the predicted classes."
 )
 def axis_labels_swapped(y_true, y_pred, labels):
     _draw_counts(confusion_matrix(y_true, y_pred, labels), labels).set(xlabel="Actual", ylabel="Predicted")
+
+
+@task(
+    points=2,
+    uses=["precision", "recall", "specificity"],
+    hints=[
+        "Make the predictions first. `np.where(condition, a, b)` gives a where it is True, and b elsewhere.",
+        "Call your three functions with the positive label 0, because 0 means malignant in this table.",
+    ],
+)
+def screening_scores(
+    values: np.ndarray,
+    target: np.ndarray,
+    threshold: float,
+) -> tuple[float, float, float]:
+    """Return (recall, precision, specificity) of a simple test for cancer.
+
+    `values` has one measurement for each tumour. `target` is 0 for a malignant
+    tumour and 1 for a benign one. The test predicts malignant if the value is
+    above `threshold`, and benign otherwise. Malignant is the positive class.
+
+    Example: values [9, 6, 5, 4, 2], target [0, 1, 0, 0, 1] and threshold 5 give
+    (0.3333, 0.5, 0.5).
+    """
+    return _three_scores(target, np.where(values > threshold, 0, 1), 0)
+
+
+def _three_scores(*arguments):
+    return recall(*arguments), precision(*arguments), specificity(*arguments)
+
+
+@screening_scores.mistake(
+    "These scores take benign as positive. You are looking for cancer, and malignant has the label 0."
+)
+def benign_as_positive(values, target, threshold):
+    return _three_scores(target, np.where(values > threshold, 0, 1), 1)
+
+
+@screening_scores.mistake(
+    "You predict 1 above the threshold, but 1 means benign in this table. Predict 0 for a large value."
+)
+def large_called_benign(values, target, threshold):
+    return _three_scores(target, values > threshold, 0)
+
+
+@large_called_benign.variant
+def one_taken_for_malignant(values, target, threshold):
+    return _three_scores(target, values > threshold, 1)
+
+
+@screening_scores.mistake("A value equal to the threshold is not above it. Predict benign for that value.")
+def threshold_included(values, target, threshold):
+    return _three_scores(target, np.where(values >= threshold, 0, 1), 0)
+
+
+# A hospital wants to miss as few cancers as possible. In its table, 0 means
+# malignant and 1 means benign. Which score should it watch most closely?
+choice(
+    "score_for_missed_cancers",
+    {
+        "Accuracy, because it counts every kind of mistake.": (
+            "Accuracy treats a missed cancer like a false alarm. Calling every tumour in this table "
+            "benign is 63% accurate, and finds no cancer."
+        ),
+        "Recall with 1 as positive, which is scikit-learn's default.": (
+            "That is the share of benign tumours that are found. It is 100% for a test that calls every "
+            "tumour benign."
+        ),
+        "Recall with 0 as positive, which is not the default.": True,
+        "Precision with 0 as positive.": (
+            "Precision looks only at the tumours that the test calls malignant. It can be 100% while most "
+            "cancers are missed."
+        ),
+    },
+    hints=[
+        "A missed cancer is actually malignant, but predicted benign. Which score divides by all "
+        "actual cancers?"
+    ],
+)
+
+
+# The test calls a tumour malignant if its radius is above 15. It finds 161 of
+# 212 cancers, with 12 false alarms. You lower the threshold to 12. What
+# happens?
+choice(
+    "lowering_the_threshold",
+    {
+        "Recall rises, and specificity and precision both fall.": True,
+        "Recall and precision both rise, because more cancers are found.": (
+            "More benign tumours are called malignant too. False alarms rise from 12 to 192, so precision "
+            "falls."
+        ),
+        "Recall falls, because the test makes more mistakes.": (
+            "The new mistakes are false alarms, and recall does not count those. Every cancer that was "
+            "found before is still found."
+        ),
+        "Only precision changes, because the number of cancers is the same.": (
+            "The denominator of recall stays 212, but its numerator rises: the test now finds 206 of them."
+        ),
+    },
+    hints=["More tumours are now called malignant. Some of them are cancers, and some are not."],
+)
+
+
+# With the threshold 15, the test has recall 0.76, specificity 0.97 and
+# precision 0.93. In this table, 37% of the tumours are malignant. Suppose that
+# only 1% are malignant in another clinic, and that each kind of tumour looks
+# the same as here. Which score changes most?
+choice(
+    "when_cancer_is_rare",
+    {
+        "None: the three scores belong to the test, not to the patients.": (
+            "That is true of recall and specificity. But precision compares true alarms with false ones, "
+            "and that depends on how common cancer is."
+        ),
+        "Precision, because most of the alarms are now false.": True,
+        "Recall, because there are fewer cancers to find.": (
+            "Recall is a share of the cancers. The test still finds 76% of them, however few there are."
+        ),
+        "Specificity, because there are more false alarms.": (
+            "There are more false alarms only because there are more benign tumours. The share of them "
+            "that is predicted right stays 0.97."
+        ),
+    },
+    hints=[
+        "Take 10,000 tumours, of which 100 are malignant. Compute TP and FP from the recall and the "
+        "specificity."
+    ],
+)

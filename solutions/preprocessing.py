@@ -1,44 +1,41 @@
 """Preprocessing
 
-In a 2-D array, rows are records and columns are features. Arrays hold floats or integers, and no NaN.
+In a 2-D array, rows are records and columns are features. Arrays hold floats or
+integers, and no NaN.
 """
 
 import numpy as np
 import pandas as pd
 
-from grader import task, up_to_sign
+from grader import choice, ignore_index, task, up_to_sign
 
-IMPORTS = ["import numpy as np", "import pandas as pd"]
+IMPORTS = ["import matplotlib.pyplot as plt", "import numpy as np", "import pandas as pd"]
 
 _KG_PER_POUND = 0.45359237
-_INTEGER_RESULT = "The results lost their fractions. A copy of an integer array can hold only whole numbers."
+_INTEGER_RESULT = "The results lost their decimals. A copy of an integer array can hold only whole numbers."
 
 
 @task(
     points=4,
     unchanged=True,
+    compare=ignore_index,
     seconds=10,
     hints=[
         "Start from table.copy(), and make one repair at a time.",
-        "A blank occupation is either missing (`isna`) or empty once stripped (`str.strip`).",
-        "Subtract the years, then take 1 off where (month, day) of the birthday is still to come.",
+        "`isna` finds a missing occupation. `str.strip` turns one that is only spaces into an empty one.",
+        "Subtract the years. Then subtract 1 more if this year's birthday comes after `today`.",
     ],
 )
 def clean_records(table: pd.DataFrame, today: str) -> pd.DataFrame:
-    """Return a new DataFrame of people's records, repaired and without duplicate rows.
+    """Return a repaired copy of a table of people.
 
-    `table` has the columns id, occupation (text), salary (a number or NaN), birthday and age. Birthdays
-    and `today` are text such as "2024-06-15"; no birthday is missing, after `today` or on 29 February.
+    The columns are id, occupation, salary, birthday and age. Dates are text
+    such as "2024-06-15". Make these changes, and no others:
 
-    1. An occupation that is missing, empty or only spaces becomes "unknown". No other starts or ends
-       with a space.
-    2. A negative salary becomes NaN. A salary of 0 is valid.
-    3. The birthday is trusted: age becomes the number of years completed on `today`. A year is completed
-       on the birthday itself.
-    4. After these repairs, drop each row that equals an earlier row in every column (NaN equals NaN).
-
-    Nothing else changes: birthdays stay text, and the rows that remain keep their order and their index
-    labels, which are distinct.
+    1. An occupation that is missing, empty or only spaces becomes "unknown".
+    2. A negative salary becomes NaN.
+    3. age becomes the age in whole years on `today`, found from the birthday.
+    4. Last, drop each row that repeats an earlier row in every column.
 
     Example: on "2024-06-15", the row (7, " ", -10, "1990-06-16", 43) becomes
     (7, "unknown", NaN, "1990-06-16", 33).
@@ -67,15 +64,15 @@ def _cleaned_but(table, today, **columns):
 
 
 @clean_records.mistake(
-    "People whose birthday is still to come this year are one year too old. Compare month and day too."
+    "People who have not had their birthday this year are one year too old. Compare month and day too."
 )
 def years_subtracted(table, today):
     return _cleaned_but(table, today, age=[int(today[:4]) - int(born[:4]) for born in table["birthday"]])
 
 
 @clean_records.mistake(
-    "Some ages are off by one on or near the birthday. A year is completed on the birthday itself, and "
-    "years differ in length: compare month and day rather than dividing days."
+    "Some ages are wrong by one year near the birthday. A person becomes one year older on the "
+    "birthday itself. Compare month and day, and do not divide the days by 365."
 )
 def age_near_birthday(table, today):
     return _cleaned_but(table, today, age=_days_lived(table, today) // 365)
@@ -137,13 +134,6 @@ def duplicates_by_id(table, today):
     return _repaired(table, today).drop_duplicates("id")
 
 
-@clean_records.mistake(
-    "The rows were numbered anew. Keep their index labels, so that each can be traced back."
-)
-def index_reset(table, today):
-    return clean_records(table, today).reset_index(drop=True)
-
-
 @task(
     points=3,
     scratch=True,
@@ -155,10 +145,10 @@ def index_reset(table, today):
 def iqr_outliers(values: np.ndarray, k: float) -> np.ndarray:
     """Return a Boolean mask that is True for the outliers by the IQR rule.
 
-    `values` is a 1-D array of floats or integers, in any order, and k is 0 or more. Q1 and Q3 are the
-    quartiles by linear interpolation (NumPy's default), and IQR = Q3 - Q1. An outlier lies strictly
-    outside [Q1 - k * IQR, Q3 + k * IQR]: a value on a fence is not one. The mask has one entry for each
-    value, in the order of `values`.
+    `values` is a 1-D array of floats or integers, and k is 0 or more. Q1 and Q3
+    are the quartiles, as `np.quantile` computes them, and IQR = Q3 - Q1. The
+    fences are Q1 - k * IQR and Q3 + k * IQR. An outlier is outside the fences;
+    a value exactly on a fence is not one. The mask is in the order of `values`.
 
     Example: [4, 30, 2, 6, 5] with k = 1 has the fences 2 and 8, and gives
     [False, True, False, False, False].
@@ -192,18 +182,20 @@ def lower_fence_only(values, k):
 
 
 @iqr_outliers.mistake(
-    "Nothing is ever flagged. An outlier lies below one fence or above the other, never both at once."
+    "Your mask is never True. An outlier is below the lower fence or above the upper fence: use |, not &."
 )
 def nothing_flagged(values, k):
     return np.zeros(len(values), dtype=bool)
 
 
-@iqr_outliers.mistake("The mask follows the sorted values. Sort only to find the quartiles.")
+@iqr_outliers.mistake("Your mask is in the order of the sorted values. Keep the order of `values`.")
 def sorted_mask(values, k):
     return iqr_outliers(np.sort(values), k)
 
 
-@iqr_outliers.mistake("A value exactly on a fence was flagged. Outliers lie strictly outside the fences.")
+@iqr_outliers.mistake(
+    "You count a value exactly on a fence as an outlier. Only values outside the fences are outliers."
+)
 def fence_included(values, k):
     low, high = _fences(*_quartiles(values), k)
     return (values <= low) | (values >= high)
@@ -232,8 +224,8 @@ def fences_from_mean(values, k):
 
 
 @iqr_outliers.mistake(
-    "Your quartiles follow another convention. Interpolate linearly, at the positions 0.25 (n - 1) and "
-    "0.75 (n - 1) of the sorted values."
+    "You compute the quartiles in a different way. Interpolate linearly at the positions 0.25 (n - 1) "
+    "and 0.75 (n - 1) of the sorted values, as np.quantile does."
 )
 def other_quartiles(values, k):
     ordered, n = np.sort(values), len(values)
@@ -283,17 +275,17 @@ def outlier_positions(values, k):
     scratch=True,
     unchanged=True,
     hints=[
-        "The window reaches window // 2 places to each side.",
-        "A slice may run past the end, but a negative start counts from the end.",
+        "The window has window // 2 values on each side of the centre.",
+        "A slice may go past the end of the array. But a negative start counts from the end, so avoid that.",
     ],
 )
 def moving_average(values: np.ndarray, window: int) -> np.ndarray:
     """Return a new array that smooths a series by a centred moving average.
 
-    `values` is a 1-D array of floats or integers. `window` is odd and at least 1, and may exceed the
-    length. Entry i of the result is the mean of the values at positions i - window // 2 to
-    i + window // 2, both included. Positions beyond either end are left out, so fewer values are averaged
-    there. The result holds floats, and is as long as `values`.
+    `values` is a 1-D array of floats or integers. `window` is 1, 3, 5, ..., and
+    may be larger than the length. Entry i of the result is the mean of the
+    values from position i - window // 2 to i + window // 2, both included. Near
+    the ends, use only the positions that exist. The result holds floats.
 
     Example: [2, 4, 9, 2, 5] with window 3 gives [3, 5, 5, 5.3333, 3.5].
     """
@@ -302,15 +294,15 @@ def moving_average(values: np.ndarray, window: int) -> np.ndarray:
 
 
 @moving_average.mistake(
-    "Your window ends at each position, so the curve lags behind. It must be centred there."
+    "Your window ends at each position, so the curve is shifted to the right. Centre the window there."
 )
 def trailing_window(values, window):
     return np.array([values[max(i - window + 1, 0) : i + 1].mean() for i in range(len(values))])
 
 
 @moving_average.mistake(
-    "Near the ends you averaged in values that are not there, such as zeros or repeats. Use only the "
-    "values that exist, and divide by their number."
+    "Near the ends, your mean includes extra values, such as zeros or repeats. Use only the values "
+    "that exist, and divide by their number."
 )
 def padded_ends(values, window):
     return np.convolve(np.pad(values, window // 2), np.ones(window) / window, "valid")
@@ -334,7 +326,7 @@ def ends_nan(values, window):
 
 
 @moving_average.mistake(
-    "Your window reaches `window` places to each side. That is its whole width, centre included."
+    "You take `window` values on each side. `window` is the whole width, including the centre."
 )
 def window_as_reach(values, window):
     return moving_average(values, 2 * window + 1)
@@ -360,7 +352,7 @@ def convolved_inside(values, window):
     return np.convolve(values, np.ones(window) / window, "valid")
 
 
-@moving_average.mistake("The window lacks its last value. A slice stops before its upper end.")
+@moving_average.mistake("The last value of each window is missing. A slice stops before its upper end.")
 def window_short(values, window):
     return np.array([values[max(i - window // 2, 0) : i + window // 2].mean() for i in range(len(values))])
 
@@ -388,17 +380,19 @@ def integer_averages(values, window):
     ],
 )
 def integrate_sources(clinic: pd.DataFrame, lab: pd.DataFrame) -> pd.DataFrame:
-    """Return a new DataFrame that combines a clinic's and a lab's records of patients.
+    """Return a new DataFrame that combines a clinic's and a lab's records.
 
-    `clinic` has the columns patient_id, age and weight_kg. `lab` has id, weight_lb and glucose.
-    patient_id and id are the same integer key, which occurs at most once in each table. Rows come in any
-    order and with any index, and other cells may be NaN.
+    `clinic` has the columns patient_id, age and weight_kg. `lab` has id,
+    weight_lb and glucose. patient_id and id are the same key, and no key
+    repeats in a table. Other cells may be NaN.
 
-    The result has the columns patient_id, age, weight_kg and glucose, and one row for each patient in
-    either table, sorted by patient_id and indexed 0, 1, 2, ... weight_kg is the clinic's weight if it has
-    one, and otherwise the lab's, converted (1 lb = 0.45359237 kg). What neither table knows is NaN.
+    The result has the columns patient_id, age, weight_kg and glucose. It has
+    one row for each patient in either table, sorted by patient_id and indexed
+    0, 1, 2, ... Use the clinic's weight if there is one. Otherwise convert the
+    lab's (1 lb = 0.45359237 kg). A value that neither table has is NaN.
 
-    Example: the clinic's (3, 50, NaN) and the lab's (3, 200, 95) become (3, 50, 90.7185, 95).
+    Example: the clinic's (3, 50, NaN) and the lab's (3, 200, 95) become
+    (3, 50, 90.7185, 95).
     """
     both = _joined(clinic, lab, "outer")
     return _with_weight(both, both["weight_kg"].fillna(both["weight_lb"] * _KG_PER_POUND))
@@ -418,7 +412,7 @@ def _only(ids, clinic, lab):
 
 
 @integrate_sources.mistake(
-    "Patients whom only one source knows are missing. Keep everyone: that is an outer join."
+    "Patients who are in only one table are missing. Use an outer join, which keeps everyone."
 )
 def patients_lost(clinic, lab):
     return _only(set(clinic["patient_id"]) & set(lab["id"]), clinic, lab)
@@ -445,14 +439,14 @@ def lab_preferred(clinic, lab):
     return _with_weight(both, (both["weight_lb"] * _KG_PER_POUND).fillna(both["weight_kg"]))
 
 
-@integrate_sources.mistake("The lab's weights are never used. They stand in wherever the clinic has none.")
+@integrate_sources.mistake("You never use the lab's weights. Use them where the clinic has no weight.")
 def lab_weight_unused(clinic, lab):
     both = _joined(clinic, lab, "outer")
     return _with_weight(both, both["weight_kg"])
 
 
 @integrate_sources.mistake(
-    "Patients whom only the lab knows have no patient_id. Their key is in the lab's `id` column."
+    "Patients who are only in the lab's table have no patient_id. Their key is in its `id` column."
 )
 def key_lost(clinic, lab):
     everyone = integrate_sources(clinic, lab)
@@ -471,14 +465,15 @@ def _divide(top, bottom):
     unchanged=True,
     hints=[
         "axis=0 gives one minimum for each column.",
-        "A constant column has a range of 0. Dividing it by 1 instead leaves its zeros alone.",
+        "A constant column has a range of 0. Divide it by 1 instead, and its zeros stay zeros.",
     ],
 )
 def min_max_scale(X: np.ndarray) -> np.ndarray:
-    """Return a new array with each column mapped to [0, 1].
+    """Return a new array with each column normalized to the range [0, 1].
 
-    `X` is a 2-D array of floats or integers. Each value x becomes (x - min) / (max - min), with the
-    minimum and maximum of its own column. A constant column becomes 0. The result holds floats.
+    `X` is a 2-D array of floats or integers. Each value x becomes (x - min) /
+    (max - min), with the minimum and maximum of its own column. A constant
+    column becomes 0. The result holds floats.
 
     Example: [[1, 7], [2, 7], [5, 7]] gives [[0, 0], [0.25, 0], [1, 0]].
     """
@@ -491,7 +486,7 @@ def whole_table_range(X):
 
 
 @min_max_scale.mistake(
-    "You scaled each row. Features are columns: take the minimum and maximum down the rows."
+    "You scaled each row. Features are columns: use axis=0 to get the minimum and maximum of each column."
 )
 def rows_scaled(X):
     return min_max_scale(X.T).T
@@ -565,15 +560,16 @@ def integer_scaled(X):
     unchanged=True,
     hints=[
         "Every statistic comes from `train`; `test` is only transformed.",
-        "NumPy's `std` divides by n, as asked here. That of pandas divides by n - 1.",
+        "NumPy's `std` divides by n, which is right here. The `std` of pandas divides by n - 1.",
     ],
 )
 def standardize(train: np.ndarray, test: np.ndarray) -> np.ndarray:
-    """Return a new array: `test` scaled by the column means and standard deviations of `train`.
+    """Return a new array: `test` scaled by the statistics of `train`.
 
-    Both are 2-D arrays of floats or integers, with the same columns. Each value x of `test` becomes
-    (x - mean) / deviation, with the mean and the population standard deviation (divisor n) of that column
-    of `train`. A column that is constant in `train` is only centred: x - mean. The result holds floats.
+    Both are 2-D arrays of floats or integers, with the same columns. Each value
+    x of `test` becomes (x - mean) / deviation. Take the mean and the population
+    standard deviation (divide by n) from that column of `train`. If the column
+    is constant in `train`, only subtract the mean. The result holds floats.
 
     Example: train [[1, 7], [5, 7]] and test [[4, 10]] give [[0.5, 3]].
     """
@@ -581,8 +577,8 @@ def standardize(train: np.ndarray, test: np.ndarray) -> np.ndarray:
 
 
 @standardize.mistake(
-    "The test rows went into the mean or the deviation. Both must come from the training rows alone, or "
-    "information leaks from the test set."
+    "You used the test rows for the mean or the deviation. Take both only from the training rows, or "
+    "information leaks from the test rows."
 )
 def fitted_on_test(train, test):
     return standardize(test, test)
@@ -631,8 +627,8 @@ def train_returned(train, test):
 
 
 @standardize.mistake(
-    "A column that is constant in `train` must be only centred: subtract its mean, and divide by nothing. "
-    "Its test values may differ from that constant.",
+    "If a column is constant in `train`, subtract its mean and do not divide. Its test values may "
+    "differ from that constant.",
     id="constant_column",
 )
 def constant_column_divided(train, test):
@@ -673,14 +669,14 @@ def integer_standardized(train, test):
     ],
 )
 def one_hot(values: list[str], categories: list[str]) -> np.ndarray:
-    """Return a matrix of 0s and 1s with a row for each value and a column for each category.
+    """Return a 0/1 matrix: a row for each value, a column for each category.
 
-    Both are non-empty lists of strings, and the categories are distinct. Cell (i, j) is 1 if values[i]
-    equals categories[j] exactly, and otherwise 0. So the columns follow the order of `categories`, a
-    category that never occurs has a column of 0s, and a value that is no category has a row of 0s.
+    Both arguments are non-empty lists of strings, and no category repeats. Cell
+    (i, j) is 1 if values[i] equals categories[j], and otherwise 0. So a value
+    that is not in `categories` gets a row of 0s.
 
-    Example: ["tea", "milk", "soda"] with the categories ["tea", "coffee", "milk"] gives
-    [[1, 0, 0], [0, 0, 1], [0, 0, 0]].
+    Example: ["tea", "milk", "soda"] with the categories
+    ["tea", "coffee", "milk"] gives [[1, 0, 0], [0, 0, 1], [0, 0, 0]].
     """
     return np.array([[int(value == category) for category in categories] for value in values])
 
@@ -703,7 +699,7 @@ def columns_in_order_seen(values, categories):
     return one_hot(values, list(dict.fromkeys(values)))
 
 
-@one_hot.mistake("It goes wrong on a value that is not among the categories. Such a value gets a row of 0s.")
+@one_hot.mistake("Your function fails on a value that is not in `categories`. Such a value gets a row of 0s.")
 def unknown_value(values, categories):
     return np.eye(len(categories))[[categories.index(value) for value in values]]
 
@@ -738,14 +734,17 @@ def first_column_dropped(values, categories):
 def pca(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
     """Return `(scores, shares)` of the first k principal components.
 
-    `X` is a 2-D array of floats or integers, with more rows than columns and at least two columns; k is
-    from 1 to the number of columns. Centre each column, but do not scale it. The components are the unit
-    eigenvectors of the covariance matrix, by falling eigenvalue; no two eigenvalues are equal.
+    `X` is a 2-D array of floats or integers, with two or more columns and more
+    rows than columns. Centre each column, but do not scale it. The components
+    are the unit eigenvectors of the covariance matrix, with the largest
+    eigenvalue first. No two eigenvalues are equal.
 
-    `scores` has the shape (len(X), k): column j holds the centred rows projected on component j, with
-    either sign. `shares` has k entries: each component's eigenvalue over the sum of all eigenvalues.
+    `scores` has the shape (len(X), k). Column j holds the centred rows
+    projected on component j, with either sign. `shares` has k entries: each
+    component's eigenvalue divided by the sum of all eigenvalues.
 
-    Example: [[7, 5], [3, 5], [5, 6], [5, 4]] with k = 1 gives ([[2], [-2], [0], [0]], [0.8]).
+    Example: [[7, 5], [3, 5], [5, 6], [5, 4]] with k = 1 gives the scores
+    [[2], [-2], [0], [0]] and the shares [0.8].
     """
     centred = X - X.mean(axis=0)
     _, singular, components = np.linalg.svd(centred)
@@ -792,18 +791,20 @@ def rows_reordered(X, k):
     return (X - X.mean(axis=0)) @ _eigen(X)[1][::-1, ::-1][:k].T, pca(X, k)[1]
 
 
-@pca.mistake("Your shares add up to 1 among the kept components. Divide by the variance of all of them.")
+@pca.mistake(
+    "You divide by the variance of the k components that you keep. Divide by the variance of all components."
+)
 def share_of_kept(X, k):
     scores, shares = pca(X, k)
     return scores, shares / shares.sum()
 
 
-@pca.mistake("These are the components' variances. Their shares are the variances over the total.")
+@pca.mistake("These are the variances of the components. Divide them by the total variance to get shares.")
 def variances_returned(X, k):
     return pca(X, k)[0], _eigen(X)[0][:k]
 
 
-@pca.mistake("Your shares are those of the singular values. Variance goes with their squares.")
+@pca.mistake("Your shares come from the singular values. Square the singular values first.")
 def singular_values_not_squared(X, k):
     singular = np.linalg.svd(X - X.mean(axis=0), compute_uv=False)
     return pca(X, k)[0], singular[:k] / singular.sum()
@@ -820,14 +821,15 @@ def singular_values_not_squared(X, k):
 def sample_rows(X: np.ndarray, n: int, replace: bool, seed: int) -> np.ndarray:
     """Return a new 2-D array of n rows of X, drawn at random.
 
-    `X` is a 2-D array, and n is at least 1. Rows are drawn whole, each as likely as any other, and may
-    come in any order. If `replace` is False, no row is drawn twice, and n is at most len(X). If it is
-    True, each draw is from all the rows, and n may exceed len(X). Any generator will do, provided that
-    the same `seed` (0 or more) gives the same result, and another seed gives other draws. Equal rows of X
-    count separately.
+    Every row has the same chance, also if it equals another row. If `replace`
+    is False, no row is drawn twice, and n is from 1 to len(X). If it is True,
+    each draw is from all the rows, and n may be larger.
 
-    Example: 2 rows of [[1, 2], [3, 4], [5, 6]] may be [[5, 6], [1, 2]]; with replacement also
-    [[3, 4], [3, 4]].
+    The same `seed` (0 or more) gives the same result, and a different seed
+    gives different draws. Any library is allowed.
+
+    Example: 2 rows of [[1, 2], [3, 4], [5, 6]] may be [[5, 6], [1, 2]]. With
+    replacement, they may also be [[3, 4], [3, 4]].
     """
     return np.random.default_rng(seed).choice(X, n, replace=replace)
 
@@ -845,7 +847,7 @@ def never_replaced(X, n, replace, seed):
 
 
 @sample_rows.mistake(
-    "You took the first n rows. Tables are often sorted, so those are no fair sample of the rest."
+    "You took the first n rows. Tables are often sorted, so these rows may not be typical. Draw at random."
 )
 def first_rows(X, n, replace, seed):
     return X[:n]
@@ -864,3 +866,122 @@ def seed_unused(X, n, replace, seed):
 @sample_rows.mistake("Different seeds give the same sample. Make the generator from the `seed` argument.")
 def fixed_seed(X, n, replace, seed):
     return sample_rows(X, n, replace, 42)
+
+
+@task(
+    points=2,
+    plot=True,
+    seconds=20,
+    uses=["standardize", "pca"],
+    hints=[
+        "`standardize(X, X)` scales a table by its own means and deviations. Give the result to your `pca`.",
+        "Call `plt.scatter` once for each class, with `scores[labels == c, 0]` and `scores[labels == c, 1]`.",
+    ],
+)
+def plot_pca_scores(X: np.ndarray, labels: np.ndarray) -> None:
+    """Draw the rows of X on their first two principal components.
+
+    Standardize the columns of `X`, and then find the scores with `pca`. Draw
+    one scatter plot, with the first component on the x-axis and the second on
+    the y-axis. `labels` has the class of each row, as an integer: give each
+    class its own colour. Label both axes.
+    """
+    _draw_scores(pca(standardize(X, X), 2)[0], labels)
+
+
+def _draw_scores(scores, labels):
+    import matplotlib.pyplot as plt
+
+    first, second = scores.T
+    plt.scatter(first, second, c=labels)
+    plt.xlabel("first component")
+    plt.ylabel("second component")
+
+
+@plot_pca_scores.mistake(
+    "The columns were not standardized, so the column with the largest numbers decides the first component."
+)
+def not_standardized(X, labels):
+    _draw_scores(pca(X, 2)[0], labels)
+
+
+@plot_pca_scores.mistake("The axes are swapped. The first component belongs on the x-axis.")
+def components_swapped(X, labels):
+    _draw_scores(pca(standardize(X, X), 2)[0][:, ::-1], labels)
+
+
+@plot_pca_scores.mistake("All points have the same colour. Give each class its own colour.")
+def one_colour(X, labels):
+    plot_pca_scores(X, np.zeros_like(labels))
+
+
+# The wine table has 13 measurements. Without scaling, the first principal
+# component holds 99.8% of the variance. After standardizing, it holds 36%. Why?
+choice(
+    "why_one_component",
+    {
+        "The 13 measurements are almost perfectly correlated.": (
+            "Standardizing does not change correlations. If they were almost perfect, the first share "
+            "would still be near 100% afterwards."
+        ),
+        "One column has much larger numbers than the others.": True,
+        "Standardizing removes most of the information in the table.": (
+            "Standardizing loses nothing: you can multiply and add to get the table back. It gives each "
+            "column the same variance."
+        ),
+        "One measurement is enough to predict the kind of grape.": (
+            "PCA never sees the classes. A large share of the variance does not tell you how well a "
+            "component predicts."
+        ),
+    },
+    hints=[
+        "Compare the columns' standard deviations: 314 for proline, and less than 15 for every other column."
+    ],
+)
+
+
+# In the plot of the first two components, the three kinds of grape form three
+# groups with little overlap. The two components hold 55% of the variance. What
+# can you conclude?
+choice(
+    "what_scores_show",
+    {
+        "PCA used the classes to find the axes that separate them best.": (
+            "`pca` gets only X. It looks for the largest variance, and the classes only colour the points "
+            "afterwards."
+        ),
+        "A classifier on these two components would be right for 55% of the wines.": (
+            "55% is a share of the variance, not an accuracy. The groups hardly overlap, so a classifier "
+            "would do much better."
+        ),
+        "The two axes are the two most useful of the 13 measurements.": (
+            "PCA does not select columns. Each component is a weighted sum of all 13 measurements."
+        ),
+        "Wines from different grapes differ in their chemical measurements.": True,
+    },
+    hints=["Which arguments did you give to `pca`? And which part of the table is not in the plot?"],
+)
+
+
+# The IQR rule marks 25 of the 569 tumours as outliers, because their area is
+# very large. All 25 are malignant. You want to train a model that finds cancer.
+# What should you do with them?
+choice(
+    "outlying_tumours",
+    {
+        "Check that the values are real, and then keep them in the table.": True,
+        "Remove them, because values outside the fences are errors.": (
+            "The rule finds unusual values, not wrong ones. You would remove 25 real cancers, which are "
+            "the cases that you want to find."
+        ),
+        "Replace their areas by the mean area, so that no row is lost.": (
+            "That replaces true measurements by false ones, and hides the clearest sign that these "
+            "tumours are malignant."
+        ),
+        "Normalize the column to [0, 1], which removes the outliers.": (
+            "Normalization moves the values and the fences together. The same 25 tumours would still be "
+            "outliers."
+        ),
+    },
+    hints=["Is a very large area impossible, like a negative salary?"],
+)

@@ -60,3 +60,38 @@ def check_labels(task, table, *arguments):
     task.expect(answer, task.reference(table, *arguments))
     assert list(answer.columns) == list(table.columns), "The columns must keep their names and their order."
     assert list(answer.index) == list(table.index), "The rows must keep their index labels and their order."
+
+
+def drawn_copies(task, values, m, seed):
+    """Return what each of the student's copies has in the gaps, once it is known to be allowed."""
+    gaps, answer = np.isnan(values), task(values, m, seed)
+    assert answer is not None, "Return the copies."
+    copies, shape = np.asarray(answer, dtype=float), (m, len(values))
+    assert copies.shape == shape, f"Each copy is one row, so the shape must be {shape}, not {copies.shape}."
+    assert np.allclose(copies[:, ~gaps], values[~gaps], atol=1e-4), "An observed value has changed."
+    known = np.isclose(copies[:, gaps, None], values[~gaps], atol=1e-4).any(axis=2)
+    assert known.all(), "Every gap must hold one of the observed values."
+    return copies[:, gaps]
+
+
+def check_copies_differ(task, values, seed):
+    """`values` has about ten observed values, evenly spread, and at least three times as many gaps."""
+    drawn, seen = drawn_copies(task, values, 800, seed), values[~np.isnan(values)]
+    if not np.ptp(drawn, axis=0).any():
+        task.fails_as("equal_copies")
+    if not np.ptp(drawn, axis=1).any():
+        task.fails_as("one_draw")
+    # The mean of a copy's draws varies with its pool, and with the draws from that pool.
+    expected = seen.var() * (1 / len(seen) + (1 - 1 / len(seen)) / drawn.shape[1])
+    ratio = drawn.mean(axis=1).var() / expected  # its standard error is 0.05
+    if ratio < 0.65:
+        task.fails_as("no_new_pool")
+    assert ratio < 1.4, "Your copies differ too much. A pool must have as many values as are observed."
+    assert abs(drawn.mean() - seen.mean()) < 0.1 * seen.std(), "Every observed cell must be equally likely."
+
+
+def check_copy_seeds(task, values, m, seed):
+    first, again, other = (drawn_copies(task, values, m, each) for each in (seed, seed, seed + 1))
+    assert np.array_equal(first, again), "The same seed gave different draws. Make the generator from `seed`."
+    if np.array_equal(first, other):
+        task.fails_as("fixed_seed")

@@ -23,9 +23,6 @@ def check_cells(task, figure, counts, labels):
     assert len(panels) == 1, f"The figure should show one heat map, but shows {len(panels)}."
     panel, counts = panels[0], np.array(counts)
     grid = np.asarray(panel.grids[-1], dtype=float)
-    occurring = np.count_nonzero(counts.sum(axis=0) + counts.sum(axis=1))
-    if occurring < len(labels) and grid.shape == (occurring, occurring):
-        task.fails_as("absent_label_not_drawn")
     assert grid.shape == counts.shape, (
         f"The heat map should have a row and a column for each of the {len(labels)} labels, "
         f"but its shape is {grid.shape}."
@@ -53,11 +50,11 @@ def check_cells(task, figure, counts, labels):
         for x, y, text in panel.texts
         for number in re.findall(r"\d+(?:\.\d+)?(?:e\+\d+)?", text)
     }
-    cells = list(np.ndenumerate(counts))
+    cells = [(place, count) for place, count in np.ndenumerate(counts) if count]
     if not all((i, j, count) in written for (i, j), count in cells):
         if all((j, i, count) in written for (i, j), count in cells):
             task.fails_as("numbers_mirrored")
-        raise AssertionError("Each cell should have its count written in it, zeros too.")
+        raise AssertionError("Each cell should have its count written in it.")
     return panel
 
 

@@ -49,3 +49,37 @@ def check_table(task, *arguments):
     task.expect(answer, expected)
     assert set(answer.columns) == set(expected.columns), f"The columns must be {', '.join(expected.columns)}."
     assert list(answer.index) == list(expected.index), "The rows are in the wrong order, or wrongly indexed."
+
+
+def check_scores(task, X, labels, scores, unscaled_scores):
+    """The plot shows `scores`, each component with either sign, coloured by class and on labelled axes."""
+    panels = [panel for panel in task(X, labels).panels if panel.series]
+    assert len(panels) == 1, "Draw one scatter plot with all the rows."
+    (panel,) = panels
+    drawn = [series for series in panel.series if len(series.points)]
+    assert not any(series.joined and len(series.points) > 1 for series in drawn), "Draw points, not lines."
+    looks = _looks(drawn, scores)
+    if not looks:
+        if _looks(drawn, unscaled_scores):
+            task.fails_as("not_standardized")
+        if _looks(drawn, np.fliplr(scores)):
+            task.fails_as("components_swapped")
+        raise AssertionError("The plot should have one point for each row, at the row's first two scores.")
+    if len(set(looks)) == 1:
+        task.fails_as("one_colour")
+    pairs = set(zip(looks, labels, strict=True))
+    assert len(pairs) == len(set(looks)) == len(set(labels)), "Each class should have one colour of its own."
+    assert panel.x_label.strip() and panel.y_label.strip(), "Label both axes."
+
+
+def _looks(drawn, scores):
+    """Return the styles drawn at each row's place, or None unless the points are these scores."""
+    points = np.vstack([np.empty((0, 2)), *(series.points for series in drawn)])
+    styles = [series.style for series in drawn for _ in series.points]
+    # Dividing by the sample deviation shrinks every score alike, and gives the same picture.
+    for factor in (1, (1 - 1 / len(scores)) ** 0.5):
+        for signs in [(1, 1), (1, -1), (-1, 1), (-1, -1)]:
+            hits = np.isclose(factor * np.asarray(scores)[:, None] * signs, points, atol=2e-4).all(axis=2)
+            if hits.any(axis=1).all():
+                return [frozenset(styles[point] for point in np.flatnonzero(row)) for row in hits]
+    return None

@@ -54,9 +54,23 @@ def test_mean_in_place_of_each_value(replace_by_bin_mean):
     )
 
 
-@pytest.mark.parametrize(
-    ("values", "bins"), [([4, 30, 1, 20, 1], [0, 2, 0, 2, 0]), ([8, 1, 2, 9, 2, 15], [1, 0, 0, 1, 0, 1])]
-)
-def test_mean_of_integers(replace_by_bin_mean, values, bins):
-    """Means of integers keep their fractions, and a bin may be empty"""
-    replace_by_bin_mean.matches_reference(np.array(values), np.array(bins))
+def test_mean_of_integers(replace_by_bin_mean):
+    """Means of integers keep their decimals"""
+    replace_by_bin_mean.matches_reference(np.array([8, 1, 2, 9, 2, 15]), np.array([1, 0, 0, 1, 0, 1]))
+
+
+@pytest.mark.weight(0.25)
+def test_mean_empty_bin(replace_by_bin_mean):
+    """A bin may be empty"""
+    replace_by_bin_mean.matches_reference(np.array([4, 30, 1, 20, 1]), np.array([0, 2, 0, 2, 0]))
+
+
+def test_rate_small(rate_by_bin):
+    """Five rows in two bins"""
+    rate_by_bin.matches_reference(np.array([40, 1, 3, 2, 8]), np.array([1, 0, 1, 0, 1]), 2)
+
+
+def test_rate_tumours(rate_by_bin):
+    """The share of malignant tumours in four bins of area"""
+    cancer = load_dataset("breast_cancer")
+    rate_by_bin.matches_reference(cancer["mean area"].to_numpy(), 1 - cancer["target"].to_numpy(), 4)

@@ -34,7 +34,7 @@ def test_mean(impute_univariate):
 
 @pytest.mark.parametrize("values", [[7, NAN, 40, 1, 2], [9.5, 1, NAN, 3.5]])
 def test_median(impute_univariate, values):
-    """Finds the median of an even and of an odd number of values"""
+    """Finds the median of four values and of three"""
     impute_univariate.matches_reference(np.array(values), "median")
 
 
@@ -83,9 +83,16 @@ def test_step_worked_example(mice_step):
 
 @pytest.mark.parametrize("dtype", [float, int])
 def test_step_several_gaps(mice_step, dtype):
-    """Handles a complete column, several gaps in a row, and integers"""
+    """Handles several gaps in a row, and integers"""
+    missing = np.isnan(MEASUREMENTS[:, 1:])
+    mice_step.matches_reference(np.where(missing, 25, MEASUREMENTS[:, 1:]).astype(dtype), missing)
+
+
+@pytest.mark.weight(0.25)
+def test_step_complete_column(mice_step):
+    """Handles a column without gaps"""
     missing = np.isnan(MEASUREMENTS)
-    mice_step.matches_reference(np.where(missing, 25, MEASUREMENTS).astype(dtype), missing)
+    mice_step.matches_reference(np.where(missing, 25, MEASUREMENTS), missing)
 
 
 @pytest.mark.parametrize("n_iter", [0, 1, 2])
@@ -100,6 +107,7 @@ def test_mice_limit(mice):
     mice.within(rel=0, abs=0.05).matches_reference(worked_example(), 3)
 
 
+@pytest.mark.weight(0.25)
 @pytest.mark.parametrize("n_iter", [0, 3])
 def test_mice_several_gaps(mice, n_iter):
     """Handles a complete column and several gaps in a row"""
@@ -153,3 +161,42 @@ def test_pool_worked_example(pool_imputations):
 def test_pool_both_variances(pool_imputations, completed):
     """Adds the variance within the imputations to that between them"""
     pool_imputations.matches_reference(np.array(completed))
+
+
+def test_binary_small(mice_binary_step):
+    """Replaces a wrong guess by the predicted class"""
+    filled = np.array([[1.0, 0], [2, 0], [8, 1], [9, 1], [7, 0]])
+    mice_binary_step.matches_reference(filled, np.arange(10).reshape(5, 2) == 9, 1)
+
+
+def test_binary_far_values(mice_binary_step):
+    """Learns from the observed rows only, keeps them, and is not misled by very large values"""
+    cigarettes = [0, 0, 1, 2, 6, 7, 8, 9, 10, 11, 12, 13, 14, 60, 80, *[0] * 6, 15]
+    cough = [0, 0, 0, 0, 1, 1, 1, 0, 1, 1, 1, 1, 1, 1, 1, *[1] * 6, 0]
+    missing = np.zeros((22, 2), dtype=bool)
+    missing[15:, 0] = True
+    mice_binary_step.matches_reference(np.column_stack([cough, cigarettes]).astype(float), missing, 0)
+
+
+def test_copies_seeds(draw_imputations):
+    """Returns m copies with observed values in the gaps, as the seed decides"""
+    helpers.check_copy_seeds(draw_imputations, np.array([*range(20), *[NAN] * 15]), 3, 0)
+
+
+def test_copies_differ(draw_imputations):
+    """The copies differ as much as new pools make them differ"""
+    helpers.check_copies_differ(draw_imputations, np.array([*range(10), *[NAN] * 40]), 1)
+
+
+@pytest.mark.parametrize("n_iter", [0, 1])
+def test_error_small(imputation_error, n_iter):
+    """One hidden cell in a table that follows a line"""
+    X = np.array([[1.0, 2], [2, 4], [3, 6], [4, 8]])
+    imputation_error.matches_reference(X, X == 8, n_iter)
+
+
+@pytest.mark.parametrize("n_iter", [0, 2])
+def test_error_tumours(imputation_error, n_iter):
+    """Hides every fifth radius of 60 tumours"""
+    X = load_dataset("breast_cancer")[["mean radius", "mean perimeter", "mean texture"]].to_numpy()[:60]
+    imputation_error.matches_reference(X, np.arange(X.size).reshape(X.shape) % 15 == 0, n_iter)

@@ -56,7 +56,7 @@ def test_fit_worked_example(fit_least_squares):
     ],
 )
 def test_fit_several_columns(fit_least_squares, X, y):
-    """Several columns that rise together"""
+    """Several correlated columns"""
     fit_least_squares.matches_reference(np.array(X), np.array(y))
 
 
@@ -83,7 +83,21 @@ def test_fill_small_table(fill_blood_pressure):
 def test_fill_patient_records(fill_blood_pressure, gaps):
     """Patient records whose row labels do not start at 0"""
     table = load_dataset("synthetic_patients")[["glucose", "blood_pressure", "bmi", "age"]].dropna()
-    table = table.astype({"blood_pressure": float})
+    table = table[(table > 0).all(axis=1) & (table["bmi"] < 100)].astype({"blood_pressure": float})
     patients = table.iloc[40:46][["age", "bmi", "glucose", "blood_pressure"]].copy()
     patients.loc[patients.index[gaps], "blood_pressure"] = np.nan
     fill_blood_pressure.matches_reference(table.iloc[:40], patients)
+
+
+def test_held_out_small(held_out_r_squared):
+    """A line through two points, tested on two other points"""
+    held_out_r_squared.matches_reference(*map(np.array, ([[0], [1]], [0, 2], [[2], [3]], [4, 8])))
+
+
+@pytest.mark.parametrize("step", [2, 9])
+def test_held_out_wines(held_out_r_squared, step):
+    """Predicts the alcohol of wines, from many training rows and from few"""
+    wine = load_dataset("wine")
+    X, y = wine.drop(columns=["alcohol", "target"]).to_numpy(), wine["alcohol"].to_numpy()
+    train = np.arange(len(y)) % step == 0
+    held_out_r_squared.matches_reference(X[train], y[train], X[~train], y[~train])

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from metrics_helpers import check_axis_labels, check_cells, outcomes, rows_for
 
-from grader import heatmap
+from grader import heatmap, load_dataset
 
 # Feedback shows the first case that fails, so that one can be counted by hand.
-TEN_TUMOURS = outcomes(tp=4, fp=2, fn=1, tn=3)
-# The lesson's tumour classifier, with class 1 (benign) as positive and then class 0.
-TUMOURS = [outcomes(tp=70, fp=4, fn=1, tn=39), outcomes(tp=39, fp=1, fn=4, tn=70, positive=0, negative=1)]
+TEN_ROWS = outcomes(tp=4, fp=2, fn=1, tn=3)
+# The lesson's tumour classifier, with class 0 (malignant) as positive and then class 1.
+TUMOURS = [outcomes(tp=39, fp=1, fn=4, tn=70, positive=0, negative=1), outcomes(tp=70, fp=4, fn=1, tn=39)]
 OTHER_LABELS = [
     outcomes(tp=1, fp=3, fn=2, tn=4, positive="spam", negative="ham"),
     outcomes(tp=3, fp=1, fn=2, tn=5, positive=1, negative=-1),
@@ -18,13 +18,15 @@ ONE_SIDED = [
     outcomes(tp=0, fp=1, fn=0, tn=3),
     outcomes(tp=3, fp=0, fn=1, tn=0),
 ]
-worked_example = pytest.mark.parametrize(
-    "case", [TEN_TUMOURS, *TUMOURS], ids=["ten-tumours", "benign", "malignant"]
-)
-conventions = pytest.mark.parametrize(
+any_positive = pytest.mark.parametrize(
     "case",
-    OTHER_LABELS + ONE_SIDED,
-    ids=["strings", "minus-one", "none-predicted-positive", "no-positives", "no-negatives"],
+    [TEN_ROWS, *TUMOURS, *OTHER_LABELS],
+    ids=["ten-rows", "malignant", "benign", "strings", "minus-one"],
+)
+one_sided = pytest.mark.parametrize(
+    "case",
+    ONE_SIDED,
+    ids=["none-predicted-positive", "no-positives", "no-negatives"],
 )
 
 ANIMALS = ["dog", "cat", "fox"]
@@ -37,15 +39,16 @@ def matrix_picture(title, counts, labels):
     return heatmap(title, counts, labels, labels, row_label="Actual", column_label="Predicted")
 
 
-@worked_example
-def test_counts_worked_example(confusion_counts, case):
-    """The tumour example, with either class as positive"""
+@any_positive
+def test_counts_any_positive(confusion_counts, case):
+    """Works for two classes, whichever label is positive"""
     confusion_counts.matches_reference(*case)
 
 
-@conventions
-def test_counts_conventions(confusion_counts, case):
-    """Takes any labels, and a class may be missing"""
+@pytest.mark.weight(0.25)
+@one_sided
+def test_counts_one_sided(confusion_counts, case):
+    """A class may be missing"""
     confusion_counts.matches_reference(*case)
 
 
@@ -53,13 +56,13 @@ def test_counts_conventions(confusion_counts, case):
 def test_counts_picture(confusion_counts):
     """Your counts beside the expected ones"""
     for title, count in [("Your counts", confusion_counts), ("Expected", confusion_counts.reference)]:
-        tp, fp, fn, tn = count(*TEN_TUMOURS)
+        tp, fp, fn, tn = count(*TEN_ROWS)
         confusion_counts.show(matrix_picture(title, [[tp, fn], [fp, tn]], ["positive", "negative"]))
 
 
 def test_accuracy_worked_example(accuracy):
-    """The tumour example"""
-    accuracy.matches_reference(*TEN_TUMOURS[:2])
+    """Handles two classes"""
+    accuracy.matches_reference(*TEN_ROWS[:2])
     accuracy.matches_reference(*TUMOURS[0][:2])
 
 
@@ -69,63 +72,68 @@ def test_accuracy_three_classes(accuracy, labels):
     accuracy.matches_reference(*rows_for(SIGHTINGS, labels))
 
 
-@worked_example
-def test_precision_worked_example(precision, case):
-    """The tumour example, with either class as positive"""
+@any_positive
+def test_precision_any_positive(precision, case):
+    """Works for two classes, whichever label is positive"""
     precision.matches_reference(*case)
 
 
-@conventions
-def test_precision_conventions(precision, case):
-    """Takes any labels, and gives 0 for a zero denominator"""
+@pytest.mark.weight(0.25)
+@one_sided
+def test_precision_one_sided(precision, case):
+    """Gives 0 for a zero denominator"""
     precision.matches_reference(*case)
 
 
-@worked_example
-def test_recall_worked_example(recall, case):
-    """The tumour example, with either class as positive"""
+@any_positive
+def test_recall_any_positive(recall, case):
+    """Works for two classes, whichever label is positive"""
     recall.matches_reference(*case)
 
 
-@conventions
-def test_recall_conventions(recall, case):
-    """Takes any labels, and gives 0 for a zero denominator"""
+@pytest.mark.weight(0.25)
+@one_sided
+def test_recall_one_sided(recall, case):
+    """Gives 0 for a zero denominator"""
     recall.matches_reference(*case)
 
 
-@worked_example
-def test_specificity_worked_example(specificity, case):
-    """The tumour example, with either class as positive"""
+@any_positive
+def test_specificity_any_positive(specificity, case):
+    """Works for two classes, whichever label is positive"""
     specificity.matches_reference(*case)
 
 
-@conventions
-def test_specificity_conventions(specificity, case):
-    """Takes any labels, and gives 0 for a zero denominator"""
+@pytest.mark.weight(0.25)
+@one_sided
+def test_specificity_one_sided(specificity, case):
+    """Gives 0 for a zero denominator"""
     specificity.matches_reference(*case)
 
 
-@worked_example
-def test_f1_worked_example(f1, case):
-    """The tumour example, with either class as positive"""
+@any_positive
+def test_f1_any_positive(f1, case):
+    """Works for two classes, whichever label is positive"""
     f1.matches_reference(*case)
 
 
-@conventions
-def test_f1_conventions(f1, case):
-    """Takes any labels, and gives 0 for a zero denominator"""
+@pytest.mark.weight(0.25)
+@one_sided
+def test_f1_one_sided(f1, case):
+    """Gives 0 for a zero denominator"""
     f1.matches_reference(*case)
 
 
-@worked_example
-def test_mcc_worked_example(mcc, case):
-    """The tumour example, with either class as positive"""
+@any_positive
+def test_mcc_any_positive(mcc, case):
+    """Works for two classes, whichever label is positive"""
     mcc.matches_reference(*case)
 
 
-@conventions
-def test_mcc_conventions(mcc, case):
-    """Takes any labels, and gives 0 for a zero denominator"""
+@pytest.mark.weight(0.25)
+@one_sided
+def test_mcc_one_sided(mcc, case):
+    """Gives 0 for a zero denominator"""
     mcc.matches_reference(*case)
 
 
@@ -157,6 +165,7 @@ def test_averaged_worked_example(averaged_f1, average):
 
 
 @pytest.mark.parametrize("average", ["macro", "weighted"])
+@pytest.mark.weight(0.25)
 def test_averaged_only_predicted(averaged_f1, average):
     """A label that is only predicted is a class too"""
     averaged_f1.matches_reference(*ONLY_PREDICTED, average)
@@ -187,3 +196,17 @@ def test_plot_worked_example(plot_confusion_matrix):
 def test_plot_picture(plot_confusion_matrix):
     """The expected matrix"""
     plot_confusion_matrix.show(matrix_picture("Expected", SIGHTINGS, ANIMALS))
+
+
+def test_screening_small(screening_scores):
+    """Five tumours, one of them exactly on the threshold"""
+    screening_scores.matches_reference(np.array([9, 6, 5, 4, 2]), np.array([0, 1, 0, 0, 1]), 5)
+
+
+@pytest.mark.parametrize("threshold", [12.005, 15.005])
+def test_screening_tumours(screening_scores, threshold):
+    """Tests 569 tumours by their radius"""
+    cancer = load_dataset("breast_cancer")
+    screening_scores.matches_reference(
+        cancer["mean radius"].to_numpy(), cancer["target"].to_numpy(), threshold
+    )

@@ -16,7 +16,7 @@ def records(*rows):
 
 def test_clean_lesson_table(clean_records):
     """Cleans the lesson's table of records"""
-    helpers.check_table(clean_records, load_dataset("synthetic_records"), "2024-06-15")
+    clean_records.matches_reference(load_dataset("synthetic_records"), "2024-06-15")
 
 
 def test_clean_boundaries(clean_records):
@@ -105,6 +105,7 @@ def test_scale_columns(min_max_scale, X):
 @pytest.mark.parametrize(
     "X", [[[1, 7], [2, 7], [5, 7]], [[3.0, 7], [4, 7], [8, 7]], [[10, 3], [20, 9], [50, 4]]]
 )
+@pytest.mark.weight(0.25)
 def test_scale_constant_and_integers(min_max_scale, X):
     """Handles a constant column and integers"""
     min_max_scale.matches_reference(np.array(X))
@@ -123,6 +124,7 @@ def test_standardize_by_train(standardize):
         ([[1, 2], [6, 9]], [[4, 3], [8, 1]]),
     ],
 )
+@pytest.mark.weight(0.25)
 def test_standardize_constant_and_integers(standardize, train, test):
     """Only centres a constant column, and handles integers"""
     standardize.matches_reference(np.array(train), np.array(test))
@@ -134,6 +136,7 @@ def test_one_hot_order(one_hot):
 
 
 @pytest.mark.parametrize("values", [["tea", "milk", "soda"], ["milk", "milk"]])
+@pytest.mark.weight(0.25)
 def test_one_hot_unknown(one_hot, values):
     """Handles unused categories and unknown values"""
     one_hot.matches_reference(values, ["tea", "coffee", "milk"])
@@ -159,3 +162,11 @@ def test_sample_at_random(sample_rows, n, replace):
 def test_sample_seeds(sample_rows):
     """The seed decides the sample"""
     helpers.check_seeds(sample_rows, NUMBERED_ROWS, 30, False, 0)
+
+
+def test_scores_wines(plot_pca_scores, standardize, pca):
+    """Draws every third wine on two components, coloured by the kind of grape"""
+    wine = load_dataset("wine").iloc[::3]
+    X, labels = wine.drop(columns="target").to_numpy(), wine["target"].to_numpy()
+    scores = [pca.reference(table, 2)[0] for table in (standardize.reference(X, X), X)]
+    helpers.check_scores(plot_pca_scores, X, labels, *scores)

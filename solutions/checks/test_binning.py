@@ -85,6 +85,7 @@ def test_midpoint_ties(replace_by_midpoint, rng, k):
 
 
 @pytest.mark.parametrize("values", [[0, 2, 2, 2, 6, 7, 9, 14], [0, 5, 6]])
+@pytest.mark.weight(0.25)
 def test_midpoint_empty_bin(replace_by_midpoint, rng, values):
     """Handles an empty bin"""
     replace_by_midpoint.matches_reference(rng.permutation(values) + rng.integers(10, 50), 4)
@@ -97,10 +98,33 @@ def test_mean_any_sizes(replace_by_bin_mean, rng, sizes):
     replace_by_bin_mean.matches_reference(4 * (bins + rng.random(len(bins))) - 5, bins)
 
 
-@pytest.mark.parametrize("numbers", [[0, 1, 2], [0, 3], [1, 2, 6]])
-def test_mean_integers_and_empty_bins(replace_by_bin_mean, rng, numbers):
-    """Handles integers, repeated values and empty bins"""
+def integers_in_bins(rng, numbers):
     bins = np.repeat(numbers, 5)
     values = 10 * bins + np.tile([0, 0, 1, 3, 7], len(numbers)) + rng.integers(-15, 15)
     order = rng.permutation(len(bins))
-    replace_by_bin_mean.matches_reference(values[order], bins[order])
+    return values[order], bins[order]
+
+
+def test_mean_integers(replace_by_bin_mean, rng):
+    """Handles integers and repeated values"""
+    replace_by_bin_mean.matches_reference(*integers_in_bins(rng, [0, 1, 2]))
+
+
+@pytest.mark.weight(0.25)
+@pytest.mark.parametrize("numbers", [[0, 3], [1, 2, 6]])
+def test_mean_empty_bins(replace_by_bin_mean, rng, numbers):
+    """Handles empty bins"""
+    replace_by_bin_mean.matches_reference(*integers_in_bins(rng, numbers))
+
+
+@pytest.mark.parametrize(("n", "k"), [(41, 3), (58, 5), (75, 7)])
+def test_rate_skewed(rate_by_bin, rng, n, k):
+    """Handles skewed values and any number of bins"""
+    rate_by_bin.matches_reference(distinct(rng, n), rng.permutation(n) % 3 // 2, k)
+
+
+@pytest.mark.parametrize("k", [2, 4])
+def test_rate_ties(rate_by_bin, rng, k):
+    """Handles bins of different sizes, and a last bin without any 1"""
+    values = rng.permutation(np.repeat(np.arange(9) ** 2, [3, 4, 9, 2, 8, 1, 7, 3, 4]))
+    rate_by_bin.matches_reference(values, rng.permutation(len(values)) % 2 * (values < 40), k)

@@ -128,6 +128,7 @@ def test_step_any_width(mice_step, rng, gaps):
 
 
 @pytest.mark.parametrize("gaps", [(0, 4, 2), (3, 0, 1, 0), (0, 0, 3), (0, 0)])
+@pytest.mark.weight(0.25)
 def test_step_complete_columns(mice_step, rng, gaps):
     """Predicts from complete columns, and leaves them as they are"""
     mice_step.matches_reference(correlated(rng, 20, len(gaps)), mask(rng, 20, gaps))
@@ -145,20 +146,25 @@ def test_mice_start(mice, rng, gaps, n_iter):
     mice.matches_reference(gappy(rng, 20, gaps), n_iter)
 
 
-@pytest.mark.parametrize(
-    ("gaps", "n_iter"), [((6, 5, 4), 2), ((5, 0, 6, 3), 3), ((7, 2, 5, 4, 3), 2), ((0, 0), 2)]
-)
+@pytest.mark.parametrize(("gaps", "n_iter"), [((6, 5, 4), 2), ((5, 1, 6, 3), 3), ((7, 2, 5, 4, 3), 2)])
 def test_mice_rounds(mice, rng, gaps, n_iter):
-    """Builds each round on the last, with or without complete columns"""
+    """Starts each round from the result of the last"""
     X = gappy(rng, 24, gaps)
     # An observed zero is not a gap.
     X[np.flatnonzero(~np.isnan(X[:, 0]))[0], 0] = 0
     mice.matches_reference(X, n_iter)
 
 
+@pytest.mark.weight(0.25)
+@pytest.mark.parametrize("gaps", [(5, 0, 6, 3), (0, 0)])
+def test_mice_complete_columns(mice, rng, gaps):
+    """Handles columns without gaps"""
+    mice.matches_reference(gappy(rng, 24, gaps), 3)
+
+
 @pytest.mark.parametrize("n_iter", [4, 13, 30])
 def test_mice_slow(mice, rng, n_iter):
-    """Runs exactly the rounds asked for when the guesses settle slowly"""
+    """Runs exactly the rounds asked for when the guesses change slowly"""
     mice.matches_reference(slow_to_settle(rng), n_iter)
 
 
@@ -170,7 +176,7 @@ def test_stable_stops(mice_until_stable, rng, gaps, tol):
 
 @pytest.mark.parametrize("sign", [1, -1])
 def test_stable_largest_change(mice_until_stable, rng, sign):
-    """Goes by the largest change, up or down, when the guesses settle slowly"""
+    """Uses the largest change, up or down, when the guesses change slowly"""
     X = slow_to_settle(rng)
     # Without the low end, the large changes all have one sign.
     mice_until_stable.matches_reference(sign * X[np.nanmin(X, axis=1) > -20], 0.3, 60)
@@ -178,7 +184,7 @@ def test_stable_largest_change(mice_until_stable, rng, sign):
 
 @pytest.mark.parametrize("max_iter", [1, 3, 12])
 def test_stable_max_iter(mice_until_stable, rng, max_iter):
-    """Gives up after max_iter rounds"""
+    """Stops after max_iter rounds"""
     mice_until_stable.matches_reference(slow_to_settle(rng), 0.001, max_iter)
 
 
@@ -215,3 +221,53 @@ def test_pool_integers(pool_imputations, rng, agree):
     """Handles integers, and imputations that agree"""
     completed = imputations(rng, 3, 8).astype(int)
     pool_imputations.matches_reference(completed[[0, 0, 0]] if agree else completed)
+
+
+def yes_or_no(rng, columns, column, far):
+    """Return (filled, missing). The gaps are far from the class boundary, and hold the wrong guess."""
+    # Two observed rows near the boundary are exceptions, which a model would predict differently.
+    observed = np.r_[np.linspace(-3, -1, 12), np.linspace(1, 3, 30), -1.5, 1.5, far]
+    unknown = np.r_[np.linspace(-3, -2, 25), 3, 4]
+    classes = np.r_[[0] * 12, [1] * 30, 1, 0, [1] * len(far), unknown < 0]
+    features = rng.normal(0, 0.2, (len(classes), columns - 1))
+    features[:, -1] = np.r_[observed, unknown] * rng.choice([-1, 1])
+    missing = rng.random((len(classes), columns)) < 0.1
+    missing[:, column] = np.arange(len(classes)) >= len(observed)
+    order = rng.permutation(len(classes))
+    return np.insert(features, column, classes, axis=1)[order], missing[order]
+
+
+@pytest.mark.parametrize(("columns", "column"), [(2, 1), (4, 0), (3, 1)])
+def test_binary_any_column(mice_binary_step, rng, columns, column):
+    """Updates the missing cells of the given column, and no other cell"""
+    mice_binary_step.matches_reference(*yes_or_no(rng, columns, column, []), column)
+
+
+def test_binary_far_values(mice_binary_step, rng):
+    """Is not misled by very large values"""
+    mice_binary_step.matches_reference(*yes_or_no(rng, 3, 2, [70, 90]), 2)
+
+
+@pytest.mark.parametrize(("m", "seed"), [(1, 0), (6, 23)])
+def test_copies_seeds(draw_imputations, rng, m, seed):
+    """Returns any number of copies, as the seed decides"""
+    helpers.check_copy_seeds(draw_imputations, with_gaps(rng, rng.permutation(25) / 2 - 3, 15), m, seed)
+
+
+@pytest.mark.weight(2)
+def test_copies_differ(draw_imputations, rng):
+    """Draws each copy from a new pool"""
+    values = with_gaps(rng, rng.permutation([-3, -3, -3, 0, 1.5, 2, 4, 6.5]), 45)
+    helpers.check_copies_differ(draw_imputations, values, int(rng.integers(1000)))
+
+
+@pytest.mark.parametrize("gaps", [(0, 6), (4, 3, 5)])
+def test_error_of_means(imputation_error, rng, gaps):
+    """With 0 rounds, measures the error of the column means"""
+    imputation_error.matches_reference(correlated(rng, 24, len(gaps)), mask(rng, 24, gaps), 0)
+
+
+@pytest.mark.parametrize(("gaps", "n_iter"), [((6, 5, 4), 1), ((5, 6, 3, 4), 3)])
+def test_error_of_rounds(imputation_error, rng, gaps, n_iter):
+    """Measures the error after any number of rounds"""
+    imputation_error.matches_reference(correlated(rng, 24, len(gaps)), mask(rng, 24, gaps), n_iter)

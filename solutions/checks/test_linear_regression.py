@@ -134,3 +134,18 @@ def test_fill_returns_table(fill_blood_pressure, rng):
     assert isinstance(answer, pd.DataFrame), "Return a DataFrame."
     assert list(answer.index) == list(patients.index), "Keep the row index of `patients`."
     fill_blood_pressure.expect(answer, fill_blood_pressure.reference(known, patients))
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(12, 1), (9, 4), (30, 3)])
+def test_held_out_similar_rows(held_out_r_squared, rng, rows, columns):
+    """Scores one fit on its training rows and on new rows"""
+    X = correlated(rng, rows, columns)
+    X = np.vstack([X, correlated(rng, 10, columns)])
+    y = target(rng, X) + rng.normal(0, 3, len(X))
+    held_out_r_squared.matches_reference(X[:rows], y[:rows], X[rows:], y[rows:])
+
+
+def test_held_out_different_rows(held_out_r_squared, rng):
+    """The test R² is negative when the test rows follow another rule"""
+    X_train, X_test = correlated(rng, 15, 2), correlated(rng, 15, 2)
+    held_out_r_squared.matches_reference(X_train, target(rng, X_train), X_test, 100 + target(rng, -X_test))

@@ -64,6 +64,7 @@ def test_counts_other_labels(confusion_counts, rng, labels):
 
 
 @empty_cells
+@pytest.mark.weight(0.25)
 def test_counts_empty_cells(confusion_counts, rng, filled, labels):
     """Counts 0 for an outcome that never occurs"""
     confusion_counts.matches_reference(*two_classes(rng, labels, filled))
@@ -100,6 +101,7 @@ def test_precision_other_labels(precision, rng, labels):
 
 
 @empty_cells
+@pytest.mark.weight(0.25)
 def test_precision_empty_cells(precision, rng, filled, labels):
     """Handles a missing class, a zero denominator, and a perfect or all-wrong prediction"""
     precision.matches_reference(*two_classes(rng, labels, filled))
@@ -118,6 +120,7 @@ def test_recall_other_labels(recall, rng, labels):
 
 
 @empty_cells
+@pytest.mark.weight(0.25)
 def test_recall_empty_cells(recall, rng, filled, labels):
     """Handles a missing class, a zero denominator, and a perfect or all-wrong prediction"""
     recall.matches_reference(*two_classes(rng, labels, filled))
@@ -136,6 +139,7 @@ def test_specificity_other_labels(specificity, rng, labels):
 
 
 @empty_cells
+@pytest.mark.weight(0.25)
 def test_specificity_empty_cells(specificity, rng, filled, labels):
     """Handles a missing class, a zero denominator, and a perfect or all-wrong prediction"""
     specificity.matches_reference(*two_classes(rng, labels, filled))
@@ -154,6 +158,7 @@ def test_f1_other_labels(f1, rng, labels):
 
 
 @empty_cells
+@pytest.mark.weight(0.25)
 def test_f1_empty_cells(f1, rng, filled, labels):
     """Handles a missing class, a zero denominator, and a perfect or all-wrong prediction"""
     f1.matches_reference(*two_classes(rng, labels, filled))
@@ -172,6 +177,7 @@ def test_mcc_other_labels(mcc, rng, labels):
 
 
 @empty_cells
+@pytest.mark.weight(0.25)
 def test_mcc_empty_cells(mcc, rng, filled, labels):
     """Handles a missing class, a zero denominator, and a perfect or all-wrong prediction"""
     mcc.matches_reference(*two_classes(rng, labels, filled))
@@ -220,6 +226,7 @@ def test_averaged_weighted(averaged_f1, rng, labels):
     ("labels", "never_actual", "never_predicted"),
     [([0, 1, 2, 3], [0], []), (["a", "b", "longer"], [2], []), ([1, 2, 3], [], [1])],
 )
+@pytest.mark.weight(0.25)
 def test_averaged_one_sided_classes(averaged_f1, rng, labels, never_actual, never_predicted, average):
     """Includes classes that occur in only one of the arrays"""
     averaged_f1.matches_reference(*many_classes(rng, labels, never_actual, never_predicted), average)
@@ -234,6 +241,7 @@ def test_averaged_one_sided_classes(averaged_f1, rng, labels, never_actual, neve
         ([[5, 1, 2], [3, 0, 1], [1, 0, 2]], "weighted"),
     ],
 )
+@pytest.mark.weight(0.25)
 def test_averaged_extremes(averaged_f1, counts, average):
     """Handles a single class, and classes that are never predicted right"""
     averaged_f1.matches_reference(*rows_for(counts, [2, 4, 6]), average)
@@ -268,7 +276,21 @@ def test_plot_cells(plot_confusion_matrix, rng):
 
 
 def test_plot_whole(plot_confusion_matrix, rng):
-    """Shows every label, even one that does not occur, on labelled axes"""
-    counts, labels = np.pad(uneven_counts(rng, 3), (0, 1)), [7, 2, 10, 4]
+    """Shows any number of classes, on labelled axes"""
+    counts, labels = uneven_counts(rng, 4), [7, 2, 10, 4]
     figure = plot_confusion_matrix(*shuffled(rng, *rows_for(counts, labels)), labels)
     check_axis_labels(plot_confusion_matrix, check_cells(plot_confusion_matrix, figure, counts, labels))
+
+
+@pytest.mark.parametrize(("malignant", "benign", "threshold"), [(30, 71, 11.5), (47, 23, 13)])
+def test_screening_any_table(screening_scores, rng, malignant, benign, threshold):
+    """Scores the malignant class, whether it is rare or common"""
+    target = rng.permutation(np.repeat([0, 1], [malignant, benign]))
+    screening_scores.matches_reference(rng.normal(14 - 3 * target, 2.5), target, threshold)
+
+
+@pytest.mark.weight(0.25)
+def test_screening_on_the_threshold(screening_scores, rng):
+    """Predicts benign for a value on the threshold"""
+    values, target = shuffled(rng, np.arange(30) // 3, np.arange(30) % 3 // 2)
+    screening_scores.matches_reference(values, target, 6)

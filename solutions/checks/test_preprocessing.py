@@ -39,12 +39,12 @@ def test_clean_ages(clean_records, rng, today):
 
 @pytest.mark.parametrize("changes", [{"age": 3}, {"salary": -7}])
 def test_clean_duplicates(clean_records, rng, changes):
-    """Keeps the first of equal rows, with its place and its label"""
+    """Keeps the first of equal rows"""
     table = people(rng, 5, salary=[-3, 20000, 31000, 45000, 52000])
     first, second, third = (table.iloc[[row]] for row in range(3))
     later = [second, first.assign(**changes), third.assign(id=999), third.assign(salary=1), second]
     table = pd.concat([table, *later]).iloc[[0, 1, 5, 2, 6, 7, 3, 8, 9, 4]].set_axis(rng.permutation(10) + 50)
-    helpers.check_table(clean_records, table, "2021-09-10")
+    clean_records.matches_reference(table, "2021-09-10")
 
 
 def around_fences(rng, n, k):
@@ -76,7 +76,7 @@ def test_outliers_both_sides(iqr_outliers, rng, n, k):
     ],
 )
 def test_outliers_at_fences(iqr_outliers, rng, n, k, unit):
-    """Tells a value on a fence from one just beyond it"""
+    """A value on a fence is no outlier, but one just outside it is"""
     iqr_outliers.matches_reference(around_fences(rng, n, k) * unit, k)
 
 
@@ -167,6 +167,7 @@ def test_scale_small_spans(min_max_scale, rng):
 
 
 @pytest.mark.parametrize(("rows", "column", "constant"), [(6, 0, 2.5), (5, 2, -4), (4, 1, 0), (1, 0, 3)])
+@pytest.mark.weight(0.25)
 def test_scale_constant(min_max_scale, rng, rows, column, constant):
     """Turns a constant column into zeros"""
     min_max_scale.matches_reference(with_constant(features(rng, rows, 3), column, constant))
@@ -187,6 +188,7 @@ def test_standardize_any_shape(standardize, rng, rows, test_rows, columns):
 
 
 @pytest.mark.parametrize(("rows", "column", "constant"), [(6, 0, 2.5), (8, 2, -4), (4, 1, 0), (1, 0, 3)])
+@pytest.mark.weight(0.25)
 def test_standardize_constant(standardize, rng, rows, column, constant):
     """Only centres a column that is constant in the training rows"""
     test = with_constant(features(rng, 3, 3), column - 1, 7)
@@ -218,6 +220,7 @@ def test_one_hot_order(one_hot, rng, categories):
         (["yew", "elm"], ["oak", "ash"]),
     ],
 )
+@pytest.mark.weight(0.25)
 def test_one_hot_unknown(one_hot, rng, values, categories):
     """Gives zeros for unused categories and unknown values"""
     one_hot.matches_reference(rng.permutation(values).tolist(), categories)
@@ -279,3 +282,12 @@ def test_sample_with_replacement(sample_rows, rng):
 def test_sample_seeds(sample_rows, rng, replace, seed):
     """The same seed repeats the sample, and another changes it"""
     helpers.check_seeds(sample_rows, distinct_rows(rng, 60, 2), 25, replace, seed)
+
+
+@pytest.mark.parametrize(("classes", "columns"), [([0, 1], 3), ([2, 5, 7, 8], 5)])
+def test_scores_any_classes(plot_pca_scores, standardize, pca, rng, classes, columns):
+    """Draws any table, with any classes"""
+    X = cloud(rng, 60, columns) * 4.0 ** np.arange(columns)
+    scaled, unscaled = (pca.reference(table, 2)[0] for table in (standardize.reference(X, X), X))
+    labels = rng.permutation(np.resize(classes, len(X)))
+    helpers.check_scores(plot_pca_scores, X, labels, scaled, unscaled)

@@ -85,3 +85,24 @@ def test_folds_seeds(k_fold_indices, rng, n, k, from_zero):
     """Every fold is a random draw, which the seed alone decides"""
     seed = seed_from(rng)
     helpers.check_random_folds(k_fold_indices, n, k, 0 if from_zero else seed + 1, seed)
+
+
+def measured(rng, classes):
+    labels = labels_from(rng, classes)
+    return rng.normal(10 + 2 * labels, 2), labels
+
+
+@pytest.mark.parametrize("classes, k", [({0: 70, 1: 30}, 4), ({0: 25, 1: 58}, 3)])
+def test_accuracies_folds(fold_accuracies, rng, classes, k):
+    """Any number of rounds, with classes of different sizes"""
+    values, labels = measured(rng, classes)
+    rows = rng.permutation(len(labels))
+    rounds = [(np.setdiff1d(rows, fold), fold) for fold in np.array_split(rows, k)]
+    fold_accuracies.matches_reference(values, labels, rounds)
+
+
+def test_accuracies_by_time(fold_accuracies, rng):
+    """Learns from the training rows alone, when later rows have higher values"""
+    values, labels = measured(rng, {0: 130, 1: 70})
+    rounds = [(np.arange(end), np.arange(end, end + 50)) for end in (50, 100, 150)]
+    fold_accuracies.matches_reference(values + np.linspace(0, 6, 200), labels, rounds)

@@ -30,3 +30,9 @@ def test_worked_example():
     assert np.bincount(bins).tolist() == [56, 47, 21]
     assert np.unique(binning.replace_by_midpoint(values, 3)).tolist() == [1.5, 3, 7]
     assert binning.replace_by_bin_mean(values, bins).max() == pytest.approx(6.05, abs=0.005)
+
+
+def test_the_tumour_figures_that_the_questions_quote():
+    area, target = load_dataset("breast_cancer")[["mean area", "target"]].to_numpy().T
+    assert np.bincount(binning.equal_width_bins(area, 4)).tolist() == [413, 130, 22, 4]
+    assert binning.rate_by_bin(area, 1 - target, 4).round(2).tolist() == [0.02, 0.10, 0.42, 0.96]

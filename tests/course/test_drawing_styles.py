@@ -28,6 +28,8 @@ RIGHT_MATRICES = {
     "imshow": "plt.imshow(counts); plt.colorbar(); dress(plt.gca(), counts, labels); plt.show()",
     "imshow-upwards": "plt.imshow(counts, origin='lower'); dress(plt.gca(), counts, labels)",
     "captioned": "plt.imshow(counts); dress(plt.gca(), counts, labels); plt.text(0, -0.7, 'Accuracy 0.6')",
+    "zeros-blank": "plt.imshow(counts); dress(plt.gca(), counts, labels); "
+    "[text.remove() for text in list(plt.gca().texts) if text.get_text() == '0']",
     "matshow": "plt.matshow(counts); dress(plt.gca(), counts, labels); return plt.gcf()",
     "pcolormesh": "plt.pcolormesh(counts); dress(plt.gca(), counts, labels, 0.5); plt.close()",
     "pcolormesh-downwards": "plt.pcolormesh(counts); ax = plt.gca(); dress(ax, counts, labels, 0.5); "

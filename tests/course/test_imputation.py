@@ -86,3 +86,23 @@ def test_random_imputation_keeps_the_spread_that_the_mean_loses():
     spreads = [imputation.impute_random_sample(insulin, seed).std() for seed in range(20)]
     assert np.mean(spreads) == pytest.approx(np.nanstd(insulin), rel=0.02)
     assert imputation.impute_univariate(insulin, "mean").std() < 0.95 * np.nanstd(insulin)
+
+
+def test_only_a_new_pool_for_each_copy_gives_intervals_that_cover_95_percent():
+    rng, covered = np.random.default_rng(0), []
+    for seed in range(1000):
+        values = np.append(rng.normal(size=50), [np.nan] * 50)
+        same_pool = np.where(np.isnan(values), rng.choice(values[:50], (20, 100)), values)
+        copies = same_pool, imputation.draw_imputations(values, 20, seed)
+        covered.append([abs(mean) < 1.96 * error for mean, error in map(imputation.pool_imputations, copies)])
+    assert np.mean(covered, axis=0) == pytest.approx([0.90, 0.945], abs=0.02)
+
+
+def test_the_errors_that_the_question_quotes():
+    X = load_dataset("breast_cancer")[["mean radius", "mean perimeter", "mean area", "mean texture"]]
+    errors = []
+    for column in (0, 3):
+        hidden = np.zeros(X.shape, dtype=bool)
+        hidden[::5, column] = True
+        errors += [imputation.imputation_error(X.to_numpy(), hidden, n_iter) for n_iter in (0, 3)]
+    assert errors == pytest.approx([2.59, 0.16, 3.46, 3.25], abs=0.005)

@@ -4,6 +4,7 @@ import pytest
 from sklearn import metrics
 from sklearn.linear_model import LinearRegression
 
+from grader import load_dataset
 from solutions import linear_regression as topic
 
 
@@ -34,3 +35,18 @@ def test_filling_matches_columns_by_name_and_keeps_the_rest():
     filled = topic.fill_blood_pressure(known, patients)
     pd.testing.assert_frame_equal(filled, patients.assign(blood_pressure=[90.0, 70.0]))
     assert patients["blood_pressure"].isna().sum() == 1
+
+
+def test_five_impossible_rows_halve_r_squared():
+    table = load_dataset("synthetic_patients")[["glucose", "bmi", "age", "blood_pressure"]][:200].dropna()
+    clean = table[(table != 0).all(axis=1) & (table["bmi"] < 100)]
+    tables = [(rows[:, :3], rows[:, 3]) for rows in (table.to_numpy(), clean.to_numpy())]
+    assert (len(table), len(clean)) == (181, 176)
+    assert [round(topic.held_out_r_squared(*rows, *rows)[0], 2) for rows in tables] == [0.29, 0.59]
+
+
+def test_twenty_wines_are_overfitted():
+    wine = load_dataset("wine").sample(frac=1, random_state=0)
+    X, y = wine.drop(columns=["alcohol", "target"]).to_numpy(), wine["alcohol"].to_numpy()
+    scores = topic.held_out_r_squared(X[:20], y[:20], X[120:], y[120:])
+    assert scores == pytest.approx((0.96, -0.13), abs=0.005)

@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics as library
 
+from grader import load_dataset
 from solutions import metrics
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -56,7 +57,7 @@ def test_hamming_loss_agrees_with_scikit_learn():
 def test_tumour_example():
     rows = rows_for([[39, 4], [1, 70]], [0, 1])
     scores = [metrics.precision, metrics.recall, metrics.specificity, metrics.f1, metrics.mcc]
-    assert [round(score(*rows, 1), 3) for score in scores] == [0.946, 0.986, 0.907, 0.966, 0.907]
+    assert [round(score(*rows, 0), 3) for score in scores] == [0.975, 0.907, 0.986, 0.940, 0.907]
     assert round(metrics.accuracy(*rows), 3) == 0.956
 
 
@@ -66,3 +67,9 @@ def test_animal_example():
         0.5564,
         0.5877,
     ]
+
+
+def test_screening_scores_are_those_of_the_malignant_class():
+    radius, target = load_dataset("breast_cancer")[["mean radius", "target"]].to_numpy().T
+    assert metrics.screening_scores(radius, target, 15) == pytest.approx((161 / 212, 161 / 173, 345 / 357))
+    assert metrics.screening_scores(radius, target, 12) == pytest.approx((206 / 212, 206 / 398, 165 / 357))

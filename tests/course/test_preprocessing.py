@@ -75,3 +75,11 @@ def test_integration_worked_example():
 def test_sampling_repeats_rows_only_with_replacement(wine):
     assert len(np.unique(preprocessing.sample_rows(wine, 100, False, 0), axis=0)) == 100
     assert len(np.unique(preprocessing.sample_rows(wine, 100, True, 0), axis=0)) < 100
+
+
+def test_the_figures_that_the_questions_quote(wine):
+    X = wine[:, :13]
+    assert preprocessing.pca(X, 1)[1].round(3).tolist() == [0.998]
+    assert preprocessing.pca(preprocessing.standardize(X, X), 2)[1].round(2).tolist() == [0.36, 0.19]
+    area, target = load_dataset("breast_cancer")[["mean area", "target"]].to_numpy().T
+    assert target[preprocessing.iqr_outliers(area, 1.5)].tolist() == [0] * 25

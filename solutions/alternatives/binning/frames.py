@@ -17,3 +17,12 @@ def replace_by_midpoint(values, k):
 
 def replace_by_bin_mean(values, bins):
     return pd.Series(values).groupby(bins).transform("mean")
+
+
+def rate_by_bin(values, outcome, k):
+    return pd.Series(outcome).groupby(pd.qcut(values, k), observed=True).mean()
+
+
+why_bins_are_uneven = "C"
+reading_a_rate = "B"
+edges_for_new_rows = "A"

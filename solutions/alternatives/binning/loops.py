@@ -31,3 +31,15 @@ def replace_by_bin_mean(values, bins):
     for value, number in zip(values, bins, strict=True):
         members.setdefault(number, []).append(value)
     return [statistics.fmean(members[number]) for number in bins]
+
+
+def rate_by_bin(values, outcome, k):
+    members = [[] for _ in range(k)]
+    for number, result in zip(equal_frequency_bins(values, k), outcome, strict=True):
+        members[number].append(result)
+    return [sum(results) / len(results) for results in members]
+
+
+why_bins_are_uneven = "C"
+reading_a_rate = "B"
+edges_for_new_rows = "A"

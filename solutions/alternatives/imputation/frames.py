@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 from sklearn.impute import IterativeImputer, SimpleImputer
-from sklearn.linear_model import LinearRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression
 
 
 def impute_univariate(values, strategy):
@@ -56,3 +56,32 @@ def pool_imputations(completed):
     table = pd.DataFrame(completed).T
     variance = table.sem().pow(2).mean() + table.mean().var() + table.mean().sem() ** 2
     return np.array([completed.mean(), np.sqrt(variance)])
+
+
+def mice_binary_step(filled, missing, column):
+    table, unknown = pd.DataFrame(filled, copy=True), missing[:, column]
+    others = table.drop(columns=column)
+    model = LogisticRegression(max_iter=1000).fit(others[~unknown], table.loc[~unknown, column])
+    table.loc[unknown, column] = model.predict(others[unknown])
+    return table
+
+
+def draw_imputations(values, m, seed):
+    series, state = pd.Series(values), np.random.RandomState(seed)
+    known, unknown = series.dropna(), series.isna().to_numpy()
+    table = np.tile(values, (m, 1))
+    for copy in table:
+        pool = known.sample(frac=1, replace=True, random_state=state)
+        copy[unknown] = pool.sample(unknown.sum(), replace=True, random_state=state)
+    return pd.DataFrame(table)
+
+
+def imputation_error(X, hidden, n_iter):
+    table = pd.DataFrame(X)
+    guessed = pd.DataFrame(np.asarray(mice(table.mask(hidden).to_numpy(), n_iter)))
+    return (guessed - table).abs().sum().sum() / hidden.sum()
+
+
+when_mice_helps = "C"
+after_mean_imputation = "B"
+gaps_with_a_reason = "D"

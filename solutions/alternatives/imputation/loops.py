@@ -75,3 +75,38 @@ def pool_imputations(completed):
     means = [statistics.mean(row) for row in rows]
     within = statistics.mean(statistics.variance(row) / len(row) for row in rows)
     return statistics.mean(means), math.sqrt(within + (1 + 1 / len(rows)) * statistics.variance(means))
+
+
+def mice_binary_step(filled, missing, column):
+    from sklearn.linear_model import LogisticRegression
+
+    rows = filled.tolist()
+    others = [row[:column] + row[column + 1 :] for row in rows]
+    known = [i for i in range(len(rows)) if not missing[i][column]]
+    model = LogisticRegression().fit([others[i] for i in known], [rows[i][column] for i in known])
+    for i, chance in enumerate(model.predict_proba(others)[:, 1]):
+        if i not in known:
+            rows[i][column] = 1 if chance > 0.5 else 0
+    return rows
+
+
+def draw_imputations(values, m, seed):
+    random.seed(seed)
+    known = [value for value in values if not math.isnan(value)]
+    copies = []
+    for _ in range(m):
+        pool = random.choices(known, k=len(known))
+        copies.append([random.choice(pool) if math.isnan(value) else value for value in values])
+    return copies
+
+
+def imputation_error(X, hidden, n_iter):
+    with_gaps = X.copy()
+    with_gaps[hidden] = math.nan
+    guessed = mice(with_gaps, n_iter)
+    return statistics.fmean(abs(guessed[i][j] - X[i][j]) for i, j in np.argwhere(hidden))
+
+
+when_mice_helps = "C"
+after_mean_imputation = "B"
+gaps_with_a_reason = "D"

@@ -27,3 +27,15 @@ def fill_blood_pressure(known, patients):
     pressures = patients["blood_pressure"]
     filled = patients.assign(blood_pressure=pressures.mask(pressures.isna(), model.predict(patients[names])))
     return filled[known.columns]
+
+
+def held_out_r_squared(X_train, y_train, X_test, y_test):
+    from sklearn.linear_model import LinearRegression
+
+    model = LinearRegression().fit(X_train, y_train)
+    return [model.score(X_train, y_train), model.score(X_test, y_test)]
+
+
+reading_two_scores = "D"
+impossible_rows = "B"
+reading_a_coefficient = "C"

@@ -47,3 +47,17 @@ def fill_blood_pressure(known, patients):
     filled = patients.copy()
     filled["blood_pressure"] = pressures
     return filled
+
+
+def held_out_r_squared(X_train, y_train, X_test, y_test):
+    slopes, start = fit_least_squares(X_train, y_train)
+    scores = []
+    for rows, truth in ((X_train, y_train), (X_test, y_test)):
+        guesses = [start + sum(w * x for w, x in zip(slopes, row, strict=True)) for row in rows]
+        scores.append(r_squared(truth, guesses))
+    return scores
+
+
+reading_two_scores = "D"
+impossible_rows = "B"
+reading_a_coefficient = "C"

@@ -55,3 +55,13 @@ def hamming_loss(Y_true, Y_pred):
 
 def plot_confusion_matrix(y_true, y_pred, labels):
     return ConfusionMatrixDisplay.from_predictions(y_true, y_pred, labels=labels[::-1])
+
+
+def screening_scores(values, target, threshold):
+    ill, alarm = pd.Series(target).eq(0), pd.Series(values).gt(threshold)
+    return pd.Series([alarm[ill].mean(), ill[alarm].mean(), 1 - alarm[~ill].mean()])
+
+
+score_for_missed_cancers = "C"
+lowering_the_threshold = "A"
+when_cancer_is_rare = "B"

@@ -3,6 +3,7 @@
 import math
 
 import matplotlib.pyplot as plt
+import numpy as np
 
 
 def divide(top, bottom):
@@ -97,3 +98,13 @@ def plot_confusion_matrix(y_true, y_pred, labels):
     plt.ylabel("ACTUAL")
     plt.colorbar()
     plt.show()
+
+
+def screening_scores(values, target, threshold):
+    predicted = np.array([0 if value > threshold else 1 for value in values])
+    return [score(target, predicted, 0) for score in (recall, precision, specificity)]
+
+
+score_for_missed_cancers = "C"
+lowering_the_threshold = "A"
+when_cancer_is_rare = "B"

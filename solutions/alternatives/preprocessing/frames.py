@@ -52,3 +52,16 @@ def pca(X, k):
 
 def sample_rows(X, n, replace, seed):
     return pd.DataFrame(X).sample(n, replace=replace, random_state=seed).sort_index()
+
+
+def plot_pca_scores(X, labels):
+    from sklearn.decomposition import PCA
+
+    table = pd.DataFrame(X)
+    scores = pd.DataFrame(PCA(2).fit_transform((table - table.mean()) / table.std()), columns=["PC1", "PC2"])
+    return scores.assign(kind=labels).plot.scatter("PC1", "PC2", c="kind", cmap="viridis")
+
+
+why_one_component = "B"
+what_scores_show = "D"
+outlying_tumours = "A"

@@ -86,3 +86,21 @@ def pca(X, k):
 def sample_rows(X, n, replace, seed):
     chance = random.Random(seed)
     return chance.choices(X.tolist(), k=n) if replace else chance.sample(X.tolist(), n)
+
+
+def plot_pca_scores(X, labels):
+    import matplotlib.pyplot as plt
+
+    scores, shares = pca(np.array(standardize(X, X)), 2)
+    for kind in sorted(set(labels)):
+        rows = [row for row, label in zip(scores, labels, strict=True) if label == kind]
+        plt.plot([row[0] for row in rows], [-row[1] for row in rows], "o", label=f"class {kind}")
+    plt.xlabel(f"component 1 ({shares[0]:.0%})")
+    plt.ylabel(f"component 2 ({shares[1]:.0%})")
+    plt.legend()
+    plt.show()
+
+
+why_one_component = "B"
+what_scores_show = "D"
+outlying_tumours = "A"

@@ -18,3 +18,17 @@ def stratified_split(labels, test, seed):
 
 def k_fold_indices(n, k, seed):
     return tuple(KFold(k, shuffle=True, random_state=seed).split(range(n)))
+
+
+def fold_accuracies(values, labels, rounds):
+    table = pd.DataFrame({"value": values, "label": labels})
+    scores = []
+    for train, val in rounds:
+        threshold = table.iloc[train].groupby("label")["value"].mean().mean()
+        scores.append(table.iloc[val]["value"].gt(threshold).eq(table.iloc[val]["label"]).mean())
+    return pd.Series(scores)
+
+
+why_scores_differ = "B"
+split_for_forecast = "D"
+best_of_thirty = "A"

@@ -30,3 +30,20 @@ def k_fold_indices(n, k, seed):
         fold = rows[start::k]
         rounds.append(([row for row in range(n) if row not in fold], fold))
     return rounds
+
+
+def fold_accuracies(values, labels, rounds):
+    scores = []
+    for train, val in rounds:
+        threshold = 0
+        for label in (0, 1):
+            members = [values[row] for row in train if labels[row] == label]
+            threshold += sum(members) / len(members) / 2
+        right = [row for row in val if labels[row] == (1 if values[row] > threshold else 0)]
+        scores.append(len(right) / len(val))
+    return scores
+
+
+why_scores_differ = "B"
+split_for_forecast = "D"
+best_of_thirty = "A"
