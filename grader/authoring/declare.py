@@ -166,6 +166,7 @@ def written(
     code: bool = False,
     answer: str = "",
     rubric: Mapping[str, float] | None = None,
+    visible_share: float = 0.25,
     points: float = 1,
     bonus: bool = False,
     hints: Sequence[str] = (),
@@ -178,7 +179,10 @@ def written(
     )
     guide = {"model_answer": answer, "rubric": dict(rubric or {})}
     return Declaration(
-        name, "written", _common(points, bonus, hints, ()) | {"plot": plot, "code": code}, guide=guide
+        name,
+        "written",
+        _common(points, bonus, hints, ()) | {"plot": plot, "code": code, "visible_share": visible_share},
+        guide=guide,
     )
 
 

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import html
+import json
 import keyword
 import re
 from collections.abc import Iterator
@@ -71,9 +72,14 @@ class _Code:
 def leaks(course: Course, files: dict[str, bytes]) -> Iterator[tuple[str, str]]:
     """Yield each of `files` that holds something from solutions/, with the rest of a sentence."""
     secrets = _Secrets(course, files)
+    # The author has been told about these. Their earlier tool handed them out too.
+    records = (json.loads(file.read_bytes()) for file in course.solutions.glob("imported/*.json"))
+    shared = {each for record in records for each in record.get("handed_out", ())}
     for name, content in files.items():
         if (course.root / name).resolve().is_relative_to(course.solutions.resolve()):
             yield name, "is a link into solutions/; remove it."
+            continue
+        if digest(content) in shared:
             continue
         for inner, data in unpacked(name, content):
             if found := secrets.found_in(inner, data):
@@ -144,7 +150,9 @@ class _Secrets:
         answers = [outline.text_of(block).split("\n") for block in outline.blocks if block.is_answer]
         self.parts[f"holds the answers of {source.name}"] = _Code([line for own in answers for line in own])
         for node in (node for node in roles.checks if not roles.is_visible(node)):
-            self.checks[f"holds code from {source.place(node.lineno)}"] = _code_of([node], lines)
+            # The check of a question may repeat the notebook's own set-up.
+            secrets = self.parts if roles.questions else self.checks
+            secrets[f"holds code from {source.place(node.lineno)}"] = _code_of([node], lines)
         for name, task in outline.tasks.items():
             own = [lines[n - 1] if n in outline.answers else _GAP for n in task.answer]
             if task.node in roles.definitions:

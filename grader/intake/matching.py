@@ -86,7 +86,7 @@ class CodeFile:
         if kind(task).is_prose(task):
             return bool(written_answer(task, self.file, self.cells))
         if task.question:  # only running the file can tell
-            is_named = re.search(rf"""(?m)^# {task.name}$|^check\(\s*["']{task.name}["']""", self.bare)
+            is_named = re.search(rf"""(?m)^# {task.name}$|^[\w.]+\(["']{task.name}["']""", self.bare)
             return bool(is_named or (self.bound | self.defined).intersection(task.reads))
         stub = CodeFile("", [Cell(kind(task).stub(task))])
         variables = set(kind(task).variables(task))

@@ -10,6 +10,7 @@ from grader.model.kinds import HEADING, kind
 from grader.model.topic import TaskSpec, TopicSpec
 
 _BEGIN, _END = "<!-- BEGIN QUESTION -->", "<!-- END QUESTION -->"  # otter's, around what a person marks
+_TESTS = re.compile(r"# BEGIN TESTS|#+ *(HIDDEN TEST|TEST|Hidden Test ##|Test ##)\s*(\n|$)")
 
 
 def is_handout_of(topic: TopicSpec, cells: list[Cell]) -> bool | None:
@@ -22,11 +23,16 @@ def is_handout_of(topic: TopicSpec, cells: list[Cell]) -> bool | None:
 def labelled(topic: TopicSpec, cells: list[Cell]) -> list[Cell]:
     """Return the cells with each answer that a person marks under its task's name, as in our own handout."""
     cells, start = list(cells), 0
+    code = "\n".join(cell.text for cell in cells if cell.is_code)
     headed = {name for cell in cells for name in HEADING.findall(cell.text)}
     for task in topic.tasks:
         places = (n for line in task.asked[::-1] for n in range(start, len(cells)) if _asks(cells[n], line))
         asked = next(places, None)
         start = start if asked is None else asked
+        if task.question and asked is not None and f'check("{task.name}")' not in code:
+            # An instructor may try the master notebook itself, which has tests in place of checks.
+            for n in [n for n in range(asked, len(cells)) if _TESTS.match(cells[n].text)][:1]:
+                cells[n], start = Cell(f'check("{task.name}")', cells[n].number), n
         if not kind(task).by_person or task.name in headed:
             continue
         own = [n for n, cell in enumerate(cells) if cell.task == task.name]

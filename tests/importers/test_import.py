@@ -8,7 +8,9 @@ import sys
 import pytest
 
 from grader.authoring.importers.assignment import OriginalTest
+from grader.authoring.importers.names import NotebookNames
 from grader.authoring.importers.otter import _share
+from grader.authoring.importers.translate import translations
 from grader.course.layout import Course
 from grader.files.other_graders import task_name
 from grader.grading.judge import Judge
@@ -153,6 +155,20 @@ def test_work_in_otters_handout_earns_its_marks(otter):
     tasks = otter[2]()
     assert scores(tasks) == {"q1_1": 3, "q2": 1, "q3": 1, "stale": 0, "why": None}
     assert tasks["why"].code.text == "It rained."
+
+
+def test_the_master_itself_earns_the_marks(otter):
+    with Judge(Course(otter[0] / "course"), Settings(hidden=True)) as judge:
+        tasks = marks(judge, "Week 1.ipynb", OTTER, "weather")
+    assert [tasks[name].score for name in ("q1_1", "q2", "q3")] == [3, 1, 1]
+
+
+@pytest.mark.parametrize(
+    "test", ["assert len(table.query(text))", "assert len(pd.read_csv(text))", "eval(text)"]
+)
+def test_a_students_text_is_never_code_or_a_path_in_the_judge(test, tmp_path):
+    names = NotebookNames([], set(), tmp_path, True)
+    assert all(way.weakness for way in translations(OriginalTest(test, 1), "q1", names, []))
 
 
 def test_otters_blank_handout_earns_nothing(otter):

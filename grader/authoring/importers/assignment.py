@@ -60,6 +60,7 @@ class ManualQuestion:
     points: float
     is_code: bool = False
     draws: bool = False
+    is_quoted: bool = False  # the text that students get holds its model answer
 
 
 @dataclass

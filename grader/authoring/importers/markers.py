@@ -26,7 +26,7 @@ def mend(assignment: Assignment) -> None:
 
 def _spelled_as_ours(code: str) -> str:
     """otter reads a marker at the end of any line, and lets words follow it."""
-    code = _PROMPT.sub(lambda found: f'""" # BEGIN PROMPT\n{found[1]}""" # END PROMPT', code)
+    code = _PROMPT.sub(_prompt, code)
     code = re.sub(r"(?m)^([ \t]*)# (BEGIN SOLUTION( NO PROMPT)?).*", r"\1# \2", code)
     code = re.sub(r"(?m)^([ \t]*)([^#\s].*?)[ \t]*# END SOLUTION[ \t]*$", r"\1\2\n\1# END SOLUTION", code)
     lines = re.sub(r"(?im)^## solution ##\n", "", code).split("\n")
@@ -46,6 +46,11 @@ def _spelled_as_ours(code: str) -> str:
     return "\n".join(lines)
 
 
+def _prompt(found: re.Match[str]) -> str:
+    quotes = "'''" if '"""' in found[1] else '"""'
+    return f"{quotes} # BEGIN PROMPT\n{found[1]}{quotes} # END PROMPT"
+
+
 def _mend_code(cell: OriginalCell, assignment: Assignment) -> None:
     cell.text = _indented_prompts(cell.text)
     if _is_python(cell.text):
@@ -60,7 +65,7 @@ def _mend_code(cell: OriginalCell, assignment: Assignment) -> None:
 def _indented_prompts(code: str) -> str:
     """Give each prompt, which is a string, the margin of the code above it if Python needs that."""
     for margin in ("", "    ", "        ", "            ", "\t", "  "):
-        moved = re.sub(r'(?m)^""" # BEGIN PROMPT', rf'{margin}""" # BEGIN PROMPT', code)
+        moved = re.sub(r"(?m)^(?=... # BEGIN PROMPT)", margin, code)
         if moved == code and margin or _is_python(moved):
             return moved
     return _PROMPT.sub("", code)

@@ -52,6 +52,19 @@ class NotebookNames:
             return f"from {module} import {name}"
         return f"from builtins import {name}" if hasattr(builtins, name) and name in self.anywhere else ""
 
+    def with_helpers(self, code: str) -> str:
+        """Return the code with that of the course's own modules which it imports."""
+        files: list[Path] = []
+        for _ in range(3):  # and which those import
+            modules = re.findall(r"(?m)^\s*(?:from|import) (\w+)", code)
+            near = (
+                f for m in modules for f in (*self.folder.glob(f"{m}.py"), *self.folder.glob(f"{m}/**/*.py"))
+            )
+            for file in (file for file in near if file not in files):
+                files.append(file)
+                code += f"\n{file.read_text(errors='replace')}"
+        return code
+
     def borrowed(self, wanted: set[str], copies_helpers: bool) -> list[ast.stmt]:
         """Return the statements, from earlier tests or from provided code, that a test must run itself."""
         found: list[ast.stmt] = []

@@ -34,8 +34,10 @@ def read_nbgrader(cells: list[OriginalCell]) -> Assignment:
         re.search(r"(?m)# YOUR CODE HERE\s+raise NotImplementedError", cell.text) for cell in answers
     ):
         raise InputError("it is the students' version. Import the notebook in nbgrader's source/ folder.")
-    for cell in cells:
-        role, name = nbgrader_role(cell.saved.get("metadata"))
+    roles = [nbgrader_role(cell.saved.get("metadata")) for cell in cells]
+    if all(role in ("", "answer") for role, _ in roles):  # a topic needs tasks, even if they earn nothing
+        roles = [(role and "manual", name) for role, name in roles]
+    for cell, (role, name) in zip(cells, roles, strict=True):
         is_code, points = cell.kind == "code", _points(cell) if role in ("test", "manual", "task") else 0
         if role == "test" and is_code:
             assignment.parts.append(Question(name, points, _tests(cell, points)))

@@ -98,7 +98,7 @@ class TopicNotebook:
                 cells.append((0, HandoutCell("code", self._question(part, trial))))
                 cells += self._set_up(part, trial)
         self.origins = [number for number, _ in cells]
-        return as_notebook([cell for _, cell in cells])
+        return as_notebook([cell._replace(id=f"cell-{n}") for n, (_, cell) in enumerate(cells, 1)])
 
     def _set_up(self, question: Question, trial: TrialResult | None) -> list[tuple[int, HandoutCell]]:
         number, is_open = question.tests[0].cell, not question.tests[0].hidden
@@ -159,7 +159,8 @@ def _call(function: str, name: str, points: float, **options: Any) -> str:
 
 
 def _written(task: ManualQuestion) -> str:
-    return _call("written", task.name, task.points, code=task.is_code or None, plot=task.draws or None)
+    options = {"code": task.is_code, "plot": task.draws, "visible_share": int(task.is_quoted)}
+    return _call("written", task.name, task.points, **{name: each or None for name, each in options.items()})
 
 
 def _check(name: str, question: Question, test: OriginalTest, way: Translation, failure: str | None) -> str:

@@ -1,12 +1,13 @@
 """`grade import`: reads a source notebook, tries it, writes the topic and builds it."""
 
-import json
 import re
-import tempfile
 from collections import Counter
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+
+import msgspec
 
 from grader.authoring.build import build
 from grader.authoring.importers.assignment import Assignment, ManualQuestion, Question, read_notebook
@@ -17,13 +18,24 @@ from grader.authoring.importers.otter import is_otter, read_otter
 from grader.authoring.importers.support import requirements, support_files
 from grader.authoring.importers.trial import try_out
 from grader.authoring.scaffold import GITIGNORE, refuse_name
-from grader.course.handout import handout
 from grader.course.layout import Course
+from grader.course.leaks import leaks
 from grader.course.source import authored
 from grader.files.disk import digest, write_atomically
 from grader.model.errors import CourseError, InputError
 
 _RECORD_FORMAT = 1
+_GENERATED = re.compile(r"(^|/)(\.|(dist|autograder|student)/)")
+
+
+class ImportRecord(msgspec.Struct):
+    """Digests of what an import wrote, by which the next one notices the author's edits."""
+
+    format: int = _RECORD_FORMAT
+    origin: str = ""
+    source: str = ""
+    files: dict[str, str] = {}
+    handed_out: list[str] = []  # files that resemble an answer, and that students get all the same
 
 
 @dataclass
@@ -40,9 +52,13 @@ def notebooks_in(path: Path, topic: str | None, commands: Collection[str]) -> di
         return {topic or _topic_name(path.stem, commands): path}
     root = path / "source" if (path / "source").is_dir() else path
     files = [
-        f for f in sorted(root.rglob("*.ipynb")) if not any(p[0] == "." for p in f.relative_to(root).parts)
+        f for f in sorted(root.rglob("*.ipynb")) if not _GENERATED.search(f.relative_to(root).as_posix())
     ]
-    files = [file for file in files if re.search(rb'BEGIN QUESTION|"grade_id"', file.read_bytes())]
+    files = [
+        file
+        for file in files
+        if re.search(rb'BEGIN QUESTION|"(grade|solution|task)": *true', file.read_bytes())
+    ]
     if not files:
         raise InputError(f"{path} holds no otter-grader or nbgrader source notebook.")
     if topic and files[1:]:
@@ -66,60 +82,83 @@ def _topic_name(words: str, commands: Collection[str]) -> str:
 
 
 def import_notebook(file: Path, course: Course, topic: str, whole_folder: bool) -> ImportReport:
-    source, record = course.solutions / f"{topic}.ipynb", course.solutions / "imported" / f"{topic}.json"
-    earlier = json.loads(record.read_bytes()) if record.exists() else {}
-    if course.reference(topic).exists() and earlier.get("source") != digest(
-        authored(course.reference(topic))
-    ):
-        advice = "To import the notebook again, give it another name with --topic."
-        raise InputError(
-            f"{course.relative(course.reference(topic))} has your own changes, and is kept. {advice}"
-        )
-    if (
-        course.reference(topic).exists()
-        and earlier.get("from") != f"{file.resolve().parent.name}/{file.name}"
-    ):
-        raise InputError(f"The topic {topic} came from {earlier.get('from')}. Name this one with --topic.")
+    origin, source = f"{file.resolve().parent.name}/{file.name}", course.solutions / f"{topic}.ipynb"
+    earlier = _earlier_import(course, topic, origin)
     assignment = _read(file)
-    is_assignment_folder = assignment.tool == "nbgrader" and (
+    # nbgrader hands out all that is in an assignment's folder.
+    everything = assignment.tool == "nbgrader" and (
         whole_folder or file.resolve().parent.parent.name == "source"
     )
-    with tempfile.TemporaryDirectory() as scratch:
-        # A file of an earlier import is no rival: it is replaced, or kept if the author has edited it.
-        files = support_files(
-            assignment, file.parent, course, topic, is_assignment_folder, earlier.get("files", {})
-        )
-        notebook = TopicNotebook(assignment, file.parent)
-        _write(Path(scratch), {**files, f"solutions/{topic}.ipynb": notebook.text(None).encode()})
-        (Path(scratch) / "exercises").mkdir(exist_ok=True)
-        try:
-            trial = try_out(Course(Path(scratch)), topic, notebook)
-        except CourseError as error:
-            raise InputError(f"{file}{_at_original(str(error), notebook)}") from None
-    for name in [name for name in files if (course.root / name).exists()]:
-        if digest((course.root / name).read_bytes()) not in (
-            digest(files[name]),
-            earlier.get("files", {}).get(name),
-        ):
-            assignment.notes.append(f"{name}: has your own changes, and is kept.")
-    kept = {name for name in files if f"{name}: has your own changes, and is kept." in assignment.notes}
-    _write(course.root, {name: content for name, content in files.items() if name not in kept})
+    files = support_files(assignment, file.parent, course, topic, everything, earlier.files)
+    notebook = TopicNotebook(assignment, file.parent)
+    try:
+        trial = try_out(topic, notebook, files)
+    except CourseError as error:
+        raise InputError(f"{file}{_at_original(str(error), notebook)}") from None
+
+    _copy(files, course, earlier, assignment)
+    problems = _write_and_build(Course(course.root), topic, notebook, trial)
+    found = dict(
+        leaks(Course(course.root), {n: data for n, data in files.items() if n.startswith("exercises/")})
+    )
+    assignment.notes += [
+        f"LOOK: students get {name}, but it {leak.partition(';')[0]}." for name, leak in found.items()
+    ]
+    digests = {name: digest(content) for name, content in files.items()}
+    shared = sorted({*earlier.handed_out, *(digests[name] for name in found)})
+    record = ImportRecord(_RECORD_FORMAT, origin, digest(authored(source)), digests, shared)
+    write_atomically(_record_file(course, topic), msgspec.json.format(msgspec.json.encode(record)) + b"\n")
+    total = _counted(sum(task.points for task in assignment.tasks), "point")
+    lines = [f"  {line}" for line in _account(assignment, notebook, trial, [*files])]
+    return ImportReport(
+        [f"{file} ({assignment.tool}) is now {course.relative(source)}: {total}", *lines], problems
+    )
+
+
+def _record_file(course: Course, topic: str) -> Path:
+    return course.solutions / "imported" / f"{topic}.json"
+
+
+def _earlier_import(course: Course, topic: str, origin: str) -> ImportRecord:
+    """Raise InputError if importing would replace the author's work, or another notebook's topic."""
+    source, record = course.reference(topic), ImportRecord()
+    with suppress(OSError, ValueError):
+        record = msgspec.json.decode(_record_file(course, topic).read_bytes(), type=ImportRecord)
+    advice = "To import this notebook, give it another name with --topic."
+    if source.exists() and record.source != digest(authored(source)):
+        raise InputError(f"{course.relative(source)} has your own changes, and is kept. {advice}")
+    if source.exists() and record.origin != origin:
+        raise InputError(f"The topic {topic} came from {record.origin}. {advice}")
+    return record
+
+
+def _copy(files: dict[str, bytes], course: Course, earlier: ImportRecord, assignment: Assignment) -> None:
     course.exercises.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        target = course.root / name
+        if target.exists() and digest(target.read_bytes()) not in (digest(content), earlier.files.get(name)):
+            assignment.notes.append(f"{name}: has your own changes, and is kept.")
+        else:
+            write_atomically(target, content)
     if libraries := requirements(assignment, course):
         write_atomically(course.exercises / "requirements.txt", libraries)
     if not (course.root / ".gitignore").exists():
         write_atomically(course.root / ".gitignore", GITIGNORE)
-    write_atomically(source, notebook.text(trial))
-    made = {"format": _RECORD_FORMAT, "from": f"{file.resolve().parent.name}/{file.name}"}
-    made |= {
-        "source": digest(authored(source)),
-        "files": {name: digest(data) for name, data in files.items()},
-    }
-    write_atomically(record, json.dumps(made, indent=1) + "\n")
-    total = sum(task.points for task in assignment.tasks)
-    heading = f"{file} ({assignment.tool}) is now {course.relative(source)}: {_counted(total, 'point')}"
-    lines = [heading, *(f"  {line}" for line in _account(assignment, notebook, trial, len(files)))]
-    return ImportReport(lines, list(_build_problems(Course(course.root), topic)))
+
+
+def _write_and_build(course: Course, topic: str, notebook: TopicNotebook, trial: TrialResult) -> list[str]:
+    """Return the build's problems. A model answer may repeat its question, as one of several options does."""
+    while True:
+        write_atomically(course.solutions / f"{topic}.ipynb", notebook.text(trial))
+        problems = [outcome.message for outcome in build(course, [topic]) if outcome.is_problem]
+        tasks = (t for t in notebook.assignment.tasks if isinstance(t, ManualQuestion) and not t.is_quoted)
+        quoted = next((t for t in tasks if f"would get the answer to {t.name} " in "".join(problems)), None)
+        if not quoted:
+            return problems
+        quoted.is_quoted = True
+        notebook.assignment.notes.append(
+            f"LOOK: the text that students get holds the answer to {quoted.name}."
+        )
 
 
 def _read(file: Path) -> Assignment:
@@ -143,11 +182,6 @@ def _read(file: Path) -> Assignment:
     return assignment
 
 
-def _write(root: Path, files: dict[str, bytes]) -> None:
-    for name, content in files.items():
-        write_atomically(root / name, content)
-
-
 def _at_original(message: str, notebook: TopicNotebook) -> str:
     def place(found: re.Match[str]) -> str:
         numbers = [number for number in notebook.origins[: int(found[1] or 0)] if number]
@@ -156,18 +190,8 @@ def _at_original(message: str, notebook: TopicNotebook) -> str:
     return re.sub(r"^solutions/\w+\.ipynb(?:, cell (\d+), line \d+|:\d+)", place, message)
 
 
-def _build_problems(course: Course, topic: str) -> Iterator[str]:
-    problems = [outcome.message for outcome in build(course, [topic]) if outcome.is_problem]
-    yield from problems
-    try:
-        if not problems:
-            handout(course, [topic], "release")
-    except InputError as error:
-        yield str(error).removesuffix("\nNothing was handed out.")
-
-
 def _account(
-    assignment: Assignment, notebook: TopicNotebook, trial: TrialResult, files: int
+    assignment: Assignment, notebook: TopicNotebook, trial: TrialResult, files: list[str]
 ) -> Iterator[str]:
     width = max(len(task.name) for task in assignment.tasks)
     for task in assignment.tasks:
@@ -182,7 +206,8 @@ def _account(
     for cell, error in trial.errors.items():
         advice = " Install that library, and import again." * error.startswith("ModuleNotFoundError")
         yield f"cell {cell}: raises an error, and the rest of the notebook runs without it. {error}{advice}"
-    yield from [f"Copied {_counted(files, 'file')} from beside the notebook."] * bool(files)
+    if tops := sorted({"/".join(file.split("/")[: 2 + file.startswith("solutions")]) for file in files}):
+        yield f"Copied {_counted(len(files), 'file')}: {', '.join(tops)}"
 
 
 def _remarks(question: Question, notebook: TopicNotebook, trial: TrialResult) -> Iterator[str]:

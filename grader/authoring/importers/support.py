@@ -10,7 +10,7 @@ from grader.course.layout import Course
 from grader.files.other_graders import without_nose
 
 _NEVER = re.compile(
-    r"(^|/)(\.|(dist|autograder|student|venv)/)|\.(ipynb|db)$"
+    r"(^|/)(\.|(dist|autograder|student|venv)/)|\.ipynb$|^gradebook\.db$"
     r"|^(requirements\.txt|environment\.ya?ml|autotests\.yml|nbgrader_config\.py|otter_config\.json)$"
 )
 _SAVES = (
@@ -64,7 +64,8 @@ def support_files(
             relative = (PurePosixPath(inner) / file.relative_to(path).as_posix()).as_posix()
             if not file.is_file() or is_junk(relative) or _NEVER.search(relative):
                 continue
-            if re.search(_SAVES.format(rf"(\./)?{re.escape(relative)}"), public) and not is_listed:
+            saving = re.search(_SAVES.format(rf"(\./)?{re.escape(relative)}"), public)
+            if saving and relative not in public[: saving.start()] and not is_listed:
                 assignment.notes.append(f"{relative}: not copied, because the notebook writes it.")
                 continue
             own[relative] = _content(file)
@@ -109,6 +110,8 @@ def _names(text: str, name: str) -> bool:
     as_file = (
         rf"(?<![\w.-]){re.escape(name)}(?![\w-])" if "." in name else rf"""["'(/]{module}/|["']{module}["']"""
     )
+    if (path := PurePosixPath(name)).suffix not in ("", ".py"):  # the code may put its name together
+        as_file += rf"""|["']{re.escape(path.stem)}["']|[*}}"']{re.escape(path.suffix)}["']"""
     return bool(re.search(rf"(?m){as_file}|^\s*(from|import) ([\w., ]*, *)?{module}\b", text))
 
 

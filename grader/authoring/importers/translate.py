@@ -28,6 +28,11 @@ _NEEDS_INTERPRETER = {
     r"\b(timeit|time|perf_counter|process_time)\(": "it measures time",
     r"\bwarns\(|catch_warnings|unittest\.main|TextTestRunner": "it watches the interpreter",
 }
+# The judge must never take a student's text for code, or for the name of a file.
+_TRUSTS_TEXT = re.compile(
+    r"\b(eval|exec|query|compile|import_module|__import__|system|popen)\(|\b(sympy|pickle|joblib|yaml|patsy)\b"
+    r"|\b(read_\w+|load\w*|genfromtxt|fromfile|imread|open)\((?!['\"][^'\"]*['\"][,)])"
+)
 _VERDICTS = (
     "all allclose any array_equal bool callable equals hasattr isclose isinstance issubclass issubset".split()
 )
@@ -69,9 +74,14 @@ def translations(
     text = "\n".join(map(ast.unparse, [*borrowed, *nodes]))
     weakness = next((why for sign, why in _NEEDS_INTERPRETER.items() if re.search(sign, text)), "")
     weakness = weakness or "it replaces a function" * any(_patches(node, names) for node in nodes)
+    imports = [names.imported(name) for name in free_names([*borrowed, *nodes])]
+    if _TRUSTS_TEXT.search(names.with_helpers("\n".join([text, *imports]))):
+        weakness = "it could run or open what the student names"
+    elif "../solutions/" in text:  # only the judge can read a private file
+        weakness = ""
     own = "\n".join(map(ast.unparse, nodes))
     for credit in dict.fromkeys([test.gives_credit and _may_be_points(nodes), False]):
-        if not weakness or "../solutions/" in text:
+        if not weakness:
             yield Translation(_in_judge(test, task, names, borrowed, nodes, code, credit))
         why = weakness or "it needs the student's own objects, or very many calls"
         yield Translation(_inside(test, task, set_up + own, nodes, credit), why)

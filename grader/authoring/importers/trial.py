@@ -1,16 +1,28 @@
 """Runs an imported notebook once, and tries its tests on the author's own answers."""
 
 import re
+import tempfile
+from pathlib import Path
 
 from grader.authoring.importers.notebook import TopicNotebook, TrialResult
 from grader.course.layout import Course
+from grader.files.disk import write_atomically
 from grader.grading.judge import Judge
 from grader.model.errors import CourseError
 from grader.model.settings import Settings
 
 
-def try_out(course: Course, name: str, notebook: TopicNotebook) -> TrialResult:
-    """`course` is a scratch copy that holds the notebook's trial version."""
+def try_out(name: str, notebook: TopicNotebook, files: dict[str, bytes]) -> TrialResult:
+    """Use a scratch course, so that nothing is written for a notebook that cannot be imported."""
+    with tempfile.TemporaryDirectory() as scratch:
+        course = Course(Path(scratch))
+        course.exercises.mkdir()
+        for file, content in {**files, f"solutions/{name}.ipynb": notebook.text(None).encode()}.items():
+            write_atomically(course.root / file, content)
+        return _tried(course, name, notebook)
+
+
+def _tried(course: Course, name: str, notebook: TopicNotebook) -> TrialResult:
     trial = TrialResult()
     with Judge(course, Settings(hidden=True, confined=False, seed="trial")) as judge:
         topic = judge.topic(name)

@@ -18,7 +18,7 @@ from grader.files.notebooks import Cell
 from grader.model.results import Place
 
 _FUNCTION = re.compile(r"\b(?:lambda|def|class)\b")
-_CHECK = re.compile(r"""(?:grader\.)?check\(\s*+["']?(\w++)""")
+_CHECK = re.compile(r"""(?:(?:grader\.)?check|grader\.question)\(\s*+["']?(\w++)""")
 _FUTURE_FLAGS = __future__.annotations.compiler_flag
 _COMPILERS_OWN = {".format", "__classdict__", "__conditional_annotations__"}  # names that Python 3.14 adds
 
