@@ -230,7 +230,7 @@ def nbgrader_cells(
         code(solved("def quadruple(x):", quadruple), solution=True, grade_id="b"),
         graded("uses-double", 1, uses),
         graded("partly", 2, "earned = (quadruple(xs[0]) == 4) + (quadruple(unit) == 4 * unit)\nearned"),
-        graded("inspects", 1, "import inspect\nassert '4' not in inspect.getsource(quadruple)"),
+        graded("inspects", 1, "import inspect\nassert_equal(inspect.getsource(quadruple).count('4'), 0)"),
         prose("Why does that work?"),
         prose(why, solution=True, grade=True, grade_id="why", points=1),
     ]

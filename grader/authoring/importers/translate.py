@@ -71,7 +71,7 @@ def translations(
         )
         return
     borrowed = names.borrowed(free_names(nodes), True)
-    text = "\n".join(map(ast.unparse, [*borrowed, *nodes]))
+    text = "\n".join(map(_without_prose, [*borrowed, *nodes]))
     weakness = next((why for sign, why in _NEEDS_INTERPRETER.items() if re.search(sign, text)), "")
     weakness = weakness or "it replaces a function" * any(_patches(node, names) for node in nodes)
     imports = [names.imported(name) for name in free_names([*borrowed, *nodes])]
@@ -90,6 +90,15 @@ def translations(
             f"grader.inside({task})({_quoted(chr(10).join(above))})\n{_inside(test, task, own, nodes, False)}"
         )
         yield Translation(body, "it needs what earlier tests have changed")
+
+
+def _without_prose(node: ast.stmt) -> str:
+    """A message or a docstring says nothing about what a test does."""
+    node = copy.deepcopy(node)
+    for part in ast.walk(node):
+        if isinstance(part, ast.Constant) and isinstance(part.value, str) and " " in part.value:
+            part.value = "../solutions/" * ("../solutions/" in part.value)
+    return ast.unparse(node)
 
 
 def _as_plain_test(nodes: list[ast.stmt], names: NotebookNames) -> list[ast.stmt]:

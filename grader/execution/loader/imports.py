@@ -81,7 +81,7 @@ class Imports:
         return name.partition(".")[0] in self.local
 
     def import_(self, name: str, scope: Any = None, _: Any = None, names: Any = (), level: int = 0) -> Any:
-        if name.startswith("grader.") and not level:
+        if name.startswith("grader.") and name != "grader.asserts" and not level:
             raise ImportError("an answer may import from `grader`, but not from its inner parts")
         if level and not (scope or {}).get("__package__"):
             if not name:  # from . import metrics
