@@ -158,7 +158,9 @@ class _Secrets:
             if task.node in roles.definitions:
                 self.tasks[name] = file.stem
                 own = own or _code_of([task.node], lines, False).lines
-            self.answers[f"holds the answer to {file.stem}.{name}"] = _Code(own)
+            # An imported test may work the answer out for itself, as it did in its own tool.
+            secrets = self.parts if roles.questions else self.answers
+            secrets[f"holds the answer to {file.stem}.{name}"] = _Code(own)
         return True
 
     def _read(self, name: str, text: str) -> None:

@@ -230,7 +230,9 @@ def nbgrader_cells(
         code(solved("def quadruple(x):", quadruple), solution=True, grade_id="b"),
         graded("uses-double", 1, uses),
         graded("partly", 2, "earned = (quadruple(xs[0]) == 4) + (quadruple(unit) == 4 * unit)\nearned"),
-        graded("inspects", 1, "import inspect\nassert_equal(inspect.getsource(quadruple).count('4'), 0)"),
+        graded(
+            "inspects", 1, "import inspect, helper\nassert_equal(inspect.getsource(quadruple).count('4'), 0)"
+        ),
         prose("Why does that work?"),
         prose(why, solution=True, grade=True, grade_id="why", points=1),
     ]
@@ -245,6 +247,7 @@ def nbgrader(tmp_path_factory):
         (folder / "source" / name).mkdir(parents=True)
         (folder / "source" / name / "problem.ipynb").write_bytes(saved(cells))
         (folder / "source" / name / "unit.txt").write_text(unit)
+        (folder / "source" / name / "helper.py").write_text("from nose.tools import eq_\n")
     done = grade("import", "source", "--course", "new", cwd=folder)
     assert done.returncode == 0, done.stderr
     with Judge(Course(folder / "new"), Settings(hidden=True)) as judge:

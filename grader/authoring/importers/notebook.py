@@ -23,6 +23,12 @@ from grader.course.names import lines_of, reads
 from grader.model import limits
 
 _TRIAL_SECONDS = 60
+_TO_THE_FILES = """### BEGIN HIDDEN TESTS
+import os
+
+if os.path.isdir("../exercises"):  # in Jupyter, go to this notebook's files
+    os.chdir("../exercises")
+### END HIDDEN TESTS"""
 
 
 @dataclass
@@ -41,9 +47,9 @@ class TrialResult:
 
 
 class TopicNotebook:
-    def __init__(self, assignment: Assignment, folder: Path) -> None:
+    def __init__(self, assignment: Assignment, folder: Path, has_files: bool) -> None:
         """`folder` holds the modules that the notebook imports."""
-        self.assignment = assignment
+        self.assignment, self.has_files = assignment, has_files
         self.translations: dict[OriginalTest, list[Translation]] = {}
         self._provided: dict[Question, list[ast.stmt]] = {}  # what its tests define for the cells below
         self.origins: list[
@@ -85,7 +91,7 @@ class TopicNotebook:
 
     def text(self, trial: TrialResult | None) -> str:
         """Without a `trial`, return the notebook to try: any cell may fail, and it has every translation."""
-        cells = [(0, HandoutCell("code", "import pytest\n\nimport grader"))]
+        cells: list[tuple[int, HandoutCell]] = []
         for part in self.assignment.parts:
             if isinstance(part, OriginalCell) and part.text.strip():
                 may_fail = part.kind == "code" and (not trial or part.number in trial.errors)
@@ -97,6 +103,9 @@ class TopicNotebook:
             elif isinstance(part, Question):
                 cells.append((0, HandoutCell("code", self._question(part, trial))))
                 cells += self._set_up(part, trial)
+        has_marks = any("\n@pytest.mark" in cell.text for _, cell in cells)
+        first = "import pytest\n\n" * has_marks + "import grader" + f"\n\n{_TO_THE_FILES}" * self.has_files
+        cells.insert(0, (0, HandoutCell("code", first)))
         self.origins = [number for number, _ in cells]
         return as_notebook([cell._replace(id=f"cell-{n}") for n, (_, cell) in enumerate(cells, 1)])
 

@@ -90,7 +90,7 @@ def import_notebook(file: Path, course: Course, topic: str, whole_folder: bool) 
         whole_folder or file.resolve().parent.parent.name == "source"
     )
     files = support_files(assignment, file.parent, course, topic, everything, earlier.files)
-    notebook = TopicNotebook(assignment, file.parent)
+    notebook = TopicNotebook(assignment, file.parent, bool(files))
     try:
         trial = try_out(topic, notebook, files)
     except CourseError as error:

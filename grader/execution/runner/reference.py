@@ -24,7 +24,7 @@ class ReferenceExecutor(Executor):
     def __init__(self, file: Path, kept: dict[str, bytes]) -> None:
         """Raise CourseError for an author's error."""
         os.environ[FOLDER_VARIABLE] += f"{os.pathsep}{file.parent / 'datasets'}"
-        sys.path.append(str(file.parent))
+        sys.path += [str(file.parent), str(Path.cwd())]  # the second has the modules that students get
         self.outline = outline = Outline(Source(file))
         self.loaded = run = SourceRun(outline, file, {name: wire.decode(kept[name]) for name in kept})
         started = time.process_time()
