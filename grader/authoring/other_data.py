@@ -16,7 +16,7 @@ from grader.course.layout import Course
 from grader.course.outline import Outline
 from grader.execution import wire
 from grader.files.disk import write_atomically
-from grader.grading.computed import exposes
+from grader.grading.computed import CHANCES, exposes
 from grader.grading.judge import Judge
 from grader.grading.topic import Topic
 from grader.grading.variants import compared_tasks, stored_answer
@@ -24,7 +24,7 @@ from grader.model.errors import CourseError
 from grader.model.topic import DRAWS_FORMAT, Draws
 
 _MOST_DRAWS = 16  # of other data, and for each variant
-_CHANCES = 2  # versions of other data for each task
+_CHOOSY_DRAWS = 4
 _STAYS = (
     "Its right answer stays the same, or its checks hold fixed numbers. "
     "Give `other_data` a function that changes it, compare with the reference, or remove computed=True."
@@ -78,7 +78,8 @@ def _variant(judge: Judge, drawing: Drawing, pool: list[Topic], number: int) -> 
         own = Judge(judge.course.on(folder), judge.settings, judge.server)
         try:
             problem = _unfit(own.topic(name), pool)
-            if not problem:
+            is_choosy = not is_stored and attempt < _CHOOSY_DRAWS
+            if not (problem or is_choosy and _shares_a_figure(own.topic(name), pool)):
                 _write(folder / "key.json", record_key(own, name))
                 return own.topic(name)
         except CourseError as error:
@@ -105,6 +106,13 @@ def _unfit(variant: Topic, pool: list[Topic]) -> str:
     return ""
 
 
+def _shares_a_figure(variant: Topic, pool: list[Topic]) -> bool:
+    """Whole numbers often agree by chance. For a fraction that varies, another draw can do better."""
+    tasks = (t for t in compared_tasks(variant.spec) if isinstance(variant.answer(t).value, float))
+    fractions = [task for task in tasks if variant.answer(task).value % 1]
+    return any(len({_differ(variant, other, task) for other in pool}) > 1 for task in fractions)
+
+
 def _differ(one: Topic, other: Topic, task: str) -> bool:
     """Tell whether the one's right answer is wrong for the other. An object only its checks can judge."""
     ours, theirs = one.answer(task), other.answer(task)
@@ -121,7 +129,7 @@ def _store_other_data(judge: Judge, drawing: Drawing, pool: list[Topic]) -> None
     chances: Counter[tuple[Topic, str]] = Counter()
     fresh = (course.drawn(name) / str(number) for number in range(_MOST_DRAWS))
     for folder in [*stored, *(folder for folder in fresh if folder not in stored)]:
-        enough = _CHANCES if folder in stored or not stored else 1  # or each build would search again
+        enough = CHANCES if folder in stored or not stored else 1  # or each build would search again
         served = []
         if lacking := {need for need in needs if chances[need] < enough}:
             if folder not in stored:

@@ -4,7 +4,7 @@ Nothing of that run reaches the student but its verdict, so the other data and i
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
@@ -16,6 +16,7 @@ from grader.grading.points import points
 from grader.grading.topic import Topic
 from grader.model.submission import Submission
 
+CHANCES = 2  # versions of the data that a task is tried on
 AttemptAgain = Callable[[Topic, list[str], Submission], Attempts]
 
 
@@ -27,9 +28,20 @@ def find_typed(
     One version is enough, since a right answer can miss on another by chance, as where two rows tie.
     """
     earning = {name: a for name, a in attempts.items() if a.run.task.computed and points(_counted(a))}
+    tried: dict[str, dict[Path | None, set[bytes]]] = {name: {} for name in earning}
+
+    def is_new_chance(other: Topic, name: str) -> bool:
+        version, own = other.course.version, tried[name]
+        if version not in own and len(own) >= CHANCES or not exposes(other, topic, name):
+            return False
+        is_new = (right := other.answer(name).reply.value) not in own.setdefault(version, set())
+        own[version].add(right)
+        return is_new
+
     for other in others if earning else ():
-        for submission in _with_tables_of(other, topic, work):
-            if not (asked := [name for name in earning if exposes(other, topic, name)]):
+        due = [name for name in earning if is_new_chance(other, name)]
+        for submission in _with_tables_of(other, topic, work) if due else ():
+            if not (asked := [name for name in due if name in earning]):
                 break
             again = attempt(other, asked, submission)
             for name in asked:
@@ -60,25 +72,26 @@ def _holds(own: TaskRun, other: TaskRun) -> bool:
 
 
 def _with_tables_of(other: Topic, topic: Topic, work: Submission) -> Iterator[Submission]:
-    """Yield the work with its copies of the tables exchanged; then without its files of such types.
+    """Yield the work with its copies of the tables exchanged; then with each guess at its other data files.
 
-    The second is for code that makes a cleaned file only if it is not there yet.
+    Such a file may be a copy that a spreadsheet has altered, or one that the code makes if it is not there.
     """
-    files = dict(work.files)
+    copies, similar = {}, {}
     for name, version in other.course.tables.items():
         known = [topic.course.given_files[name].read_bytes(), (topic.course.root / name).read_bytes()]
         for file, content in work.files.items():
             if plain_name(file) == plain_name(name) or any(is_copy(content, table) for table in known):
-                files[file] = version.read_bytes()
+                copies[file] = version.read_bytes()
+            elif is_copy(content.partition(b"\n")[0], known[0].partition(b"\n")[0]):
+                similar[file] = version.read_bytes()
+    files = work.files | copies
     yield replace(work, files=files)
     code = "".join(content.decode(errors="replace") for name, content in files.items() if _is_code(name))
-    saved = [
-        name
-        for name, content in work.files.items()
-        if not _is_code(name) and content is files[name] and PurePosixPath(name).name in code
-    ]
-    if saved:
-        yield replace(work, files={name: content for name, content in files.items() if name not in saved})
+    data = (name for name in files if not _is_code(name) and name not in copies)
+    if named := {name for name in data if PurePosixPath(name).name in code}:
+        yield replace(work, files={name: content for name, content in files.items() if name not in named})
+    if named & similar.keys():
+        yield replace(work, files=files | similar)
 
 
 def _is_code(name: str) -> bool:

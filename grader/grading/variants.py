@@ -37,7 +37,7 @@ def stored_answer(answer: Answer) -> bytes:
     if reply.fault or wire.has_objects(reply.value):
         return b""
     is_large = len(reply.value) > _LARGE_BYTES
-    stored = digest(canonical(answer.value)) if is_large else Reply(reply.value, reply.accepted)
+    stored = _digest(answer) if is_large else Reply(reply.value, reply.accepted)
     return msgspec.msgpack.encode(stored)
 
 
@@ -96,8 +96,12 @@ def _reading(attempt: Attempt) -> CallRun | None:
 def _is_alike(call: CallRun, stored: bytes) -> bool:
     right = msgspec.msgpack.decode(stored, type=Reply | str)
     if isinstance(right, str):
-        return digest(canonical(call.answer.value)) == right
+        return _digest(call.answer) == right
     return not call.answer.differs_from(Answer(right), call.request.tolerance)
+
+
+def _digest(answer: Answer) -> str:
+    return digest(ascii(canonical(answer.value)))
 
 
 def _points(records: list[Graded]) -> float:

@@ -10,7 +10,7 @@ HEADING = re.compile(r"(?im)^[ \t#*_]*+Answer to `?(\w{1,100}?)`?[ \t:*_]*+$")
 ANSWER_END = "# End of answer"  # in a module, which has no cells
 WRITE_HERE = "Write your answer here."
 COMPUTED_RULE = (
-    "Compute this from the data. Marking also runs your code on other data: a typed-in answer earns nothing."
+    "Compute this from the data. Marking also uses other data, so a typed-in answer earns nothing."
 )
 LOOPS_RULE = "Use no `for`, `while` or comprehension, here or in a helper: an answer with one earns nothing."
 

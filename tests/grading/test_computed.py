@@ -63,6 +63,12 @@ def test_every_way_to_read_the_table_gets_the_other_data(judge, course, load, fi
     assert lost(judge.grade(submission, ["ages"])) == set()
 
 
+def test_a_copy_that_was_altered_on_saving_gets_the_other_data_too(judge):
+    copy = TABLE.assign(id=TABLE.id.map("{:03}".format)).to_csv(index=False)
+    submission = work({"mine.csv": copy}, load='people = pd.read_csv("mine.csv")', clean="...")
+    assert lost(judge.grade(submission, ["ages"])) == {"clean"}
+
+
 @pytest.mark.parametrize("clean", [{}, {"clean": "..."}])
 def test_a_value_may_come_from_a_cleaned_file_that_is_saved_or_handed_in(judge, clean):
     submission = work(
@@ -83,6 +89,19 @@ def test_a_typed_value_earns_nothing_and_costs_once(judge, course):
 
 def test_a_wrong_value_costs_once(judge):
     assert lost(judge.grade(work(mean_age="mean_age = people.age.median()"), ["ages"])) == {"mean_age"}
+
+
+@pytest.mark.parametrize(
+    ("library", "mean"),
+    [
+        ("polars", r'polars.read_csv(r"D:\data\people.csv")["age"].mean()'),
+        ("duckdb", """duckdb.sql("select avg(age) from 'people.csv'").fetchone()[0]"""),
+        ("duckdb", """duckdb.sql("select avg(age) from '../datasets/people.csv'").fetchone()[0]"""),
+    ],
+)
+def test_a_library_that_opens_files_itself_gets_the_other_data(judge, library, mean):
+    pytest.importorskip(library)
+    assert lost(judge.grade(work(mean_age=f"import {library}\nmean_age = {mean}"), ["ages"])) == set()
 
 
 @pytest.mark.parametrize("size", ["8 * k", "40"])
