@@ -36,7 +36,7 @@ def is_copy(content: bytes, table: bytes) -> bool:
 
 
 def _words(content: bytes) -> list[bytes]:
-    """Leave out what saving changes: quotes, delimiters, a whole number's ".0", and signs of a missing value."""
+    """Leave out what saving changes: quotes, delimiters, a final ".0", and signs of a missing value."""
     return re.findall(rb"\w+", re.sub(rb"\.0\b|\b(?:N/?A|NaN|nan|NULL|null|None)\b", b"", content))
 
 

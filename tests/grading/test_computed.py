@@ -95,8 +95,8 @@ def test_a_wrong_value_costs_once(judge):
     ("library", "mean"),
     [
         ("polars", r'polars.read_csv(r"D:\data\people.csv")["age"].mean()'),
-        ("duckdb", """duckdb.sql("select avg(age) from 'people.csv'").fetchone()[0]"""),
-        ("duckdb", """duckdb.sql("select avg(age) from '../datasets/people.csv'").fetchone()[0]"""),
+        ("duckdb", """duckdb.sql("select avg(age) from 'people.csv'").fetchall()[0][0]"""),
+        ("duckdb", """duckdb.sql("select avg(age) from '../datasets/people.csv'").fetchall()[0][0]"""),
     ],
 )
 def test_a_library_that_opens_files_itself_gets_the_other_data(judge, library, mean):
