@@ -21,6 +21,8 @@ from grader.model.errors import InputError, unknown
 LABEL = "A made-up submission, composed by `grade demo` from the course's solutions and known mistakes."
 SYNTAX_ERROR_STUDENT = 4
 OTHER_FORMAT_EVERY = 3
+_DEFAULT_TOPICS = 3
+_QUICK_LIBRARIES = {"numpy", "pandas"}
 
 
 def demo_course(out: Path, topics: list[str]) -> Course | None:
@@ -43,6 +45,18 @@ def starter_course(out: Path) -> Course:
     course = new_course(out / "starter-course")
     list(build(course))
     return course
+
+
+def quick_topics(course: Course) -> list[str]:
+    """Return a few topics in the course's order. Those that load no large library are preferred."""
+
+    def is_slow(name: str) -> bool:
+        key = course.recorded_key(name)
+        libraries = key.topic.libraries_of({task.name for task in key.topic.tasks}) if key else []
+        return any(library.partition(".")[0] not in _QUICK_LIBRARIES for library in libraries)
+
+    chosen = sorted(course.topics, key=is_slow)[:_DEFAULT_TOPICS]
+    return [name for name in course.topics if name in chosen]
 
 
 def write_class(course: Course, topics: list[str], students: int, folder: Path) -> None:

@@ -1,7 +1,9 @@
 import json
 import runpy
+from pathlib import Path
 
-from grader.authoring.sample_class import write_class
+from grader.authoring.sample_class import quick_topics, write_class
+from grader.course.layout import Course
 
 
 def test_a_demo_outside_a_course_grades_a_varied_class(tmp_path, grade_in):
@@ -31,6 +33,11 @@ def test_a_demo_outside_a_course_grades_a_varied_class(tmp_path, grade_in):
     done = grade_in(tmp_path, "demo", "--students", "2")
     assert (done.returncode, "moved to demo/kept/1" in done.stdout.replace("\\", "/")) == (0, True)
     assert [(out / "kept/1" / name).read_text() for name in mine] == ["my work"] * 3
+
+
+def test_a_demo_sets_three_light_topics_or_all_of_a_small_course(starter):
+    assert quick_topics(Course(Path(__file__).parents[2])) == ["splitting", "preprocessing", "binning"]
+    assert quick_topics(starter) == starter.topics
 
 
 def test_the_same_course_gives_the_same_class(starter, tmp_path):
