@@ -15,7 +15,7 @@ from grader.classroom.stages.evaluate import evaluate, find_outdated
 from grader.classroom.stages.pages import PageWriter
 from grader.classroom.stages.publish import publish_class
 from grader.classroom.stages.receive import receive
-from grader.classroom.stages.topics import choose_topics, describe_topics
+from grader.classroom.stages.topics import choose_topics, describe_topics, store_guides
 from grader.classroom.store.database import Store
 from grader.classroom.store.migration import open_store
 from grader.classroom.store.records import (
@@ -70,6 +70,7 @@ def run(options: Options, output: Output, progress: OnProgress) -> BatchRun:
         ready = chain(evaluate(outdated, assignment.counted, store, pool, progress), others)
         writer = PageWriter(assignment, enrolment, inputs.rules, store, output, options.reveal)
         moves, notes = publish_class(writer, ready, pool)
+        store_guides(assignment.counted, dependencies, store, pool)
         store.put(replace(assignment, evaluated=True))
     return BatchRun(assignment.layout, len(outdated), moves, notes)
 

@@ -6,38 +6,49 @@ from contextlib import suppress
 from grader.classroom.output.dependencies import TopicDependencies
 from grader.classroom.output.fingerprints import fingerprint
 from grader.classroom.store.database import Store
+from grader.classroom.store.records import GuideBasis
 from grader.classroom.workers.messages import Describe, Description
 from grader.classroom.workers.pool import Pool, run_jobs
 from grader.course.layout import Course
 from grader.model.errors import CourseError, FairmarkError, InputError
 from grader.model.kinds import kind
-from grader.model.topic import MarkingGuide, TopicSpec
+from grader.model.topic import TopicSpec
 
 
 def describe_topics(
     course: Course, wanted: list[str], dependencies: TopicDependencies, store: Store, pool: Pool
 ) -> list[TopicSpec]:
-    """Describe every topic. It takes a worker only if the key is out of date, or for marking guides."""
+    """Describe every topic. It takes a worker only if the key is out of date."""
     keys = {topic: fingerprint(topic, dependencies.of(topic)) for topic in course.topics}
     specs = {topic: spec for topic, key in keys.items() if (spec := store.get(TopicSpec, key))}
     for topic in keys.keys() - specs.keys():
         with suppress(FairmarkError):
-            spec = course.key(topic).topic
-            specs |= {topic: spec} if all(kind(task).takes_checks for task in spec.tasks) else {}
+            specs[topic] = course.key(topic).topic
     jobs = [(topic, Describe(topic)) for topic in keys if topic not in specs]
-    outdated, guides = {}, store.all(MarkingGuide)
+    outdated = {}
     for topic, described in run_jobs(pool, jobs, Description):
         if isinstance(described, Description):
             specs[topic] = described.spec
-            guides |= {f"{topic}.{task}": guide for task, guide in described.guides.items()}
         elif recorded := course.recorded_key(topic):  # its last build still says which tasks go ungraded
             outdated[topic] = recorded.topic
         elif not wanted or topic in wanted:
             raise CourseError(described)
     store.replace_all(TopicSpec, {key: specs[topic] for topic, key in keys.items() if topic in specs})
-    store.replace_all(MarkingGuide, guides)
     specs |= outdated
     return [specs[topic] for topic in keys if topic in specs]
+
+
+def store_guides(specs: list[TopicSpec], dependencies: TopicDependencies, store: Store, pool: Pool) -> None:
+    """Keep the topics' rubrics and model answers up to date. A worker that has graded has them at hand."""
+    marked = [spec.name for spec in specs if not all(kind(task).takes_checks for task in spec.tasks)]
+    bases = {topic: GuideBasis(fingerprint(dependencies.of(topic))) for topic in marked}
+    jobs = [(topic, Describe(topic)) for topic in marked if store.get(GuideBasis, topic) != bases[topic]]
+    for topic, described in run_jobs(pool, jobs, Description):
+        if isinstance(described, Description):  # or else its evaluations say what is wrong
+            with store.transaction():
+                for task, guide in described.guides.items():
+                    store.put(guide, f"{topic}.{task}")
+                store.put(bases[topic], topic)
 
 
 def choose_topics(

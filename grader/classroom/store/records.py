@@ -53,6 +53,12 @@ class Work(Struct):
         return self.kept.get(topic, self.submission)
 
 
+class GuideBasis(Struct):
+    """What a topic's stored marking guides were made from."""
+
+    fingerprint: str
+
+
 class Assignment(Struct):
     """All that publishing needs to know of the course and the download."""
 
