@@ -42,11 +42,15 @@ def is_sorted_by_values(table: Any) -> bool:
 
 def positions_of(labels: list[Any], wanted: list[Any]) -> list[int] | None:
     """Return where each wanted label is, or None if the labels differ. Repeated ones keep their order."""
+    if len(labels) != len(wanted):
+        return None
+    if all(type(label) is int for label in (*labels, *wanted)) and labels == wanted:
+        return list(range(len(labels)))  # the usual case, which a long table must not pay for
     places = defaultdict(list)
     for position, label in reversed(list(enumerate(labels))):
         places[canonical(label)].append(position)
     with suppress(IndexError):
-        return [places[canonical(label)].pop() for label in wanted] if len(labels) == len(wanted) else None
+        return [places[canonical(label)].pop() for label in wanted]
     return None
 
 

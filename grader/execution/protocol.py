@@ -57,6 +57,7 @@ class LoadStudent(Message):
     seconds: float = limits.LOAD_SECONDS  # for all top-level code
     statement_seconds: float = limits.STATEMENT_SECONDS  # for each statement, once those are used up
     quick: bool = False  # leave out the statements that no task seems to need
+    draws: bool = True  # someone may see a picture of the plots
     until: str = ""  # a task; the file is run only to the end of that task's own cells
     reference_seconds: float = 0.0  # the CPU time that the reference needs to load and compute its values
 

@@ -102,6 +102,7 @@ def _is_cleared(attempt: Attempt) -> bool:
 def _follow(topic: Topic, groups: Iterator[tuple[Rerun, list[Attempt]]], time_scale: float) -> None:
     for rerun, group in groups:
         program, stand_in = loaded(topic, rerun, dict.fromkeys(rerun.stand_ins, topic.stand_in), time_scale)
+        program.order.draws = False
         with closing(program):
             # Each call out of the runner costs the student time that their own function would not.
             runs = _run(topic, group, program, 2 * time_scale, False)

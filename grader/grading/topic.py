@@ -40,12 +40,15 @@ class Topic:
         self._programs: list[ReferenceProgram] = []
         self._oracle: Oracle
         if settings.hidden:
+            self.key = course.recorded_key(name)
+            server.preload(self.key.topic.libraries if self.key else ())
             program = self._reference(confine=False)
             loaded = program.load()
-            program.close()  # the next one is forked with the topic's libraries loaded
+            if not {*server.preloaded, "numpy"}.issuperset(loaded.topic.libraries_of(loaded.lines)):
+                program.close()  # the next one is forked with the topic's libraries loaded
             self.spec, self.lines, self._load_seconds = loaded.topic, loaded.lines, loaded.seconds
             self.guides, self.tolerated = loaded.guides, loaded.tolerated
-            self._oracle, self.key = LiveOracle(program, self.spec, self.guides), course.recorded_key(name)
+            self._oracle = LiveOracle(program, self.spec, self.guides)
         else:
             self.key = key = course.key(name)
             self.spec, self.lines, self._load_seconds = key.topic, {}, 0.0

@@ -39,7 +39,8 @@ class Position(NamedTuple):
 class Recorder:
     """Keeps what top-level code prints and draws, if a task asks for that."""
 
-    def __init__(self) -> None:
+    def __init__(self, draws: bool = True) -> None:
+        self.draws = draws
         self.printed = io.StringIO()
         self.figures: list[Any] = []
 
@@ -68,7 +69,8 @@ class Recorder:
         if task.printed:
             return of_printed(self.printed.getvalue()[since.printed :])
         if task.plot:
-            reading = of_figures([*self.figures[since.figures :][::-1], *map(namespace.get, sorted(named))])
+            made = self.figures[since.figures :][::-1]
+            reading = of_figures([*made, *map(namespace.get, sorted(named))], self.draws)
             return Reading() if reading.problem and task.code else reading
         return of_variables(task, namespace)
 
@@ -117,12 +119,12 @@ def of_printed(text: str) -> Reading:
     return Reading(lines) if lines else Reading(problem="Your answer prints nothing.")
 
 
-def of_figures(candidates: list[Any]) -> Reading:
+def of_figures(candidates: list[Any], picture: bool = True) -> Reading:
     """Read the first of these figures or axes that shows data."""
     from grader.execution.runner.figures import describe, figures_in
 
     holders = [part for each in candidates for part in _axes_or_itself(each)]
-    figure, png = describe(list(figures_in(tuple(holders)))[:1], picture=True)
+    figure, png = describe(list(figures_in(tuple(holders)))[:1], picture)
     return Reading(figure, png=png) if figure else Reading(problem="Your answer draws no plot.")
 
 

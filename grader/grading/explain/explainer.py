@@ -76,6 +76,7 @@ class Explainer:
         answering = dict.fromkeys(stand_ins, self.topic.stand_in)
         fresh, stand_in = loaded(self.topic, Rerun(program, "", stand_ins), answering, 1.0)
         fresh.order.quick = not stand_ins  # a study goes on only if the function behaves as it did
+        fresh.order.draws = False
         with closing(fresh):
             yield fresh
         if stand_in.left_objects:
