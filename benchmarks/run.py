@@ -1,6 +1,6 @@
 """Times fairmark beside plain pytest, otter-grader and nbgrader, and prints ratios from this one run.
 
-    uv run --extra test benchmarks/run.py [PART]... [--students 200] [--sample 200]
+    uv run --extra test benchmarks/run.py [PART]... [--students 200] [--sample 20]
 
 Linux only. The other tools are installed under benchmarks/.work.
 """
@@ -17,6 +17,7 @@ from functools import cached_property
 from pathlib import Path
 
 import commands
+import homework
 import materials
 import psutil
 import student_side
@@ -40,10 +41,19 @@ def report(what: str, figure: str) -> None:
 class Benchmark:
     def __init__(self, work: Path, size: int, sample: int) -> None:
         self.work, self.size, self.sample = work, size, min(sample, size)
-        self.course = materials.assignment(work / "course")
         self.cases = work / "cases"
-        self.tasks = materials.export_cases(self.course, TOPIC, self.cases)
-        self.students = materials.write_class(self.course, TOPIC, size, work / "class")
+
+    @cached_property
+    def course(self) -> Course:
+        return materials.assignment(self.work / "course")
+
+    @cached_property
+    def tasks(self) -> dict[str, int]:
+        return materials.export_cases(self.course, TOPIC, self.cases)
+
+    @cached_property
+    def students(self) -> list[Path]:
+        return materials.write_class(self.course, TOPIC, self.size, self.work / "class")
 
     @cached_property
     def peers(self) -> Path:
@@ -53,26 +63,45 @@ class Benchmark:
     def ours(self) -> Run:
         ours = tools.fairmark(self.course, TOPIC, self.students, self.work / "out")
         cases = sum(self.tasks.values())
-        report(
-            f"fairmark: {self.size} students, {len(self.tasks)} tasks, {cases} cases", f"{ours.seconds:.1f} s"
-        )
+        report(f"fairmark: {self.size} students, {len(self.tasks)} tasks, {cases} cases", str(ours))
         return ours
 
     def beside(self, name: str, theirs: Run, ours: Run, *, same_verdicts: bool = True) -> None:
-        differing = [student for student, passed in theirs.passed.items() if passed != ours.passed[student]]
+        differing = {
+            student: passed ^ ours.passed[student]
+            for student, passed in theirs.passed.items()
+            if passed != ours.passed[student]
+        }
         if same_verdicts and (differing or len(theirs.passed) != theirs.students):
-            sys.exit(f"{name} and fairmark disagree on which answers are right: {differing[:5]}")
-        figure = f"{theirs.seconds:.1f} s, {theirs.each / ours.each:.1f}x fairmark's time for each"
+            sys.exit(f"{name} and fairmark disagree on which answers are right: {differing}")
+        figure = f"{theirs}, {theirs.each / ours.each:.1f}x fairmark's time for each"
         report(f"  {name}, {theirs.students} students", figure)
 
     def variant(self, name: str, size: int, *options: str, **kinds: bool) -> Run:
         students = materials.write_class(self.course, TOPIC, size, self.work / name, **kinds)
         return tools.fairmark(self.course, TOPIC, students, self.work / f"{name}-out", *options)
 
+    def above_floor(self, floor: Run, ours: Run) -> None:
+        report("  floor", f"{floor}, fairmark takes {ours.seconds / floor.seconds:.2f}x")
+
+    def notebook(self) -> None:
+        peers, work, topics = self.peers, self.work / "notebook", [homework.TOPIC]
+        course, cases = homework.assignment(work / "course"), work / "cases"
+        students = homework.write_class(course, self.size, work / "class")
+        tasks, copies = homework.for_peers(course, students, cases)
+        ours = tools.fairmark(course, topics, students, work / "out")
+        report(f"fairmark: {self.size} notebooks, {len(homework.QUESTIONS)} tasks", str(ours))
+        ours.passed = {student: names - homework.NOT_FOR_PEERS for student, names in ours.passed.items()}
+        self.above_floor(tools.floor(peers, cases, copies), ours)
+        for name, tool in (("otter-grader", tools.otter), ("nbgrader", tools.nbgrader)):
+            self.beside(name, tool(peers, cases, tasks, copies[: self.sample]), ours)
+        two = tools.fairmark(course, topics, homework.write_class(course, 2, work / "two"), work / "two-out")
+        report("  fairmark, 2 students", str(two))
+        report("  otter-grader, 1 student", str(tools.otter(peers, cases, tasks, copies[:1])))
+
     def batch(self) -> None:
         peers, ours = self.peers, self.ours
-        floor = tools.floor(peers, self.cases, self.students)
-        report("  floor", f"{floor.seconds:.1f} s, fairmark takes {ours.seconds / floor.seconds:.2f}x")
+        self.above_floor(tools.floor(peers, self.cases, self.students), ours)
         again = tools.fairmark(self.course, TOPIC, self.students, self.work / "out").seconds
         report("  a second run", f"{again:.2f} s, {again / ours.seconds:.1%} of the first")
         notebooks = self.variant("notebooks", self.size, notebooks=True).seconds
@@ -176,13 +205,13 @@ class Benchmark:
 
 
 def main() -> None:
-    parts = ["batch", "others", "bundled", "scale", "wide", "commands", "student"]
+    parts = ["notebook", "batch", "others", "bundled", "scale", "wide", "commands", "student"]
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; by default all")
     parser.add_argument("--students", type=int, default=200)
-    parser.add_argument("--sample", type=int, default=200, help="how many of them the other tools grade")
+    parser.add_argument("--sample", type=int, default=20, help="how many of them the other tools grade")
     options = parser.parse_args()
     if set(options.parts) - set(parts):
         parser.error(f"the parts are {', '.join(parts)}")

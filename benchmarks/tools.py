@@ -37,6 +37,9 @@ class Run:
     def each(self) -> float:
         return self.seconds / self.students
 
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s"
+
 
 def run(command: Command, cwd: Path | None = None, allowed: Sequence[int] = (0,), **variables: str) -> str:
     done = subprocess.run(
@@ -105,9 +108,9 @@ def plain_pytest(peers: Path, cases: Path, tasks: dict[str, int], students: list
 
 
 def _in_shares(command: Command, students: list[Path], cases: Path, **variables: str) -> tuple[float, str]:
-    started = time.perf_counter()
+    started, jobs = time.perf_counter(), range(min(JOBS, len(students)))
     with ThreadPoolExecutor(JOBS) as pool:
-        shares = pool.map(lambda job: run([*command, *students[job::JOBS]], cases, **variables), range(JOBS))
+        shares = pool.map(lambda job: run([*command, *students[job::JOBS]], cases, **variables), jobs)
         output = "".join(shares)
     return time.perf_counter() - started, output
 
@@ -123,6 +126,8 @@ def _notebook_variables(peers: Path, cases: Path) -> dict[str, str]:
 def otter(peers: Path, cases: Path, tasks: dict[str, int], students: list[Path]) -> Run:
     with zipfile.ZipFile(cases / "autograder.zip", "w") as archive:
         archive.writestr("otter_config.json", json.dumps({"print_summary": False, "print_score": False}))
+        for table in cases.glob("*.csv"):
+            archive.write(table, f"files/{table.name}")
         for task, count in tasks.items():
             name = task.partition(".")[2]
             text = (
@@ -154,11 +159,17 @@ def nbgrader(peers: Path, cases: Path, tasks: dict[str, int], students: list[Pat
     cells = [cell("", "answers", False), *(cell(test.format(*pair), pair[1], True) for pair in names.items())]
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     nbformat.write(v4.new_notebook(cells=cells, metadata=kernel), root / "source/hw/hw.ipynb")
+    for table in cases.glob("*.csv"):
+        shutil.copy(table, root / "source/hw")
     command("generate_assignment")
     for student in students:
         folder = Path(shutil.copytree(root / "release/hw", root / "submitted" / student.name / "hw"))
         notebook = nbformat.read(folder / "hw.ipynb", 4)
-        notebook.cells[0].source = next(student.glob("*.py")).read_text("utf-8")
+        file = next(student.glob("*.*"))
+        if file.suffix == ".py":
+            notebook.cells[0].source = file.read_text("utf-8")
+        else:
+            notebook.cells[1:1] = nbformat.read(file, 4).cells
         nbformat.write(notebook, folder / "hw.ipynb")
     started = time.perf_counter()
     command("autograde")

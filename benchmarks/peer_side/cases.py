@@ -47,6 +47,10 @@ def agrees(got: Any, expected: Any) -> bool:
         return got.keys() == expected.keys() and all(agrees(got[key], expected[key]) for key in expected)
     if isinstance(expected, tuple):
         return len(got) == len(expected) and all(map(agrees, got, expected))
+    if hasattr(expected, "columns") and getattr(got, "shape", None) == expected.shape:
+        return all(name in got and agrees(got[name], expected[name]) for name in expected)
+    if hasattr(expected, "iloc") and expected.ndim == 1 and expected.dtype.kind not in "iuf":
+        return np.array_equal(got, expected)
     try:
         return np.shape(got) == np.shape(expected) and np.allclose(got, expected, 1e-4, 1e-4, equal_nan=True)
     except (TypeError, ValueError):
