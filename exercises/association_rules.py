@@ -1,7 +1,7 @@
 """Association rules
 
-Find the items that shoppers buy together, and judge whether one purchase says anything about another.
-`transactions` is a list of baskets. A basket is a list of strings, and may repeat an item.
+Find the items that shoppers buy together. `transactions` is a list of baskets,
+and is never empty. A basket is a list of strings, and can repeat an item.
 """
 
 from itertools import combinations
@@ -10,10 +10,11 @@ from itertools import combinations
 def support(transactions: list[list[str]], items: set[str]) -> float:
     """Return the share of baskets that hold all of `items`.
 
-    `transactions` is a non-empty list of baskets, each a list of strings. A basket may repeat an item
-    or be empty, and still counts once. `items` is a non-empty set, and may name items that no basket holds.
+    `transactions` is a list of baskets, and `items` is a set. Each basket is a
+    list of strings. It counts once, even if it repeats an item or is empty.
 
-    Example: support([["tea", "jam"], ["tea", "tea"], ["jam"], ["egg"]], {"tea"}) is 0.5.
+    Example: [["tea", "jam"], ["tea", "tea"], ["jam"], ["egg"]] and {"tea"} give
+    0.5.
 
     Write this yourself, with the standard library, NumPy and pandas: handing it to
     scikit-learn, SciPy or a similar library earns nothing.
@@ -21,14 +22,17 @@ def support(transactions: list[list[str]], items: set[str]) -> float:
     raise NotImplementedError
 
 
-def confidence(transactions: list[list[str]], antecedent: set[str], consequent: set[str]) -> float:
+def confidence(
+    transactions: list[list[str]],
+    antecedent: set[str],
+    consequent: set[str],
+) -> float:
     """Return the confidence of the rule antecedent => consequent.
 
-    That is support(both sides together) / support(antecedent), or 0 if no basket holds the antecedent.
-    Support is the share of baskets that hold all of a set's items. `transactions` is a non-empty list
-    of baskets, each a list of strings that may repeat. The sides are non-empty, disjoint sets.
+    That is support(both sides together) / support(antecedent). If no basket
+    holds the antecedent, return 0. The two sides are sets with no common item.
 
-    Example: confidence([["tea", "jam"], ["tea"], ["egg"]], {"tea"}, {"jam"}) is 0.5.
+    Example: [["tea", "jam"], ["tea"], ["egg"]], {"tea"} and {"jam"} give 0.5.
 
     Write this yourself, with the standard library, NumPy and pandas: handing it to
     scikit-learn, SciPy or a similar library earns nothing.
@@ -36,15 +40,17 @@ def confidence(transactions: list[list[str]], antecedent: set[str], consequent: 
     raise NotImplementedError
 
 
-def lift(transactions: list[list[str]], antecedent: set[str], consequent: set[str]) -> float:
+def lift(
+    transactions: list[list[str]],
+    antecedent: set[str],
+    consequent: set[str],
+) -> float:
     """Return the lift of the rule antecedent => consequent.
 
-    That is support(both sides together) / (support(antecedent) * support(consequent)), or 0 if the
-    denominator is 0. Support is the share of baskets that hold all of a set's items. `transactions` is
-    a non-empty list of baskets, each a list of strings that may repeat. The sides are non-empty,
-    disjoint sets.
+    That is support(both sides together), divided by the product of the supports
+    of the two sides. If that product is 0, return 0.
 
-    Example: lift([["tea", "jam"], ["tea"], ["egg"]], {"tea"}, {"jam"}) is 1.5.
+    Example: [["tea", "jam"], ["tea"], ["egg"]], {"tea"} and {"jam"} give 1.5.
 
     Write this yourself, with the standard library, NumPy and pandas: handing it to
     scikit-learn, SciPy or a similar library earns nothing.
@@ -53,12 +59,13 @@ def lift(transactions: list[list[str]], antecedent: set[str], consequent: set[st
 
 
 def interpret_lift(value: float, tolerance: float) -> str:
-    """Say whether a lift shows a "positive" or a "negative" association, or "independent" sides.
+    """Return "positive", "negative" or "independent" for a lift.
 
-    Return "independent" if `value` differs from 1 by at most `tolerance`. Otherwise return "positive"
-    if it is above 1, and "negative" if it is below. Both arguments are 0 or more.
+    It is "independent" if `value` differs from 1 by at most `tolerance`.
+    Otherwise it is "positive" above 1, and "negative" below 1.
 
-    Example: interpret_lift(1.5, 0.1) is "positive", and interpret_lift(0.95, 0.1) is "independent".
+    Example: with a tolerance of 0.1, 1.5 is "positive" and 0.95 is
+    "independent".
 
     Write this yourself, with the standard library, NumPy and pandas: handing it to
     scikit-learn, SciPy or a similar library earns nothing.
@@ -66,15 +73,19 @@ def interpret_lift(value: float, tolerance: float) -> str:
     raise NotImplementedError
 
 
-def apriori(transactions: list[list[str]], min_support: float) -> dict[frozenset[str], float]:
+def apriori(
+    transactions: list[list[str]],
+    min_support: float,
+) -> dict[frozenset[str], float]:
     """Return every frequent itemset with its support, as {frozenset: support}.
 
-    An itemset is frequent if the share of baskets that hold all its items is at least `min_support`,
-    which is above 0. Include the non-empty itemsets of every size. `transactions` is a non-empty list
-    of baskets, each a list of strings. A basket may repeat an item, and still counts once.
+    An itemset is frequent if its support is at least `min_support`, which is
+    above 0. Include itemsets of every size, but not the empty set. A basket
+    counts once, even if it repeats an item.
 
-    Example: apriori([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]], 0.5) is
-    {frozenset({"tea"}): 0.75, frozenset({"jam"}): 0.5, frozenset({"tea", "jam"}): 0.5}.
+    Example: [["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]] and 0.5 give
+    {frozenset({"tea"}): 0.75, frozenset({"jam"}): 0.5,
+     frozenset({"tea", "jam"}): 0.5}.
 
     Write this yourself, with the standard library, NumPy and pandas: handing it to
     scikit-learn, SciPy or a similar library earns nothing.
@@ -85,17 +96,55 @@ def apriori(transactions: list[list[str]], min_support: float) -> dict[frozenset
 def find_rules(
     transactions: list[list[str]], min_support: float, min_confidence: float
 ) -> list[tuple[frozenset[str], frozenset[str], float, float]]:
-    """Return every strong rule, as a list of (antecedent, consequent, confidence, lift).
+    """Return a list of strong rules: (antecedent, consequent, confidence,
+    lift).
 
-    A rule's sides are non-empty, disjoint frozensets, each of any size. It is strong if the support of
-    both sides together is at least `min_support`, and its confidence is at least `min_confidence`.
-    Both limits are above 0. List each rule once, in any order. `transactions` is a non-empty list of
-    baskets, each a list of strings that may repeat.
+    The two sides are frozensets of one or more items, with no common item. A
+    rule is strong if both sides together have a support of at least
+    `min_support`, and its confidence is at least `min_confidence`. List every
+    strong rule once, in any order.
 
-    Example: find_rules([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]], 0.5, 0.75) is about
-    [(frozenset({"jam"}), frozenset({"tea"}), 1.0, 1.3333)].
+    Example: [["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]], 0.5 and 0.75
+    give [(frozenset({"jam"}), frozenset({"tea"}), 1.0, 1.3333)].
 
     Write this yourself, with the standard library, NumPy and pandas: handing it to
     scikit-learn, SciPy or a similar library earns nothing.
     """
     raise NotImplementedError
+
+
+# In a shop, the rule {Bread} => {Bag} has a confidence of 0.90. Bags are in 90%
+# of all baskets. What does the rule tell you?
+
+# Answer to popular_consequent
+# Give the letter of the right option in quotes, in the form "X".
+#   A. Bread makes a bag much more likely, since 0.90 is high.
+#   B. 90% of the baskets with a bag also hold bread.
+#   C. Bread says nothing about bags: the lift is 1.
+#   D. 90% of all baskets hold both bread and a bag.
+popular_consequent = ...
+# End of answer
+
+# The rule {Coffee} => {Tea} has a lift of 0.4. What does this show?
+
+# Answer to low_lift
+# Give the letter of the right option in quotes, in the form "X".
+#   A. Shoppers replace tea by coffee, so they would switch if tea sold out.
+#   B. The two share a basket less often than if they were independent.
+#   C. 40% of the baskets that hold coffee also hold tea.
+#   D. The two have a weak positive link, because the lift is above 0.
+low_lift = ...
+# End of answer
+
+# Among real tumours, the rule {high radius} => {high area} has a confidence of
+# 0.99 and a lift of 2.0. "High" means above the median. How should you judge
+# this rule?
+
+# Answer to radius_and_area
+# Give the letter of the right option in quotes, in the form "X".
+#   A. It is a discovery, because both of its scores are so high.
+#   B. It is chance, because real data never gives such high scores.
+#   C. It is weak, because a lift of 2.0 is not far above 1.
+#   D. It is true, but it only repeats what we already know.
+radius_and_area = ...
+# End of answer

@@ -1,13 +1,13 @@
 """Association rules
 
-Find the items that shoppers buy together, and judge whether one purchase says anything about another.
-`transactions` is a list of baskets. A basket is a list of strings, and may repeat an item.
+Find the items that shoppers buy together. `transactions` is a list of baskets,
+and is never empty. A basket is a list of strings, and can repeat an item.
 """
 
 from collections import Counter
 from itertools import combinations, permutations
 
-from grader import task, unordered
+from grader import choice, task, unordered
 
 IMPORTS = ["from itertools import combinations"]
 
@@ -23,15 +23,16 @@ def _ratio(numerator, denominator):
 @task(
     points=2,
     scratch=True,
-    hints=["Ask of each basket whether `items` is a subset of it, and count the baskets that say yes."],
+    hints=["Count the baskets for which `items` is a subset of `set(basket)`."],
 )
 def support(transactions: list[list[str]], items: set[str]) -> float:
     """Return the share of baskets that hold all of `items`.
 
-    `transactions` is a non-empty list of baskets, each a list of strings. A basket may repeat an item
-    or be empty, and still counts once. `items` is a non-empty set, and may name items that no basket holds.
+    `transactions` is a list of baskets, and `items` is a set. Each basket is a
+    list of strings. It counts once, even if it repeats an item or is empty.
 
-    Example: support([["tea", "jam"], ["tea", "tea"], ["jam"], ["egg"]], {"tea"}) is 0.5.
+    Example: [["tea", "jam"], ["tea", "tea"], ["jam"], ["egg"]] and {"tea"} give
+    0.5.
     """
     return _count(transactions, items) / len(transactions)
 
@@ -51,7 +52,9 @@ def each_item_counted(transactions, items):
     return sum(support(transactions, {item}) for item in items)
 
 
-@support.mistake("A basket that holds other items as well is missed. Test that the items lie in the basket.")
+@support.mistake(
+    "You miss a basket that also holds other items. Test whether `items` is a subset of the basket."
+)
 def extra_items_refused(transactions, items):
     return sum(set(basket) == items for basket in transactions) / len(transactions)
 
@@ -64,6 +67,13 @@ def subset_backwards(transactions, items):
 @support.mistake("A basket that holds exactly these items is missed. For sets, `<` excludes equality.")
 def proper_subset(transactions, items):
     return sum(items < set(basket) for basket in transactions) / len(transactions)
+
+
+@support.mistake(
+    "You compare a set with a list, which Python refuses. A basket is a list, so use `set(basket)`."
+)
+def basket_not_a_set(transactions, items):
+    return sum(items <= basket for basket in transactions) / len(transactions)
 
 
 @support.mistake("Repeats within a basket change your count. A basket either holds an item or does not.")
@@ -107,21 +117,24 @@ def divided_by_distinct_items(transactions, items):
     uses=["support"],
     hints=["The baskets that hold both sides are those that hold the union of the two sets."],
 )
-def confidence(transactions: list[list[str]], antecedent: set[str], consequent: set[str]) -> float:
+def confidence(
+    transactions: list[list[str]],
+    antecedent: set[str],
+    consequent: set[str],
+) -> float:
     """Return the confidence of the rule antecedent => consequent.
 
-    That is support(both sides together) / support(antecedent), or 0 if no basket holds the antecedent.
-    Support is the share of baskets that hold all of a set's items. `transactions` is a non-empty list
-    of baskets, each a list of strings that may repeat. The sides are non-empty, disjoint sets.
+    That is support(both sides together) / support(antecedent). If no basket
+    holds the antecedent, return 0. The two sides are sets with no common item.
 
-    Example: confidence([["tea", "jam"], ["tea"], ["egg"]], {"tea"}, {"jam"}) is 0.5.
+    Example: [["tea", "jam"], ["tea"], ["egg"]], {"tea"} and {"jam"} give 0.5.
     """
     return _ratio(support(transactions, {*antecedent, *consequent}), support(transactions, antecedent))
 
 
 _INTERSECTION = (
-    "The two sides are intersected, which leaves no item at all. "
-    "A basket holds both sides when it holds their union."
+    "You take the intersection of the two sides, which is empty. Take their union: a basket must hold"
+    " the items of both."
 )
 _NEVER_BOUGHT = "When no basket holds a side, the denominator is 0. The result must then be 0."
 
@@ -141,7 +154,9 @@ def consequent_alone(transactions, antecedent, consequent):
     return _ratio(support(transactions, consequent), support(transactions, antecedent))
 
 
-@confidence.mistake("The ratio is upside down. The baskets with both sides are the numerator.")
+@confidence.mistake(
+    "You divide in the wrong order. Divide the support of both sides by the support of the antecedent."
+)
 def upside_down(transactions, antecedent, consequent):
     return _ratio(support(transactions, antecedent), support(transactions, antecedent | consequent))
 
@@ -154,9 +169,7 @@ def independence_assumed(transactions, antecedent, consequent):
     return support(transactions, consequent) if support(transactions, antecedent) else 0.0
 
 
-@confidence.mistake(
-    "The smaller of the two supports stands in for both sides together. Count the baskets that hold both."
-)
+@confidence.mistake("You use the smaller of the two supports. Count the baskets that hold both sides.")
 def smaller_support(transactions, antecedent, consequent):
     return min(consequent_alone(transactions, antecedent, consequent), 1)
 
@@ -182,15 +195,17 @@ def confidence_unguarded(transactions, antecedent, consequent):
     uses=["confidence"],
     hints=["You need three supports. The denominator is a product, so it needs brackets, and may be 0."],
 )
-def lift(transactions: list[list[str]], antecedent: set[str], consequent: set[str]) -> float:
+def lift(
+    transactions: list[list[str]],
+    antecedent: set[str],
+    consequent: set[str],
+) -> float:
     """Return the lift of the rule antecedent => consequent.
 
-    That is support(both sides together) / (support(antecedent) * support(consequent)), or 0 if the
-    denominator is 0. Support is the share of baskets that hold all of a set's items. `transactions` is
-    a non-empty list of baskets, each a list of strings that may repeat. The sides are non-empty,
-    disjoint sets.
+    That is support(both sides together), divided by the product of the supports
+    of the two sides. If that product is 0, return 0.
 
-    Example: lift([["tea", "jam"], ["tea"], ["egg"]], {"tea"}, {"jam"}) is 1.5.
+    Example: [["tea", "jam"], ["tea"], ["egg"]], {"tea"} and {"jam"} give 1.5.
     """
     return _ratio(confidence(transactions, antecedent, consequent), support(transactions, consequent))
 
@@ -215,12 +230,14 @@ def antecedent_twice(transactions, antecedent, consequent):
     return _ratio(confidence(transactions, antecedent, consequent), support(transactions, antecedent))
 
 
-@lift.mistake("Counts of baskets stand in for supports. Here the number of baskets does not cancel.")
+@lift.mistake(
+    "You use counts of baskets. Lift needs supports, so divide each count by the number of baskets."
+)
 def counts_for_supports(transactions, antecedent, consequent):
     return lift(transactions, antecedent, consequent) / len(transactions)
 
 
-@lift.mistake("The two supports in the denominator are added. Independent chances multiply.")
+@lift.mistake("You add the two supports in the denominator. Multiply them.")
 def supports_added(transactions, antecedent, consequent):
     either = support(transactions, antecedent) + support(transactions, consequent)
     return _ratio(support(transactions, antecedent | consequent), either)
@@ -251,14 +268,15 @@ def antecedent_unguarded(transactions, antecedent, consequent):
     return consequent_unguarded(transactions, consequent, antecedent)
 
 
-@task(scratch=True, hints=["Independence is a lift of 1. Test for closeness to it first."])
+@task(scratch=True, hints=["Independent sides have a lift of 1. First test whether the value is close to 1."])
 def interpret_lift(value: float, tolerance: float) -> str:
-    """Say whether a lift shows a "positive" or a "negative" association, or "independent" sides.
+    """Return "positive", "negative" or "independent" for a lift.
 
-    Return "independent" if `value` differs from 1 by at most `tolerance`. Otherwise return "positive"
-    if it is above 1, and "negative" if it is below. Both arguments are 0 or more.
+    It is "independent" if `value` differs from 1 by at most `tolerance`.
+    Otherwise it is "positive" above 1, and "negative" below 1.
 
-    Example: interpret_lift(1.5, 0.1) is "positive", and interpret_lift(0.95, 0.1) is "independent".
+    Example: with a tolerance of 0.1, 1.5 is "positive" and 0.95 is
+    "independent".
     """
     if value > 1 + tolerance:
         return "positive"
@@ -270,7 +288,9 @@ def compared_with_zero(value, tolerance):
     return interpret_lift(value + 1, tolerance)
 
 
-@interpret_lift.mistake("The readings are swapped. Above 1, the sides meet more often than by chance.")
+@interpret_lift.mistake(
+    '"Positive" and "negative" are swapped. Above 1, the sides occur together more often than by chance.'
+)
 def readings_swapped(value, tolerance):
     return interpret_lift(2 - value, tolerance)
 
@@ -303,7 +323,7 @@ def lower_edge_excluded(value, tolerance):
 
 
 @interpret_lift.mistake(
-    'No lift is ever "negative". Compare the size of its distance from 1, without the sign.'
+    'You never return "negative". Use the absolute difference from 1 when you test for independence.'
 )
 def signed_distance(value, tolerance):
     return interpret_lift(max(value, 1), tolerance)
@@ -320,15 +340,19 @@ def signed_distance(value, tolerance):
         '`frozenset(["tea"])` is a set of one item; `frozenset("tea")` is a set of three letters.',
     ],
 )
-def apriori(transactions: list[list[str]], min_support: float) -> dict[frozenset[str], float]:
+def apriori(
+    transactions: list[list[str]],
+    min_support: float,
+) -> dict[frozenset[str], float]:
     """Return every frequent itemset with its support, as {frozenset: support}.
 
-    An itemset is frequent if the share of baskets that hold all its items is at least `min_support`,
-    which is above 0. Include the non-empty itemsets of every size. `transactions` is a non-empty list
-    of baskets, each a list of strings. A basket may repeat an item, and still counts once.
+    An itemset is frequent if its support is at least `min_support`, which is
+    above 0. Include itemsets of every size, but not the empty set. A basket
+    counts once, even if it repeats an item.
 
-    Example: apriori([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]], 0.5) is
-    {frozenset({"tea"}): 0.75, frozenset({"jam"}): 0.5, frozenset({"tea", "jam"}): 0.5}.
+    Example: [["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]] and 0.5 give
+    {frozenset({"tea"}): 0.75, frozenset({"jam"}): 0.5,
+     frozenset({"tea", "jam"}): 0.5}.
     """
     items = dict.fromkeys(item for basket in transactions for item in basket)
     frequent = {}
@@ -358,8 +382,8 @@ def strictly_above(transactions, min_support):
 
 
 @apriori.mistake(
-    "Itemsets just below `min_support` get in, as happens when it is rounded to a whole number of baskets. "
-    "Compare the shares themselves."
+    "You keep itemsets just below `min_support`. This happens if you round it to a whole number of "
+    "baskets. Compare the shares."
 )
 def minimum_rounded(transactions, min_support):
     return apriori(transactions, max(int(min_support * len(transactions)), 1) / len(transactions))
@@ -493,15 +517,16 @@ def maximal_sets_only(transactions, min_support):
 def find_rules(
     transactions: list[list[str]], min_support: float, min_confidence: float
 ) -> list[tuple[frozenset[str], frozenset[str], float, float]]:
-    """Return every strong rule, as a list of (antecedent, consequent, confidence, lift).
+    """Return a list of strong rules: (antecedent, consequent, confidence,
+    lift).
 
-    A rule's sides are non-empty, disjoint frozensets, each of any size. It is strong if the support of
-    both sides together is at least `min_support`, and its confidence is at least `min_confidence`.
-    Both limits are above 0. List each rule once, in any order. `transactions` is a non-empty list of
-    baskets, each a list of strings that may repeat.
+    The two sides are frozensets of one or more items, with no common item. A
+    rule is strong if both sides together have a support of at least
+    `min_support`, and its confidence is at least `min_confidence`. List every
+    strong rule once, in any order.
 
-    Example: find_rules([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]], 0.5, 0.75) is about
-    [(frozenset({"jam"}), frozenset({"tea"}), 1.0, 1.3333)].
+    Example: [["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]], 0.5 and 0.75
+    give [(frozenset({"jam"}), frozenset({"tea"}), 1.0, 1.3333)].
     """
     rules = []
     frequent = apriori(transactions, min_support)
@@ -561,12 +586,12 @@ def sides_swapped(transactions, *limits):
     ]
 
 
-@find_rules.mistake("Confidence and lift have changed places. The confidence comes first.")
+@find_rules.mistake("Confidence and lift are swapped. The confidence comes first.")
 def measures_swapped(transactions, *limits):
     return [(*rule[:2], rule[3], rule[2]) for rule in find_rules(transactions, *limits)]
 
 
-@find_rules.mistake("Each pair of sides is tried one way round only. A => B and B => A are two rules.")
+@find_rules.mistake("You try each pair of sides in one direction only. A => B and B => A are two rules.")
 def one_direction(transactions, *limits):
     return [rule for rule in find_rules(transactions, *limits) if min(rule[0]) < min(rule[1])]
 
@@ -577,7 +602,7 @@ def cut_in_sorted_order(transactions, *limits):
 
 
 @find_rules.mistake(
-    "Some rules are listed several times. The order of the items within a side is no new rule."
+    "Some rules appear several times. A different order of the items in a side is still the same rule."
 )
 def rules_repeated(transactions, *limits):
     return [rule for rule in find_rules(transactions, *limits) for _ in permutations(rule[0])]
@@ -601,3 +626,64 @@ def lift_over_antecedent(transactions, *limits):
     return [
         (*rule[:3], antecedent_twice(transactions, *rule[:2])) for rule in find_rules(transactions, *limits)
     ]
+
+
+# In a shop, the rule {Bread} => {Bag} has a confidence of 0.90. Bags are in 90%
+# of all baskets. What does the rule tell you?
+choice(
+    "popular_consequent",
+    {
+        "Bread makes a bag much more likely, since 0.90 is high.": (
+            "A bag is just as likely in any basket. Compare the confidence with the support of the "
+            "consequent."
+        ),
+        "90% of the baskets with a bag also hold bread.": (
+            "That is the confidence of the opposite rule, {Bag} => {Bread}. It can be very different."
+        ),
+        "Bread says nothing about bags: the lift is 1.": True,
+        "90% of all baskets hold both bread and a bag.": (
+            "That would be the support of the rule. Confidence looks only at the baskets with bread."
+        ),
+    },
+    hints=["Compute the lift: the confidence divided by the support of the consequent."],
+)
+
+# The rule {Coffee} => {Tea} has a lift of 0.4. What does this show?
+choice(
+    "low_lift",
+    {
+        "Shoppers replace tea by coffee, so they would switch if tea sold out.": (
+            "That is one possible reason, but lift cannot show it. The two drinks may simply have "
+            "different customers."
+        ),
+        "The two share a basket less often than if they were independent.": True,
+        "40% of the baskets that hold coffee also hold tea.": (
+            "That would be a confidence of 0.4. Lift is the confidence divided by the support of tea."
+        ),
+        "The two have a weak positive link, because the lift is above 0.": (
+            "Independent items have a lift of 1, not 0. A lift below 1 is a negative association."
+        ),
+    },
+    hints=["Lift compares two frequencies. Does it say why they differ?"],
+)
+
+# Among real tumours, the rule {high radius} => {high area} has a confidence of
+# 0.99 and a lift of 2.0. "High" means above the median. How should you judge
+# this rule?
+choice(
+    "radius_and_area",
+    {
+        "It is a discovery, because both of its scores are so high.": (
+            "High scores show a strong link, not a new one. A round cell with a large radius must have a "
+            "large area."
+        ),
+        "It is chance, because real data never gives such high scores.": (
+            "It holds for 282 of 284 tumours, far too many for chance. Both columns measure the size."
+        ),
+        "It is weak, because a lift of 2.0 is not far above 1.": (
+            "Half of the tumours have a high area, so the lift cannot be above about 1 / 0.5 = 2."
+        ),
+        "It is true, but it only repeats what we already know.": True,
+    },
+    hints=["How is the area of a round cell related to its radius?"],
+)

@@ -1,8 +1,8 @@
 """More classifiers
 
-Kinds of target, naive Bayes, voting, support-vector machines, random forests and multi-label models.
-Feature tables are 2-D NumPy arrays, of floats or of integers, with one row for each example.
-A trained model is judged by what it predicts for rows that it has not seen.
+Kinds of target, naive Bayes, voting, support-vector machines, random forests
+and multi-label models. Feature tables are 2-D NumPy arrays of floats or
+integers, with a row for each example. The checks test a model on new rows.
 """
 
 from collections import Counter
@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from grader import any_of, task
+from grader import any_of, choice, task
 
 IMPORTS = ["import numpy as np"]
 
@@ -18,35 +18,26 @@ IMPORTS = ["import numpy as np"]
 @task(
     points=1,
     scratch=True,
-    hints=["Look at the number of dimensions first.", "In a table, count the ones in each row."],
+    hints=[
+        "Look at the number of dimensions first.",
+        "For a 1-D target, count its distinct labels with `np.unique`.",
+    ],
 )
 def target_kind(y: np.ndarray) -> str:
     """Return "binary", "multiclass" or "multilabel" for a target.
 
-    A 1-D `y` holds integers or strings, with at least two distinct labels: it is "binary" with exactly two,
-    whatever they are, and "multiclass" with more.
+    A 1-D `y` is "binary" if it has two distinct labels, and "multiclass" if it
+    has more. A 2-D `y`, with a column for each label, is "multilabel".
 
-    A 2-D `y` holds 0 and 1, has two or more columns, one for each label, and has a 1 in every column.
-    If every row has exactly one 1, it is just a one-hot spelling of a 1-D target: "binary" with two columns,
-    "multiclass" with more. If any row has none or several, it is "multilabel".
-
-    Example: [3, 7, 3] is "binary", [[1, 0], [0, 1]] is "binary", and [[1, 1], [0, 1]] is "multilabel".
+    Example: [3, 7, 3] is "binary", and [[1, 1], [0, 1]] is "multilabel".
     """
-    if y.ndim == 2 and (y.sum(axis=1) != 1).any():
+    if y.ndim == 2:
         return "multilabel"
-    return "binary" if len(np.unique(y, axis=0)) == 2 else "multiclass"
+    return "binary" if len(np.unique(y)) == 2 else "multiclass"
 
 
 @target_kind.mistake(
-    "Every table is called multi-label. "
-    "With exactly one 1 in each row, each example still has a single class."
-)
-def every_table_multilabel(y):
-    return "multilabel" if y.ndim == 2 else target_kind(y)
-
-
-@target_kind.mistake(
-    "Only the labels 0 and 1 are taken as binary. Any two distinct labels make a binary target."
+    "You accept only the labels 0 and 1 as binary. Any two distinct labels make a binary target."
 )
 def only_zero_and_one(y):
     if y.ndim == 2:
@@ -54,21 +45,16 @@ def only_zero_and_one(y):
     return "binary" if set(y.tolist()) <= {0, 1} else "multiclass"
 
 
-@target_kind.mistake(
-    "A row without any label is overlooked. In a single-label target every row has exactly one class."
-)
+@target_kind.mistake("A table is multi-label even if no row has two labels. A row can also have no label.")
 def empty_rows_overlooked(y):
-    if y.ndim == 2 and y.sum(axis=1).max() == 1:
-        return "binary" if y.shape[1] == 2 else "multiclass"
-    return target_kind(y)
+    return target_kind(y.argmax(axis=1) if y.ndim == 2 and y.sum(axis=1).max() == 1 else y)
 
 
 @target_kind.mistake(
-    "The classes of a one-hot table are counted from its cells, which are always 0 or 1. "
-    "Each column is a class."
+    "You call a table binary because its cells are 0 and 1. Look at its number of dimensions first."
 )
 def cells_counted(y):
-    return "binary" if y.ndim == 2 and target_kind(y) == "multiclass" else target_kind(y)
+    return target_kind(y.ravel())
 
 
 @task(
@@ -76,15 +62,18 @@ def cells_counted(y):
     scratch=True,
     hints=["np.unique returns the classes in sorted order.", "Work on the rows of one class at a time."],
 )
-def fit_gaussian_nb(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Return `(classes, priors, means, variances)`, the parameters of Gaussian naive Bayes.
+def fit_gaussian_nb(
+    X: np.ndarray,
+    y: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Fit Gaussian naive Bayes: return `(classes, priors, means, variances)`.
 
-    `y` is 1-D and holds integers or strings. `classes` lists its distinct labels, sorted, and `priors`
-    their shares of the rows. `means` and `variances` have a row for each class, in that order, and a column
-    for each column of `X`. Variances are population variances (divide by n), and none is 0.
+    `classes` holds the distinct labels of `y` (integers or strings), sorted.
+    `priors` holds their shares of the rows. `means` and `variances` have a row
+    for each class and a column for each feature. For a variance, divide by n.
 
-    Example: X = [[1], [3], [4], [6], [8]] and y = ["b", "b", "a", "a", "a"] give
-    (["a", "b"], [0.6, 0.4], [[6], [2]], [[2.6667], [1]]).
+    Example: X = [[1], [3], [4], [6], [8]] and y = ["b", "b", "a", "a", "a"]
+    give (["a", "b"], [0.6, 0.4], [[6], [2]], [[2.6667], [1]]).
     """
     classes, counts = np.unique(y, return_counts=True)
     means = np.array([X[y == label].mean(axis=0) for label in classes])
@@ -108,7 +97,8 @@ def deviations(X, y):
 
 
 @fit_gaussian_nb.mistake(
-    "A prior is a class's share of the training rows: neither a count nor an equal share."
+    "A prior is a class's share of the training rows. It is not a count, and the classes need not "
+    "have equal shares."
 )
 def priors_not_shares(X, y):
     classes, priors, *others = fit_gaussian_nb(X, y)
@@ -141,21 +131,24 @@ def unsorted_classes(X, y):
     scratch=True,
     hints=[
         "Give each class a score: the log of its prior plus the log density of every feature.",
-        "Write the log of the density as a formula. Calling exp first and log afterwards underflows.",
+        "Write the log of the density as a formula. If you call exp first, a very small density becomes 0.",
     ],
 )
 def predict_gaussian_nb(
-    classes: np.ndarray, priors: np.ndarray, means: np.ndarray, variances: np.ndarray, X: np.ndarray
+    classes: np.ndarray,
+    priors: np.ndarray,
+    means: np.ndarray,
+    variances: np.ndarray,
+    X: np.ndarray,
 ) -> np.ndarray:
-    """Return the most probable class of each row of `X` under Gaussian naive Bayes.
+    """Return the most probable class of each row, by Gaussian naive Bayes.
 
-    `classes` holds integers or strings. Class `classes[c]` has the prior `priors[c]`, and its feature `j` is
-    normal with mean `means[c, j]` and variance `variances[c, j]`. Priors and variances are positive.
-    Choose the class with the highest product of its prior and the densities of all the features; there are
-    no ties. A row may lie so far from every class that its densities underflow to 0, so work with logarithms.
+    The first four arguments are as `fit_gaussian_nb` returns them. Choose the
+    class with the highest product of its prior and the normal densities of all
+    features. Use logarithms, because a density can be too small for a float.
 
-    Example: classes ["a", "b"], priors [0.6, 0.4], means [[6], [2]], variances [[2.6667], [1]] and
-    X = [[3], [4]] give ["b", "a"].
+    Example: classes ["a", "b"], priors [0.6, 0.4], means [[6], [2]], variances
+    [[2.6667], [1]] and X = [[3], [4]] give ["b", "a"].
     """
     return classes[(np.log(priors) + _log_densities(means, variances, X).sum(axis=2)).argmax(axis=1)]
 
@@ -166,7 +159,7 @@ def _log_densities(means, variances, X):
 
 
 @predict_gaussian_nb.mistake(
-    "The priors have too little say: they are left out, or added to the log densities without their own log."
+    "The priors have too little effect. Add the logarithm of each prior to its log densities."
 )
 def priors_ignored(classes, priors, means, variances, X):
     return predict_gaussian_nb(classes, np.ones(len(classes)), means, variances, X)
@@ -178,20 +171,23 @@ def priors_not_logged(classes, priors, means, variances, X):
 
 
 @predict_gaussian_nb.mistake(
-    "The factor in front of the exponential is missing. It differs between classes: a wide bell is a low one."
+    "The factor in front of the exponential is missing. It differs between classes, because a wider "
+    "curve is lower."
 )
 def no_normaliser(classes, priors, means, variances, X):
     return predict_gaussian_nb(classes, priors * np.sqrt(variances).prod(axis=1), means, variances, X)
 
 
-@predict_gaussian_nb.mistake("The variances are used as standard deviations, and so squared once too often.")
+@predict_gaussian_nb.mistake(
+    "You use the variances as standard deviations, and square them again. They are already squared."
+)
 def variance_as_deviation(classes, priors, means, variances, X):
     return predict_gaussian_nb(classes, priors, means, variances**2, X)
 
 
 @predict_gaussian_nb.mistake(
-    "Rows far from every class get the wrong one, because their densities underflow to 0. "
-    "Add log densities, without ever calling exp."
+    "Rows far from every class get the wrong class, because their densities are rounded to 0. Add log"
+    " densities, and never call exp."
 )
 def underflow(classes, priors, means, variances, X):
     return classes[(priors * np.exp(_log_densities(means, variances, X)).prod(axis=2)).argmax(axis=1)]
@@ -228,9 +224,9 @@ def positions(classes, priors, means, variances, X):
 def majority_vote(predictions: np.ndarray) -> list[Any]:
     """Return the label that most models predict, for each example.
 
-    `predictions` is 2-D, with a row for each model and a column for each example. Labels are any integers or
-    strings, in any number of classes. The label with the most votes wins, even with under half of them.
-    Of tied labels, any is right.
+    `predictions` has a row for each model and a column for each example. Labels
+    are any integers or strings. The label with the most votes wins, even with
+    less than half of them. In a tie, any winner is right.
 
     Example: [[0, 1, 2, 2], [0, 2, 2, 1], [1, 1, 0, 1]] gives [0, 1, 2, 1].
     """
@@ -245,7 +241,7 @@ def _any_winner(predictions):
 
 
 @majority_vote.mistake(
-    "This is each model's most frequent label. The vote runs down a column: all the models, one example."
+    "This is each model's most common label. Count the votes in each column: all models, one example."
 )
 def votes_along_rows(predictions):
     return majority_vote(predictions.T)
@@ -301,13 +297,12 @@ _NOT_A_MODEL = (
     "This returns predictions or a score. Return the fitted model, so that it can be given new rows."
 )
 _UNSCALED = (
-    "The model works while the columns share a scale, and fails when they do not. "
-    "A kernel measures distances, "
-    "so put a scaler inside the model, where it also applies to new rows."
+    "Your model fails when the columns have different scales, because a kernel measures distances. "
+    "Put a scaler inside the model, so that new rows are scaled too."
 )
 _SCALED_OUTSIDE = (
-    "The model was fitted on transformed rows, but new rows reach it raw. "
-    "Join the scaler and the model in a pipeline, and return that."
+    "You fit the model on scaled rows, but new rows reach it unscaled. Join the scaler and the model "
+    "in a pipeline, and return that."
 )
 
 
@@ -324,11 +319,12 @@ def _standardized(X):
     ],
 )
 def train_kernel_svm(X_train: np.ndarray, y_train: np.ndarray) -> Any:
-    """Return a fitted support-vector classifier for two classes that no line separates.
+    """Return a fitted SVM for two classes that no straight line separates.
 
-    Return a scikit-learn `SVC`, alone or inside a pipeline or a search. `X_train` has two columns, which may
-    be on very different scales, and `y_train` holds 0 and 1. The classes lie in a pattern such as a ring
-    around a disc, or opposite corners. Given raw held-out rows, `predict` must reach an accuracy of 0.9.
+    Return a scikit-learn `SVC`, alone or inside a pipeline or a search.
+    `X_train` has two columns, which can have very different scales. `y_train`
+    holds 0 and 1, in a pattern such as a ring around a disc. On unscaled new
+    rows, `predict` must reach an accuracy of 0.9.
     """
     return _scaled(_svm("SVC")).fit(X_train, y_train)
 
@@ -361,10 +357,10 @@ def svm_predictions(X_train, y_train):
 def train_svr(X_train: np.ndarray, y_train: np.ndarray) -> Any:
     """Return a fitted support-vector regressor for a smooth, curved relation.
 
-    Return a scikit-learn `SVR`, alone or inside a pipeline or a search. `X_train` has two columns, which may
-    be on very different scales. `y_train` is a noisy wave in one column plus a bend in the other, with a
-    standard deviation of about 1. Given raw held-out rows, 90% of the values from `predict` must be
-    within 0.5 of the truth.
+    Return a scikit-learn `SVR`, alone or inside a pipeline or a search.
+    `X_train` has two columns, which can have very different scales. `y_train`
+    has a standard deviation of about 1. On unscaled new rows, 90% of the
+    predictions must be within 0.5 of the actual value.
     """
     return _scaled(_svm("SVR")).fit(X_train, y_train)
 
@@ -392,14 +388,17 @@ def svr_predictions(X_train, y_train):
 @task(
     points=2,
     seconds=40,
-    hints=["The forests are in sklearn.ensemble.", "One tree overfits; the vote of many does not."],
+    hints=[
+        "The forests are in sklearn.ensemble.",
+        "One tree overfits. The vote of many different trees overfits much less.",
+    ],
 )
 def train_random_forest(X_train: np.ndarray, y_train: np.ndarray) -> Any:
     """Return a fitted random forest that classifies rows.
 
-    Return a scikit-learn `RandomForestClassifier`, alone or inside a pipeline or a search. `y_train` holds
-    integer labels of two or more classes. The data may have many features that each say little, so use at
-    least 50 trees. On held-out rows, `predict` must reach an accuracy of 0.85.
+    Return a scikit-learn `RandomForestClassifier` with at least 50 trees, alone
+    or inside a pipeline or a search. `y_train` holds integer labels of two or
+    more classes. On new rows, `predict` must reach an accuracy of 0.85.
     """
     return _forest("Classifier", 50).fit(X_train, y_train)
 
@@ -411,9 +410,8 @@ def _forest(kind, trees):
 
 
 @train_random_forest.mistake(
-    "This is one tree, or just a few. "
-    "A forest is accurate because the errors of many different trees cancel: "
-    "use at least 50."
+    "This is one tree, or only a few. Use at least 50, so that the other trees can correct the errors"
+    " of each one."
 )
 def too_few_trees(X_train, y_train):
     return _forest("Classifier", 3).fit(X_train, y_train)
@@ -439,14 +437,18 @@ def forest_predictions(X_train, y_train):
         "Make a new model for each column, and put their predictions side by side.",
     ],
 )
-def predict_multilabel(X_train: np.ndarray, Y_train: np.ndarray, X_test: np.ndarray) -> np.ndarray:
+def predict_multilabel(
+    X_train: np.ndarray,
+    Y_train: np.ndarray,
+    X_test: np.ndarray,
+) -> np.ndarray:
     """Predict several labels at once, with one binary classifier for each.
 
-    `X_train` and `X_test` hold 0 and 1, such as the genes that a bacterium carries. `Y_train` holds 0 and 1,
-    with a column for each of two or more labels, such as the drugs that it resists; both values occur in
-    every column. Return a table of 0 and 1 with a row for each row of `X_test` and the columns of `Y_train`.
-    A row may have no label, or several. Each column must reach an accuracy of 0.8.
-    Any classifier from any library is allowed.
+    `X_train` and `X_test` hold 0 and 1, such as the genes of bacteria.
+    `Y_train` holds 0 and 1, with a column for each label, such as the drugs
+    that they resist. Return a table of 0 and 1, with a row for each row of
+    `X_test` and a column for each label. Each column must reach an accuracy of
+    0.8. You may use any classifier from any library.
     """
     return np.column_stack([_tree().fit(X_train, column).predict(X_test) for column in Y_train.T])
 
@@ -495,13 +497,13 @@ def labels_in_rows(X_train, Y_train, X_test):
     ],
 )
 def choose_classifier() -> tuple[str, Any]:
-    """Return `(name, model)`: a data set of your choice, and a classifier for it.
+    """Return `(name, model)`: a data set of your choice, and a classifier.
 
-    `name` is "iris", "wine", "breast_cancer" or "digits"; explore them with `grader.load_dataset(name)`.
-    `model` is a scikit-learn classifier or pipeline that uses no logistic regression. It need not be fitted:
-    the checks call its `fit` on up to 300 rows of that data set, as NumPy arrays of all the features, with
-    the classes perhaps renumbered. On held-out rows, the accuracy of its `predict` must be at least 0.1 above
-    that of always guessing the most frequent class.
+    `name` is "iris", "wine", "breast_cancer" or "digits". `model` is a
+    scikit-learn classifier or pipeline that uses no logistic regression. You
+    need not fit it. The checks fit it on up to 300 rows, as NumPy arrays of all
+    features, and may give the classes other numbers. On new rows, its accuracy
+    must be at least 0.1 above that of always guessing the most common class.
     """
     from sklearn.naive_bayes import GaussianNB
 
@@ -509,8 +511,8 @@ def choose_classifier() -> tuple[str, Any]:
 
 
 @choose_classifier.mistake(
-    "This uses logistic regression, the one classifier that the task leaves out. "
-    "It is also behind a log loss, and the default last step of a stack."
+    "This task does not allow logistic regression. `SGDClassifier` with a log loss is logistic "
+    "regression too, and so is the default last step of a `StackingClassifier`."
 )
 def logistic():
     from sklearn.linear_model import LogisticRegression
@@ -536,3 +538,68 @@ def regressor():
 @choose_classifier.mistake("This is the class of a model. Call it, with brackets, to make one.")
 def class_not_instance():
     return "wine", type(_tree())
+
+
+# Naive Bayes, an SVM and a forest each get 35 to 45 of 284 tumours wrong. About
+# 25 of these tumours are wrong in all three models. Their majority vote is no
+# better than the best single model. Why?
+choice(
+    "vote_gains_little",
+    {
+        "The models make mostly the same errors.": True,
+        "A vote can never be better than its best model.": (
+            "It can. Three models that are right 70% of the time, with independent errors, vote right 78%"
+            " of the time."
+        ),
+        "A vote works only with models of the same kind.": (
+            "Any classifiers can vote. Different kinds often help, because their errors differ more."
+        ),
+        "The vote needs the mean of the labels, not a count.": (
+            "Labels are names, so their mean has no meaning. For 0 and 1, the rounded mean is the same as"
+            " the vote."
+        ),
+    },
+    hints=["What does the vote say when all three models are wrong on a row?"],
+)
+
+# The radius and the area of a tumour give almost the same information. You give
+# both to naive Bayes. What does it do with them?
+choice(
+    "naive_assumption",
+    {
+        "It learns their correlation, and counts the information once.": (
+            "Naive Bayes stores only a mean and a variance for each feature and class. It cannot learn a "
+            "correlation."
+        ),
+        "It uses only the area, which has the larger numbers.": (
+            "That happens with distances, as in kNN. Naive Bayes divides by each feature's variance, so "
+            "units do not matter."
+        ),
+        "It counts the information twice, and becomes too sure.": True,
+        "It cannot be fitted, because its assumption is false.": (
+            "It can always be fitted, and it often classifies well. But its probabilities are then too "
+            "close to 0 or 1."
+        ),
+    },
+    hints=['What does the word "naive" say about the features?'],
+)
+
+# One model has an accuracy of 0.95 on a table where 95% of the rows are in one
+# class. Another has 0.80 on a table with ten classes of equal size. Which has
+# shown that it learnt something?
+choice(
+    "beats_baseline",
+    {
+        "Only the first, because its accuracy is much higher.": (
+            "Always guessing the large class also gives 0.95. Compare each accuracy with its own baseline."
+        ),
+        "Only the second, because it beats its baseline.": True,
+        "Both, because both are far above an accuracy of 0.5.": (
+            "The baseline is 0.5 only for two classes of equal size. Here the baselines are 0.95 and 0.10."
+        ),
+        "Neither, because accuracy needs exactly two classes.": (
+            "Accuracy is the share of right predictions. It works for any number of classes."
+        ),
+    },
+    hints=["For each table, what is the accuracy of always guessing the most common class?"],
+)

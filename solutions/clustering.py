@@ -1,15 +1,16 @@
 """Clustering
 
-Group rows that have no labels, by k-means and by single linkage.
-`X` is a non-empty 2-D NumPy array, of floats or of integers, with one row for each point.
+Group rows that have no labels, by k-means and by single linkage. `X` is a 2-D
+NumPy array of floats or integers, with a row for each point. It is never empty.
 Distances are Euclidean, and no answer depends on a tie between two of them.
 """
 
 import numpy as np
+import pandas as pd
 
-from grader import partition, task, within
+from grader import choice, partition, task, within
 
-IMPORTS = ["import matplotlib.pyplot as plt", "import numpy as np"]
+IMPORTS = ["import matplotlib.pyplot as plt", "import numpy as np", "import pandas as pd"]
 
 
 def _distances(A, B):
@@ -31,10 +32,11 @@ def _manhattan(A, B):
 def assign_clusters(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
     """Return the index of the nearest centroid for each row of `X`.
 
-    `centroids` has one row for each cluster and the columns of `X`. Distances are Euclidean and do not tie.
-    The result is 1-D, and the first centroid has index 0.
+    `centroids` has a row for each cluster. Distances are Euclidean. The result
+    is 1-D, and the first centroid has index 0.
 
-    Example: X = [[0, 0], [9, 8], [1, 2]] and centroids = [[10, 10], [1, 1]] give [1, 0, 1].
+    Example: X = [[0, 0], [9, 8], [1, 2]] and centroids = [[10, 10], [1, 1]]
+    give [1, 0, 1].
     """
     return _distances(X, centroids).argmin(axis=1)
 
@@ -60,7 +62,7 @@ def manhattan(X, centroids):
 
 
 @assign_clusters.mistake(
-    "The differences are added before they are squared, so a plus in one column cancels a minus in another."
+    "You add the differences before you square them, so positive and negative ones cancel. Square each first."
 )
 def summed_first(X, centroids):
     return np.abs((X[:, None] - centroids).sum(axis=2)).argmin(axis=1)
@@ -78,7 +80,7 @@ def two_columns(X, centroids):
     return assign_clusters(X[:, :2], centroids[:, :2])
 
 
-@assign_clusters.mistake("These are the smallest distances. Return which centroid lies at that distance.")
+@assign_clusters.mistake("These are the smallest distances. Return the index of the nearest centroid.")
 def distances_returned(X, centroids):
     return _distances(X, centroids).min(axis=1)
 
@@ -97,16 +99,18 @@ def squared_distances_returned(X, centroids):
 def update_centroids(X: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
     """Return a new float array whose row `j` is the mean of cluster `j`.
 
-    `labels` is an integer array with the cluster, 0 to k - 1, of each row of `X`. No cluster is empty.
-    The result has `k` rows and the columns of `X`.
+    `labels` is an integer array with the cluster of each row, from 0 to k - 1.
+    No cluster is empty. The result has `k` rows and the columns of `X`.
 
-    Example: X = [[0, 0], [9, 8], [1, 2]], labels = [1, 0, 1] and k = 2 give [[9, 8], [0.5, 1]].
+    Example: X = [[0, 0], [9, 8], [1, 2]], labels = [1, 0, 1] and k = 2 give
+    [[9, 8], [0.5, 1]].
     """
     return np.array([X[labels == j].mean(axis=0) for j in range(k)])
 
 
 @update_centroids.mistake(
-    "The means lose their fractions when `X` holds integers. An array made like `X` is an integer array too."
+    "The means lose their decimals when `X` holds integers. An array made like `X` holds integers "
+    "too. Make it one of floats."
 )
 def integer_centroids(X, labels, k):
     return update_centroids(X, labels, k).astype(X.dtype)
@@ -155,17 +159,22 @@ def order_of_appearance(X, labels, k):
     points=2,
     scratch=True,
     hints=[
-        "Indexing `centroids` with `labels` lines up each row with its own centroid.",
+        "`centroids[labels]` gives each row's own centroid, in the order of the rows.",
         "A squared Euclidean distance needs no square root.",
     ],
 )
-def kmeans_loss(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -> float:
-    """Return the sum of the squared distances from the rows of `X` to their assigned centroids.
+def kmeans_loss(
+    X: np.ndarray,
+    labels: np.ndarray,
+    centroids: np.ndarray,
+) -> float:
+    """Return the sum of the squared distances from the rows to their centroids.
 
-    `labels` is an integer array, and row `i` is assigned to `centroids[labels[i]]`. Take both as given:
-    that centroid need not be the nearest one, nor the mean of its cluster.
+    Row `i` belongs to `centroids[labels[i]]`. Use that centroid, even if
+    another is nearer, or if it is not the mean of its cluster.
 
-    Example: X = [[0, 0], [9, 8]], labels = [1, 0] and centroids = [[10, 10], [1, 1]] give 2 + 5 = 7.
+    Example: X = [[0, 0], [9, 8]], labels = [1, 0] and centroids =
+    [[10, 10], [1, 1]] give 2 + 5 = 7.
     """
     return float(np.sum((X - centroids[labels]) ** 2))
 
@@ -200,17 +209,17 @@ def averaged_cells(X, labels, centroids):
     return kmeans_loss(X, labels, centroids) / X.size
 
 
-@kmeans_loss.mistake("Each row is measured to its nearest centroid. Use the one that `labels` assigns to it.")
+@kmeans_loss.mistake("You use each row's nearest centroid. Use the centroid that `labels` gives it.")
 def labels_ignored(X, labels, centroids):
     return kmeans_loss(X, assign_clusters(X, centroids), centroids)
 
 
-@kmeans_loss.mistake("The rows are measured to their cluster's mean. Use the centroids that you are given.")
+@kmeans_loss.mistake("You use the mean of each cluster. Use the centroids that you are given.")
 def centroids_ignored(X, labels, centroids):
     return sum(np.sum((X[labels == j] - X[labels == j].mean(axis=0)) ** 2) for j in set(labels))
 
 
-@kmeans_loss.mistake("Every row is measured to every centroid. A row counts only towards its own.")
+@kmeans_loss.mistake("You add the distances to all centroids. For each row, use only its own centroid.")
 def all_centroids(X, labels, centroids):
     return np.sum(_distances(X, centroids) ** 2)
 
@@ -226,21 +235,22 @@ def squared_last(X, labels, centroids):
     uses=["kmeans_loss"],
     hints=["Every row counts once, whatever the size of its cluster and however many columns it has."],
 )
-def mean_kmeans_loss(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -> float:
-    """Return the mean, over the rows of `X`, of the squared distance to the assigned centroid.
+def mean_kmeans_loss(
+    X: np.ndarray,
+    labels: np.ndarray,
+    centroids: np.ndarray,
+) -> float:
+    """Return the mean squared distance from a row to its centroid.
 
-    `labels` is an integer array, and row `i` is assigned to `centroids[labels[i]]`. Take both as given:
-    that centroid need not be the nearest one, nor the mean of its cluster.
+    The arguments are the same as for `kmeans_loss`.
 
-    Example: X = [[0, 0], [9, 8]], labels = [1, 0] and centroids = [[10, 10], [1, 1]] give (2 + 5) / 2 = 3.5.
+    Example: X = [[0, 0], [9, 8]], labels = [1, 0] and centroids =
+    [[10, 10], [1, 1]] give (2 + 5) / 2 = 3.5.
     """
     return kmeans_loss(X, labels, centroids) / len(X)
 
 
-@mean_kmeans_loss.mistake(
-    "The average runs over every cell of the table. A row's columns add up to one squared distance; "
-    "average those."
-)
+@mean_kmeans_loss.mistake("You divide by the number of cells in the table. Divide by the number of rows.")
 def per_cell(X, labels, centroids):
     return kmeans_loss(X, labels, centroids) / X.size
 
@@ -274,7 +284,7 @@ def mean_squared_last(X, labels, centroids):
     return mean_distance(X, labels, centroids) ** 2
 
 
-@mean_kmeans_loss.mistake("Each row is measured to its nearest centroid. Use the one that `labels` assigns.")
+@mean_kmeans_loss.mistake("You use each row's nearest centroid. Use the centroid that `labels` gives it.")
 def mean_to_nearest(X, labels, centroids):
     return labels_ignored(X, labels, centroids) / len(X)
 
@@ -286,19 +296,24 @@ def mean_to_nearest(X, labels, centroids):
     unchanged=True,
     seconds=30,
     hints=[
-        "Alternate the two steps that you have already written.",
+        "Call your two functions in a loop: first assign, then update.",
         "Keep the previous labels, and stop only when a new assignment equals them in every row.",
     ],
 )
-def kmeans(X: np.ndarray, centroids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Run k-means from the given centroids, and return new arrays `(labels, centroids)`.
+def kmeans(
+    X: np.ndarray,
+    centroids: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Run k-means from `centroids`, and return new arrays `(labels,
+    centroids)`.
 
-    Assign each row to its nearest centroid, move each centroid to the mean of its rows, and repeat until the
-    assignments stop changing, however many rounds that takes. Cluster `j` is the one that started at
-    `centroids[j]`. There may be just one. No cluster ever becomes empty, and distances do not tie.
-    Either argument may hold integers.
+    Assign each row to its nearest centroid. Move each centroid to the mean of
+    its rows. Repeat until no label changes, even if that takes very many
+    rounds. Cluster `j` is the one that started at `centroids[j]`. No cluster
+    becomes empty. Both arguments can hold integers.
 
-    Example: X = [[0], [2], [3], [10]] and centroids = [[0], [3]] give ([0, 0, 0, 1], [[1.6667], [10]]).
+    Example: X = [[0], [2], [3], [10]] and centroids = [[0], [3]] give
+    ([0, 0, 0, 1], [[1.6667], [10]]).
     """
     labels, previous = assign_clusters(X, centroids), None
     while not np.array_equal(labels, previous):
@@ -372,8 +387,8 @@ def _at_most(X, centroids, count, update=update_centroids):
 
 
 @kmeans.mistake(
-    "The centroids lose their fractions when they start as integers. A copy of an integer array "
-    "cuts off every mean that is stored in it."
+    "The centroids lose their decimals when they start as integers. A copy of an integer array can "
+    "hold only integers. Make it one of floats."
 )
 def integer_start(X, centroids):
     return _at_most(X, centroids, 400, update=lambda *step: update_centroids(*step).astype(centroids.dtype))
@@ -384,7 +399,7 @@ def start_ignored(X, centroids):
     return kmeans(X, X[: len(centroids)])
 
 
-@kmeans.mistake("The labels are right, but the centroids are the starting ones. Return where they ended.")
+@kmeans.mistake("The labels are right, but you return the starting centroids. Return the final ones.")
 def start_returned(X, centroids):
     return kmeans(X, centroids)[0], centroids
 
@@ -412,11 +427,12 @@ def _roughly(inertias):
 def elbow_inertias(X: np.ndarray) -> list[float]:
     """Return the ten k-means inertias of `X`, for k = 1, 2, ..., 10.
 
-    The inertia is the sum of the squared distances from the rows to their centroids, once k-means has
-    converged. For each k, keep the lowest of at least 10 random starts. Use `X` as it is, without scaling;
-    it has at least 50 rows. Any library is allowed. Starts differ, so each value may be 25% off.
+    The inertia is the sum of the squared distances from the rows to their final
+    centroids. For each k, keep the lowest of at least 10 random starts. Do not
+    scale `X`. You may use any library. Starts differ, so a value within 25% of
+    the expected one is right.
 
-    Example: the first value is the sum of the squared distances to the mean of all the rows.
+    Example: for k = 1, the only centroid is the mean of all rows.
     """
     return [_best_kmeans(X, k).inertia_ for k in range(1, 11)]
 
@@ -463,14 +479,17 @@ def standardized(X):
     points=1,
     plot=True,
     seconds=20,
-    hints=["Given only y values, a plot counts x from 0.", "Both axes need a label."],
+    hints=[
+        "If you give a plot only y values, x starts at 0. Give it the values of k too.",
+        "Both axes need a label.",
+    ],
 )
 def plot_elbow(inertias: list[float]) -> None:
-    """Draw the elbow plot: k along the x axis and the inertia up the y axis.
+    """Draw the elbow plot, with k on the x axis and the inertia on the y axis.
 
-    `inertias` is a list of any length, whose first value belongs to k = 1. Show every value, as a line,
-    markers or bars, and label both axes. Draw with Matplotlib, directly or through any library.
-    What you return does not matter.
+    `inertias` is a list of any length. Its first value belongs to k = 1. Show
+    every value, as a line, markers or bars. Label each axis with what it shows.
+    Use Matplotlib, directly or through another library.
     """
     _draw_elbow(range(1, len(inertias) + 1), inertias)
 
@@ -484,15 +503,13 @@ def _draw_elbow(x, y, x_label="Number of clusters, k", y_label="Inertia"):
 
 
 @plot_elbow.mistake(
-    "The curve starts at k = 0, so its elbow reads one too low. The first inertia is for k = 1."
+    "Your curve starts at k = 0, so the elbow is at the wrong k. The first inertia is for k = 1."
 )
 def starts_at_zero(inertias):
     _draw_elbow(range(len(inertias)), inertias)
 
 
-@plot_elbow.mistake(
-    "The axes have changed places. What you choose, k, goes along x, and what you measure up y."
-)
+@plot_elbow.mistake("The axes are swapped. Put k on the x axis, and the inertia on the y axis.")
 def axes_swapped(inertias):
     _draw_elbow(inertias, range(1, len(inertias) + 1))
 
@@ -502,6 +519,60 @@ def unlabelled(inertias):
     _draw_elbow(range(1, len(inertias) + 1), inertias, "", "")
 
 
+@plot_elbow.mistake(
+    "The curve is right, but the axis labels are swapped. The x axis shows k, and the y axis the inertia."
+)
+def labels_swapped(inertias):
+    _draw_elbow(range(1, len(inertias) + 1), inertias, "Inertia", "Number of clusters, k")
+
+
+@task(
+    points=2,
+    unchanged=True,
+    hints=[
+        "`table.groupby(labels)` groups the rows by an array of labels.",
+        "A grouped table has the methods `mean` and `size`.",
+    ],
+)
+def describe_clusters(table: pd.DataFrame, labels: np.ndarray) -> pd.DataFrame:
+    """Return a new table with the column means and the size of each cluster.
+
+    `labels` is an integer array with the cluster of each row of `table`. The
+    result has a row for each cluster, with the cluster's label as its index. It
+    has the columns of `table`, and then the column "size": the number of rows.
+
+    Example: a column "age" of 20, 30, 70 and the labels [1, 1, 0] give
+
+            age  size
+        0  70.0     1
+        1  25.0     2
+    """
+    groups = table.groupby(labels)
+    return groups.mean().assign(size=groups.size())
+
+
+@describe_clusters.mistake("These are medians. Describe each cluster by its means, as k-means does.")
+def described_by_medians(table, labels):
+    return table.groupby(labels).median().assign(size=table.groupby(labels).size())
+
+
+@describe_clusters.mistake(
+    'The column "size" is missing. It tells the reader how many rows each cluster has.'
+)
+def size_missing(table, labels):
+    return table.groupby(labels).mean()
+
+
+@describe_clusters.mistake("Your sizes are shares of the table. Give the number of rows in each cluster.")
+def size_as_share(table, labels):
+    return describe_clusters(table, labels).assign(size=table.groupby(labels).size() / len(table))
+
+
+@describe_clusters.mistake("These are sums. Divide each by the number of rows in its cluster.")
+def described_by_sums(table, labels):
+    return table.groupby(labels).sum().assign(size=table.groupby(labels).size())
+
+
 @task(
     points=3,
     scratch=True,
@@ -509,18 +580,19 @@ def unlabelled(inertias):
     seconds=10,
     hints=[
         "Start with every row in a cluster of its own, and merge until k are left.",
-        "The next merge joins the closest two rows that are in different clusters, with "
-        "all their companions.",
+        "Find the closest two rows that are in different clusters. Merge those two clusters completely.",
     ],
 )
 def single_linkage(X: np.ndarray, k: int) -> np.ndarray:
-    """Return a cluster label for each row of `X`, once single linkage has left `k` clusters.
+    """Return a cluster label for each row, for `k` single-linkage clusters.
 
-    Every row starts as its own cluster, and the two closest clusters merge again and again. The distance
-    between two clusters is the Euclidean distance between their closest two rows. Two rows may be equal,
-    but no tie decides the answer. `k` is from 1 to the number of rows. Number the clusters in any way.
+    Each row starts as its own cluster. Merge the two closest clusters until `k`
+    are left. The distance between two clusters is the Euclidean distance
+    between their closest two rows. Two rows can be equal. `k` is from 1 to the
+    number of rows. You may number the clusters in any way.
 
-    Example: X = [[0], [10], [1], [3]] and k = 2 give [0, 1, 0, 0], or [1, 0, 1, 1].
+    Example: X = [[0], [10], [1], [3]] and k = 2 give [0, 1, 0, 0], or
+    [1, 0, 1, 1].
     """
     return _link(_distances(X, X), k)
 
@@ -546,8 +618,8 @@ def _other_linkage(X, k, gap):
 
 
 @single_linkage.mistake(
-    "Clusters are compared as wholes, by their farthest rows, their average distance or their centres. "
-    "Single linkage looks only at their closest two rows."
+    "You compare clusters by their farthest rows, their average distance or their centres. Single "
+    "linkage uses only their closest two rows."
 )
 def other_linkage(X, k):
     return _other_linkage(X, k, lambda A, B: _distances(A, B).max())
@@ -587,9 +659,7 @@ def counts_inner_pairs(X, k):
     return labels
 
 
-@single_linkage.mistake(
-    "A merge moves only one row of the close pair. All the rows of its cluster have to go with it."
-)
+@single_linkage.mistake("Your merge moves only one row of the closest pair. Move all rows of its cluster.")
 def companions_left_behind(X, k):
     labels = np.arange(len(X))
     pairs = np.transpose(np.triu_indices(len(X), 1))
@@ -600,8 +670,8 @@ def companions_left_behind(X, k):
 
 
 @single_linkage.mistake(
-    "Equal rows are not merged first. To keep a row from pairing with itself, leave out the diagonal "
-    "of the distance table, and not every 0 in it."
+    "You do not merge equal rows first. To stop a row from pairing with itself, skip the diagonal of "
+    "the distance table. Do not skip every 0."
 )
 def zero_distances_masked(X, k):
     distances = _distances(X, X)
@@ -614,7 +684,7 @@ def manhattan_linkage(X, k):
 
 
 @single_linkage.mistake(
-    "The distances are taken twice: the rows of the distance table are clustered as if they were points."
+    "You compute distances twice: you cluster the rows of the distance table as if they were points."
 )
 def distances_of_distances(X, k):
     return single_linkage(_distances(X, X), k)
@@ -626,16 +696,17 @@ def distances_of_distances(X, k):
     seconds=20,
     hints=[
         "scipy.cluster.hierarchy has `linkage` to make the merges and `dendrogram` to draw them.",
-        "A dendrogram reorders its leaves, so hand it the names rather than setting the ticks afterwards.",
+        "A dendrogram changes the order of its leaves. Pass the names as `labels`; do not set the ticks "
+        "afterwards.",
     ],
 )
 def plot_dendrogram(X: np.ndarray, names: list[str]) -> None:
     """Draw the single-linkage dendrogram of the rows of `X`.
 
-    `names` holds a distinct name for each row, and each leaf must show its name. Each merge is a bracket
-    whose height is the Euclidean distance between the closest two rows of the clusters that it joins.
-    Use `X` as it is, without scaling. The tree may point in any direction.
-    Draw with Matplotlib, directly or through any library, such as SciPy. What you return does not matter.
+    `names` holds a name for each row, and each leaf must show its name. The
+    height of a merge is the Euclidean distance between the closest two rows of
+    its clusters. Do not scale `X`. The tree may point in any direction. Use
+    Matplotlib, directly or through a library such as SciPy.
     """
     _draw_tree(X, names)
 
@@ -671,8 +742,71 @@ def row_numbers(X, names):
 
 
 @plot_dendrogram.mistake(
-    "The names are written in their original order, but the tree has reordered its leaves, "
-    "so they stand under the wrong branches."
+    "The names are in their original order, but the tree has changed the order of its leaves. So the "
+    "names are under the wrong branches."
 )
 def names_in_row_order(X, names):
     _draw_tree(X, None).set_xticklabels(names)
+
+
+# In a table of wines, proline has a standard deviation of 315. Each other
+# column has less than 15. You run k-means without scaling. What do the clusters
+# mainly show?
+choice(
+    "unscaled_wines",
+    {
+        "The grape varieties, because k-means finds the true classes.": (
+            "k-means never sees the classes. It finds rows that are close, and here the units decide what"
+            " is close."
+        ),
+        "All columns equally, because each is used once in a distance.": (
+            "Each column is used once, but its differences are squared as they are. Those of proline are "
+            "far larger."
+        ),
+        "The most useful column, because k-means learns a weight for each.": (
+            "k-means learns no weights. Proline matters most only because its numbers are large."
+        ),
+        "Low, medium and high proline, and little else.": True,
+    },
+    hints=["Which column adds the most to a squared distance?"],
+)
+
+# The inertias for k = 1 to 6 are 900, 480, 170, 150, 135 and 124. What is the
+# best conclusion?
+choice(
+    "choosing_k",
+    {
+        "Use k = 6, because it has the lowest inertia of all.": (
+            "The best inertia always falls as k grows, down to 0 when every row is alone. The lowest "
+            "value does not show the best k."
+        ),
+        "Try k = 3, and inspect whether its clusters make sense.": True,
+        "Use k = 2, because the largest decrease ends at that value.": (
+            "The third cluster still lowers the inertia by 310. The elbow is where the decreases become "
+            "small."
+        ),
+        "The elbow proves that the data has exactly three real groups.": (
+            "An elbow is only a hint. k-means returns clusters for any data, so you must still inspect them."
+        ),
+    },
+    hints=["Compute how much each further cluster lowers the inertia."],
+)
+
+# A truncated dendrogram has a leaf with the label "(18)". What does this leaf
+# stand for?
+choice(
+    "truncated_leaf",
+    {
+        "A cluster of 18 rows, whose own merges are hidden.": True,
+        "The single row that has the number 18 in the table.": (
+            "A single row has its number without brackets. A number in brackets is a count of rows."
+        ),
+        "A cluster that was merged at a distance of 18.": (
+            "Distances are the heights on the other axis. The label of a leaf does not give a distance."
+        ),
+        "18 outliers, which were removed before the clustering.": (
+            "Truncating changes only the picture. All rows are still in the clustering."
+        ),
+    },
+    hints=["A truncated dendrogram shows only the last merges. What happened to the earlier ones?"],
+)

@@ -1,25 +1,25 @@
 """Decision trees
 
-Measure how mixed a node is, find the question that unmixes it best, and repeat to grow a tree.
+Measure how mixed a node is, find the best split, and repeat to grow a tree.
 Labels are a list of ints or of strings, from any number of classes.
 """
 
 from collections import Counter
 from itertools import pairwise
 from math import inf, log, log2
-from statistics import fmean, mode
+from statistics import fmean, mode, multimode
 
 import numpy as np
 import pandas as pd
 
-from grader import any_of, task
+from grader import any_of, choice, task
 
 IMPORTS = ["import numpy as np", "import pandas as pd"]
 
 # Scores closer than this differ by rounding alone.
 _TIE = 1e-9
 
-_EMPTY_NODE = "An empty node has impurity 0. Deal with it before you apply the formula."
+_EMPTY_NODE = "An empty node has impurity 0. Test for it before you use the formula."
 _FIXED_LABELS = (
     "Your code looks for particular labels, such as 0 and 1. Count whichever labels the node holds."
 )
@@ -62,21 +62,23 @@ def _binary_shares(labels):
     scratch=True,
     hints=[
         "Count how often each distinct label occurs, and divide each count by the number of labels.",
-        "Square each share, add the squares, and take the sum from 1. Deal with the empty node first.",
+        "Square each share, add the squares, and subtract the sum from 1. Test for the empty node first.",
     ],
 )
 def gini(labels: list[int] | list[str]) -> float:
     """Return the Gini impurity of a node.
 
-    That is 1 - sum(p**2), where p is each class's share of `labels`. The labels are ints or strings,
-    from any number of classes. An empty node has impurity 0.
+    That is 1 - sum(p**2), where p is each class's share of `labels`. There can
+    be any number of classes. An empty node has impurity 0.
 
     Example: gini(["yes", "no", "no", "no"]) is 0.375.
     """
     return sum(share * (1 - share) for share in _shares(labels))
 
 
-@gini.mistake("This is the chance that two draws from the node agree. Gini is the chance that they differ.")
+@gini.mistake(
+    "This is the chance that two random rows have the same class. Gini is the chance that they differ."
+)
 def purity(labels):
     return sum(share**2 for share in _shares(labels))
 
@@ -87,7 +89,7 @@ def purity_of_empty_is_one(labels):
 
 
 @gini.mistake(
-    "This holds for two classes only. A node may have any number of classes, and each adds a term.",
+    "Your formula works for two classes only. A node can have any number of classes, and each adds a term.",
     id="two_classes_only",
 )
 def gini_of_two_classes(labels):
@@ -135,7 +137,7 @@ def gini_of_mean_label(labels):
     return 2 * fmean(labels) * (1 - fmean(labels)) if labels else 0.0
 
 
-@gini.mistake("Counts are squared where shares should be. Divide each count by the node's size first.")
+@gini.mistake("You square the counts, not the shares. First divide each count by the number of rows.")
 def counts_squared(labels):
     return 1 - sum(count**2 for count in Counter(labels).values()) if labels else 0.0
 
@@ -157,12 +159,14 @@ def shares_doubled(labels):
     return 1 - sum(share * 2 for share in _shares(labels)) if labels else 0.0
 
 
-@gini.mistake("Each squared share is taken from 1. Add the squares first, and take their sum from 1 once.")
+@gini.mistake(
+    "You subtract each squared share from 1. Add the squares first, and then subtract their sum from 1."
+)
 def one_per_class(labels):
     return sum(1 - share**2 for share in _shares(labels))
 
 
-@gini.mistake("The counts are divided by the number of classes. A share is a count over the number of rows.")
+@gini.mistake("You divide the counts by the number of classes. Divide them by the number of rows.")
 def divided_by_classes(labels):
     return 1 - sum((count / len(set(labels))) ** 2 for count in Counter(labels).values()) if labels else 0.0
 
@@ -193,8 +197,8 @@ def gini_of_empty_fails(labels):
 def entropy(labels: list[int] | list[str]) -> float:
     """Return the entropy of a node, in bits.
 
-    That is -sum(p * log2(p)), where p is each class's share of `labels`. The labels are ints or
-    strings, from any number of classes. An empty node has entropy 0.
+    That is -sum(p * log2(p)), where p is each class's share of `labels`. There
+    can be any number of classes. An empty node has entropy 0.
 
     Example: entropy([1, 1, 2, 2, 2, 2]) is about 0.9183.
     """
@@ -233,7 +237,7 @@ def weighted_once_per_row(labels):
     return sum(-share * log2(share) * share * len(labels) for share in _shares(labels))
 
 
-@entropy.mistake("Counts stand where shares belong. Divide each count by the node's size first.")
+@entropy.mistake("You use counts, not shares. First divide each count by the number of rows.")
 def counts_for_shares(labels):
     return sum(-count * log2(count) for count in Counter(labels).values())
 
@@ -244,7 +248,8 @@ def logs_weighted_by_counts(labels):
 
 
 @entropy.mistake(
-    "This holds for two classes only. Each class adds a term in base 2, so entropy can exceed 1 bit.",
+    "Your formula works for two classes only. Each class adds a term in base 2, so entropy can be "
+    "more than 1 bit.",
     id="two_classes_only",
 )
 def entropy_of_two_classes(labels):
@@ -303,13 +308,13 @@ def log_of_empty_bin(labels):
 
 @task(
     scratch=True,
-    hints=["A leaf predicts its commonest class. Which share of its rows does it then get wrong?"],
+    hints=["A leaf predicts its most common class. What share of its rows does it get wrong?"],
 )
 def classification_error(labels: list[int] | list[str]) -> float:
     """Return the classification error of a node.
 
-    That is 1 - max(p), where p is each class's share of `labels`. The labels are ints or strings,
-    from any number of classes. An empty node has error 0.
+    That is 1 - max(p), where p is each class's share of `labels`. There can be
+    any number of classes. An empty node has error 0.
 
     Example: classification_error([1, 1, 2, 2, 2, 2]) is about 0.3333.
     """
@@ -322,7 +327,7 @@ def share_right(labels):
 
 
 @classification_error.mistake(
-    "This is the share of the rarest class. The error counts every row outside the commonest class."
+    "This is the share of the rarest class. The error counts all rows that are not in the most common class."
 )
 def rarest_share(labels):
     return min(_shares(labels), default=0)
@@ -333,7 +338,9 @@ def rarest_share_unless_pure(labels):
     return min(_shares(labels)) if len(set(labels)) > 1 else 0.0
 
 
-@classification_error.mistake("The node predicts its commonest class, so take the largest share from 1.")
+@classification_error.mistake(
+    "The node predicts its most common class, so subtract the largest share from 1."
+)
 def predicts_rarest(labels):
     return 1 - min(_shares(labels), default=1)
 
@@ -375,12 +382,13 @@ def error_of_empty_is_one(labels):
     hints=["Each group's Gini counts in proportion to the group's share of all the rows."],
 )
 def weighted_gini(groups: list[list[int]] | list[list[str]]) -> float:
-    """Return the Gini impurity of a split, with each group weighted by its size.
+    """Return the Gini impurity of a split, with each group weighted by size.
 
-    `groups` holds one list of labels for each child of the split. There may be any number of groups,
-    and a group may be empty, but not all of them. A group's weight is its share of all the labels.
+    `groups` holds one list of labels for each child. There can be any number of
+    groups, and some can be empty. A group's weight is its share of all labels.
 
-    Example: weighted_gini([["no", "no"], ["yes", "yes", "yes", "no"]]) is 2/6 * 0 + 4/6 * 0.375 = 0.25.
+    Example: [["no", "no"], ["yes", "yes", "yes", "no"]] gives
+    2/6 * 0 + 4/6 * 0.375 = 0.25.
     """
     return _weighted(gini, groups)
 
@@ -447,21 +455,31 @@ def gini_of_empty_group_fails(groups):
     return weighted_gini(_refuse_empty(groups))
 
 
-@task(scratch=True, uses=["weighted_gini"], hints=["Gain is impurity before the split less impurity after."])
-def gini_gain(parent: list[int] | list[str], groups: list[list[int]] | list[list[str]]) -> float:
+@task(
+    scratch=True,
+    uses=["weighted_gini"],
+    hints=["Gain is the impurity before the split minus the impurity after it."],
+)
+def gini_gain(
+    parent: list[int] | list[str],
+    groups: list[list[int]] | list[list[str]],
+) -> float:
     """Return how much a split lowers the Gini impurity.
 
-    That is the Gini of `parent`, as given, less the size-weighted Gini of `groups`. `parent` is a
-    non-empty list of labels. `groups` holds one list of labels for each of any number of children.
-    Their sizes add up to that of `parent`, and a group may be empty.
+    That is the Gini of `parent` minus the weighted Gini of `groups`. `groups`
+    divides the labels of `parent` into any number of lists. Some can be empty.
 
     Example: gini_gain([0, 0, 1, 1], [[0], [0, 1, 1]]) is 0.5 - 0.3333 = 0.1667.
     """
     return gini(parent) - weighted_gini(groups)
 
 
-_BACKWARDS = "The subtraction is the wrong way round. Gain is the impurity before the split less that after."
-_CHILDREN_ONLY = "This is the impurity left after the split. The gain is how far it fell from the parent's."
+_BACKWARDS = (
+    "You subtract in the wrong order. Gain is the impurity before the split minus the impurity after it."
+)
+_CHILDREN_ONLY = (
+    "This is the impurity after the split. Subtract it from the parent's impurity to get the gain."
+)
 
 
 @gini_gain.mistake(_NOT_WEIGHTED, id="not_weighted")
@@ -484,7 +502,7 @@ def gini_left_over(parent, groups):
     return weighted_gini(groups)
 
 
-@gini_gain.mistake("This is the fall in entropy. Gini gain measures parent and groups with Gini.")
+@gini_gain.mistake("This is the gain in entropy. For Gini gain, measure the parent and the groups with Gini.")
 def entropy_for_gini(parent, groups):
     return information_gain(parent, groups)
 
@@ -505,14 +523,17 @@ def gini_gain_of_left_and_right(parent, groups):
     uses=["entropy"],
     hints=["It is built like Gini gain, with entropy as the measure for the parent and for every group."],
 )
-def information_gain(parent: list[int] | list[str], groups: list[list[int]] | list[list[str]]) -> float:
+def information_gain(
+    parent: list[int] | list[str],
+    groups: list[list[int]] | list[list[str]],
+) -> float:
     """Return how much a split lowers the entropy, in bits.
 
-    That is the entropy of `parent` less the entropy of `groups`, each group weighted by its share of
-    the rows. `parent` is a non-empty list of labels, and `groups` divides them into any number of
-    lists. A group may be empty.
+    That is the entropy of `parent` minus the entropy of `groups`, with each
+    group weighted by its share of the rows. `groups` divides the labels of
+    `parent` into any number of lists. Some can be empty.
 
-    Example: information_gain([0, 0, 1, 1], [[0], [0, 1, 1]]) is 1 - 3/4 * 0.9183 = 0.3113.
+    Example: [0, 0, 1, 1] and [[0], [0, 1, 1]] give 1 - 3/4 * 0.9183 = 0.3113.
     """
     return entropy(parent) - _weighted(entropy, groups)
 
@@ -552,7 +573,7 @@ def entropy_left_over(parent, groups):
     return _weighted(entropy, groups)
 
 
-@information_gain.mistake("Gini is used where entropy belongs. Measure parent and groups with entropy.")
+@information_gain.mistake("You use Gini here. Measure the parent and the groups with entropy.")
 def gini_for_entropy(parent, groups):
     return gini_gain(parent, groups)
 
@@ -562,7 +583,7 @@ def gini_for_the_groups(parent, groups):
     return entropy(parent) - weighted_gini(groups)
 
 
-@information_gain.mistake("A natural logarithm has crept in. Every entropy here needs base 2.")
+@information_gain.mistake("You use a natural logarithm somewhere. Every entropy here needs base 2.")
 def natural_log(parent, groups):
     return _nats(parent) - _weighted(_nats, groups)
 
@@ -607,15 +628,16 @@ def _ratio(gain, divisor):
         "Leave empty groups out before you take logarithms, and see how many groups remain.",
     ],
 )
-def gain_ratio(parent: list[int] | list[str], groups: list[list[int]] | list[list[str]]) -> float:
-    """Return the information gain of a split over its split information.
+def gain_ratio(
+    parent: list[int] | list[str],
+    groups: list[list[int]] | list[list[str]],
+) -> float:
+    """Return the information gain of a split divided by its split information.
 
-    The split information is the entropy of the group sizes: -sum(w * log2(w)), where w is each
-    non-empty group's share of the rows. With fewer than two non-empty groups the result is 0.
-    `parent` is a non-empty list of labels, and `groups` divides them into any number of lists.
-    A group may be empty.
+    The split information is -sum(w * log2(w)), where w is each group's share of
+    the rows. Skip empty groups. If only one group has rows, return 0.
 
-    Example: gain_ratio([0, 0, 1, 1], [[0], [0, 1, 1]]) is 0.3113 / 0.8113 = 0.3837.
+    Example: [0, 0, 1, 1] and [[0], [0, 1, 1]] give 0.3113 / 0.8113 = 0.3837.
     """
     return _ratio(information_gain(parent, groups), _split_information(groups))
 
@@ -658,7 +680,7 @@ def plain_gain(parent, groups):
     return information_gain(parent, groups)
 
 
-@gain_ratio.mistake("The ratio is upside down. The information gain is the numerator.")
+@gain_ratio.mistake("You divide in the wrong order. Divide the information gain by the split information.")
 def upside_down(parent, groups):
     return _ratio(_split_information(groups), information_gain(parent, groups))
 
@@ -699,17 +721,17 @@ def _midpoints(values):
 
 @task(scratch=True, hints=["Drop repeated values and sort the rest, then look at each neighbouring pair."])
 def candidate_thresholds(values: list[float]) -> list[float]:
-    """Return the thresholds worth trying on a numeric column.
+    """Return the thresholds to try on a numeric column, from low to high.
 
-    These are the midpoints of neighbouring distinct values, in ascending order. `values` is an
-    unsorted list of numbers that may repeat. A single distinct value gives an empty list.
+    Each is the midpoint of two neighbouring distinct values. `values` is not
+    sorted, and can have repeats. If all values are equal, return an empty list.
 
     Example: candidate_thresholds([4, 1, 4, 2]) is [1.5, 3.0].
     """
     return _midpoints(sorted(set(values)))
 
 
-@candidate_thresholds.mistake("Neighbours are neighbours by size. Sort the values before pairing them.")
+@candidate_thresholds.mistake("You pair the values before you sort them. Sort them first.")
 def not_sorted(values):
     return _midpoints(dict.fromkeys(values))
 
@@ -769,7 +791,9 @@ def values_but_the_highest(values):
     return sorted(set(values))[:-1]
 
 
-@candidate_thresholds.mistake("This is not the point halfway between two neighbours: halve their sum.")
+@candidate_thresholds.mistake(
+    "This is not the midpoint of two neighbours. Add them, and divide the sum by 2."
+)
 def not_halfway(values):
     return [(high - low) / 2 for low, high in pairwise(sorted(set(values)))]
 
@@ -820,15 +844,18 @@ def _tied(options):
         "Keep each label with its own value, and remember the candidate with the lowest weighted Gini.",
     ],
 )
-def best_threshold(values: list[float], labels: list[int] | list[str]) -> tuple[float, float]:
+def best_threshold(
+    values: list[float],
+    labels: list[int] | list[str],
+) -> tuple[float, float]:
     """Return the best threshold for a numeric column, and its weighted Gini.
 
-    The candidates are the midpoints of neighbouring distinct values. Each divides the rows into those
-    with `value < threshold` and the rest; the best has the lowest size-weighted Gini. If several tie,
-    return any of them. `values` is an unsorted list with at least two distinct numbers, and
-    `labels[i]` is the class of the row with `values[i]`.
+    Each candidate threshold divides the rows into those with
+    `value < threshold` and the others. The best has the lowest weighted Gini.
+    In a tie, any of the best is right. `values` is not sorted, and has at least
+    two different numbers. `labels[i]` is the class of the row with `values[i]`.
 
-    Example: best_threshold([3, 1, 8, 6], ["no", "no", "yes", "yes"]) is (4.5, 0.0).
+    Example: [3, 1, 8, 6] and ["no", "no", "yes", "yes"] give (4.5, 0.0).
     """
     return _lowest(_scored(values, labels))
 
@@ -862,7 +889,9 @@ def labels_left_behind(values, labels):
     return best_threshold(sorted(values), labels)
 
 
-@best_threshold.mistake("The threshold is right, but beside it belongs its weighted Gini, not its gain.")
+@best_threshold.mistake(
+    "The threshold is right, but the second number is its gain. Return its weighted Gini."
+)
 def gain_returned(values, labels):
     threshold, impurity = best_threshold(values, labels)
     return threshold, gini(labels) - impurity
@@ -880,7 +909,7 @@ def lower_value_as_threshold(values, labels):
     return max(value for value in values if value < threshold), impurity
 
 
-@best_threshold.mistake("This is the last candidate tried. Remember the best one so far as you go.")
+@best_threshold.mistake("This is the last candidate that you tried. Keep the best one so far in a variable.")
 def last_candidate(values, labels):
     return _scored(values, labels)[-1]
 
@@ -929,7 +958,8 @@ def cut_between_equal_values_in_row_order(values, labels):
 
 
 @best_threshold.mistake(
-    "No threshold comes back when every candidate scores badly. Start from a score that any candidate beats."
+    "You return no threshold when every candidate has a high Gini. Start your search with infinity as"
+    " the best score."
 )
 def start_too_good(values, labels):
     return _lowest([(None, 0.5), *_scored(values, labels)])
@@ -956,7 +986,7 @@ def _table_splits(table, labels, score=weighted_gini):
     for name, column in table.items():
         if pd.api.types.is_numeric_dtype(column):
             splits += [(name, *option) for option in _scored(column.tolist(), labels, score)]
-        elif column.nunique() > 1:
+        else:
             splits.append((name, None, score(_sides(column == "yes", labels))))
     return splits
 
@@ -968,20 +998,19 @@ def _table_splits(table, labels, score=weighted_gini):
     seconds=10,
     hints=[
         "`pd.api.types.is_numeric_dtype(table[name])` tells the two kinds of column apart.",
-        "Skip a column with a single value. Score each other column, and keep the best over all of them.",
+        "Find the best split of each column. Then keep the one with the lowest weighted Gini.",
     ],
 )
-def best_split(table: pd.DataFrame, labels: list[int] | list[str]) -> tuple[str, float | None, float]:
-    """Return the best split of a table, as (column name, threshold, weighted Gini).
+def best_split(
+    table: pd.DataFrame,
+    labels: list[int] | list[str],
+) -> tuple[str, float | None, float]:
+    """Return the best split of a table: (column, threshold, weighted Gini).
 
-    Each column of `table` holds either numbers or the strings "yes" and "no". `labels` is a list with
-    the class of each row, in the table's row order. A yes/no column offers one split, the "yes" rows
-    against the "no" rows, and its threshold is None. A numeric column offers `value < threshold` for
-    each midpoint of neighbouring distinct values. A column with a single distinct value offers no
-    split; at least one column has more. The best split has the lowest size-weighted Gini. If several
-    tie, return any of them.
+    Split a numeric column at its best threshold. Split a "yes"/"no" column by
+    its answers, with the threshold None. In a tie, any of the best is right.
 
-    Example: for the film table of the lesson the result is about ("soda", None, 0.2143).
+    Example: the film table gives about ("soda", None, 0.2143).
     """
     return _lowest(_table_splits(table, labels))
 
@@ -1001,12 +1030,12 @@ def first_column_only(table, labels):
     return best_split(table[[_table_splits(table, labels)[0][0]]], labels)
 
 
-@best_split.mistake("The yes/no columns never win. Each offers a split that competes with the numeric ones.")
+@best_split.mistake("You never choose a yes/no column. Compare its split with those of the numeric columns.")
 def numeric_columns_only(table, labels):
     return best_split(table.select_dtypes("number"), labels)
 
 
-@best_split.mistake("The numeric columns never win. Each offers a split at every candidate threshold.")
+@best_split.mistake("You never choose a numeric column. Compare its best threshold with the yes/no splits.")
 def yes_no_columns_only(table, labels):
     return best_split(table.select_dtypes(exclude="number"), labels)
 
@@ -1038,13 +1067,6 @@ def threshold_for_yes_no(table, labels):
     return name, 0.5 if threshold is None else threshold, impurity
 
 
-@best_split.mistake("Your code fails on a column with a single value. It offers no split, so skip it.")
-def constant_column(table, labels):
-    for _, column in table.select_dtypes("number").items():
-        best_threshold(column.tolist(), labels)
-    return best_split(table, labels)
-
-
 def _left_of(value, threshold):
     return value < threshold
 
@@ -1063,15 +1085,16 @@ def _descend(tree, row, goes_left):
 def predict_tree(tree: dict, X: np.ndarray) -> list[int] | list[str]:
     """Return the label that a tree gives to each row of the 2-D array `X`.
 
-    A tree is a dict of one of two forms:
+    A tree is a dict. It is either a leaf or a split:
 
-        {"label": label}                                              a leaf
-        {"feature": j, "threshold": t, "left": tree, "right": tree}   a split
+        {"label": label}
+        {"feature": j, "threshold": t, "left": tree, "right": tree}
 
-    A row goes left if `row[j] < t`, and right otherwise. The whole tree may be a single leaf.
+    A row goes left if `row[j] < t`, and right otherwise.
 
-    Example: {"feature": 0, "threshold": 5, "left": {"label": "a"}, "right": {"label": "b"}} gives
-    ["a", "b", "b"] for the rows [2], [5] and [9].
+    Example: the rows [2], [5] and [9] get ["a", "b", "b"] from the tree
+    {"feature": 0, "threshold": 5,
+     "left": {"label": "a"}, "right": {"label": "b"}}.
     """
     return [_descend(tree, row, _left_of) for row in X]
 
@@ -1116,13 +1139,13 @@ def _allowed_splits(X, labels, min_samples_leaf):
 def _stopping_rules(rows, min_samples_split, min_samples_leaf, min_impurity_decrease):
     """Return a function that lists the splits which a node may make, under every rule but the depth."""
 
-    def splits(X, labels):
+    def splits(X, labels, least=min_impurity_decrease):
         if len(labels) < min_samples_split:
             return []
         return [
             option
             for option in _allowed_splits(X, labels, min_samples_leaf)
-            if len(labels) / rows * (gini(labels) - _score(option)) >= min_impurity_decrease
+            if len(labels) / rows * (gini(labels) - _score(option)) >= least
         ]
 
     return splits
@@ -1165,51 +1188,48 @@ def grow_tree(
     min_samples_leaf: int,
     min_impurity_decrease: float,
 ) -> dict:
-    """Grow a classification tree by Gini impurity, and return it as nested dicts.
+    """Grow a classification tree, in the form that `predict_tree` reads.
 
-    `X` is a 2-D array of numbers, and `labels` is a list with the class of each row. A tree is a dict
-    of one of two forms, with no other keys:
+    Each node takes the split with the lowest weighted Gini, among those that
+    leave at least `min_samples_leaf` of its rows on each side. In a tie, any
+    choice is right. A node is a leaf, with its most common label, if:
 
-        {"label": label}                                              a leaf
-        {"feature": j, "threshold": t, "left": tree, "right": tree}   a split
-
-    Rows with `X[i, j] < t` go left, and the rest go right. A node's candidate thresholds for column j
-    are the midpoints of neighbouring distinct values among that node's own rows. A candidate is
-    allowed if each side gets at least `min_samples_leaf` rows. The node takes the allowed candidate,
-    over all columns, with the lowest size-weighted Gini. It is a leaf instead if any of these holds:
-
-    - all its rows have the same label;
-    - its depth is `max_depth` (an int, 0 or more; the root has depth 0);
+    - it is pure, or it has no such split;
+    - its depth is `max_depth` (the root has depth 0);
     - it has fewer than `min_samples_split` rows;
-    - it has no allowed candidate;
-    - (its rows / all rows of `X`) * (its Gini - the best weighted Gini) is less than
-      `min_impurity_decrease`. Equal is enough to split, so at 0 a split that gains nothing is made.
-
-    A leaf's label is the commonest among its rows. Of tied candidates or tied labels, any is right.
-    Keep a split even if both its sides end up with the same label.
-
-    Example: grow_tree(np.array([[1], [2], [6]]), ["a", "a", "b"], 3, 2, 1, 0.0) is
-    {"feature": 0, "threshold": 4.0, "left": {"label": "a"}, "right": {"label": "b"}}.
+    - (its Gini gain) * (its share of all rows) < `min_impurity_decrease`.
     """
     splits = _stopping_rules(len(X), min_samples_split, min_samples_leaf, min_impurity_decrease)
     return _grow(X, labels, max_depth, splits)
 
 
-def _every_tree(X, labels, levels, splits):
+def _every_tree(X, labels, levels, splits, limit):
     if levels and gini(labels) and (options := splits(X, labels)):
         trees = [
-            _branch(X, labels, split, lambda *child: _every_tree(*child, levels - 1, splits))
+            _branch(X, labels, split, lambda *child: _every_tree(*child, levels - 1, splits, limit))
             for split in _tied(options)
         ]
+        # Two leaves with one label predict the same as a single leaf.
+        trees += [leaf for tree in trees for leaf in _leaves(tree["left"]) if leaf in _leaves(tree["right"])]
+        if not splits(X, labels, limit + _TIE):  # the gain equals its limit, so rounding would decide
+            trees += _majority_leaves(labels)
     else:
-        counts = Counter(labels)
-        trees = [{"label": label} for label in counts if counts[label] == max(counts.values())]
+        trees = _majority_leaves(labels)
     return any_of(trees) if len(trees) > 1 else trees[0]
+
+
+def _majority_leaves(labels):
+    return [{"label": label} for label in multimode(labels)]
+
+
+def _leaves(accepted):
+    trees = [accepted] if isinstance(accepted, dict) else accepted.value
+    return [tree for tree in trees if "label" in tree]
 
 
 @grow_tree.expects
 def tied_trees(X, labels, max_depth, *rules):
-    return _every_tree(X, labels, max_depth, _stopping_rules(len(X), *rules))
+    return _every_tree(X, labels, max_depth, _stopping_rules(len(X), *rules), rules[-1])
 
 
 @grow_tree.mistake("The tree grows past `max_depth`. Each child must know that it is one level deeper.")
@@ -1242,7 +1262,9 @@ def depth_not_passed_right(X, labels, max_depth, *rules):
     return _grow_lopsided(X, labels, max_depth, _stopping_rules(len(X), *rules), (1, 0))
 
 
-@grow_tree.mistake("The depth is off by one. The root has depth 0, and a node at `max_depth` is a leaf.")
+@grow_tree.mistake(
+    "The depth is wrong by one level. The root has depth 0, and a node at `max_depth` is a leaf."
+)
 def depth_off_by_one(X, labels, max_depth, *rules):
     return grow_tree(X, labels, max_depth + 1, *rules)
 
@@ -1273,8 +1295,8 @@ def no_split_left(X, labels, max_depth, min_samples_split, min_samples_leaf, min
 
 
 @grow_tree.mistake(
-    "A node gives up when its very best split leaves a side too small. "
-    "It should take the best of the splits that `min_samples_leaf` allows."
+    "Your node becomes a leaf when its best split makes one side too small. It should take the best "
+    "split that `min_samples_leaf` allows."
 )
 def gives_up_on_small_side(X, labels, max_depth, min_samples_split, min_samples_leaf, min_impurity_decrease):
     rules = _stopping_rules(len(X), min_samples_split, 1, min_impurity_decrease)
@@ -1287,14 +1309,14 @@ def gives_up_on_small_side(X, labels, max_depth, min_samples_split, min_samples_
 
 
 @grow_tree.mistake(
-    "Small nodes split too readily. Scale a node's gain by its share of all the rows "
-    "before you compare it with `min_impurity_decrease`."
+    "Small nodes split too easily. Multiply a node's gain by its share of all rows before you compare"
+    " it with `min_impurity_decrease`."
 )
 def decrease_not_scaled(X, labels, max_depth, *rules):
     return _grow(X, labels, max_depth, lambda X, labels: _stopping_rules(len(X), *rules)(X, labels))
 
 
-@grow_tree.mistake("Nodes split however little they gain. Apply `min_impurity_decrease`.")
+@grow_tree.mistake("Your nodes split even when the gain is very small. Use `min_impurity_decrease`.")
 def decrease_ignored(X, labels, *rules):
     return grow_tree(X, labels, *rules[:-1], 0.0)
 
@@ -1304,7 +1326,7 @@ def small_node_split(X, labels, max_depth, min_samples_split, *rules):
     return grow_tree(X, labels, max_depth, 2, *rules)
 
 
-@grow_tree.mistake("A split leaves fewer than `min_samples_leaf` rows on a side. Rule such candidates out.")
+@grow_tree.mistake("A split leaves fewer than `min_samples_leaf` rows on one side. Skip such splits.")
 def small_leaf(X, labels, max_depth, min_samples_split, min_samples_leaf, min_impurity_decrease):
     return grow_tree(X, labels, max_depth, min_samples_split, 1, min_impurity_decrease)
 
@@ -1321,12 +1343,15 @@ def pure_node_split(X, labels, max_depth, *rules):
     return _grow_loosely(X, labels, max_depth, _stopping_rules(len(X), *rules), mode, len)
 
 
-@grow_tree.mistake("A leaf with mixed labels must predict the commonest of them.")
+@grow_tree.mistake("A leaf with mixed labels must predict its most common label.")
 def leaf_not_commonest(X, labels, max_depth, *rules):
     return _grow_loosely(X, labels, max_depth, _stopping_rules(len(X), *rules), lambda leaf: leaf[0], gini)
 
 
-@grow_tree.mistake("A limit that is met exactly stops your tree. Each `min_` limit allows its own value.")
+@grow_tree.mistake(
+    "Your tree stops too early. A node with exactly `min_samples_split` rows can split, and a side "
+    "can have exactly `min_samples_leaf` rows."
+)
 def limit_excluded(X, labels, max_depth, min_samples_split, *rules):
     return grow_tree(X, labels, max_depth, min_samples_split + 1, *rules)
 
@@ -1334,16 +1359,6 @@ def limit_excluded(X, labels, max_depth, min_samples_split, *rules):
 @limit_excluded.variant
 def leaf_limit_excluded(X, labels, max_depth, min_samples_split, min_samples_leaf, min_impurity_decrease):
     return grow_tree(X, labels, max_depth, min_samples_split, min_samples_leaf + 1, min_impurity_decrease)
-
-
-@limit_excluded.variant
-def decrease_limit_excluded(X, labels, *rules):
-    return grow_tree(X, labels, *rules[:-1], rules[-1] + _TIE)
-
-
-@limit_excluded.variant
-def zero_gain_refused(X, labels, *rules):
-    return grow_tree(X, labels, *rules[:-1], max(rules[-1], _TIE))
 
 
 def _spread(targets):
@@ -1355,16 +1370,19 @@ def _spread(targets):
     points=2,
     scratch=True,
     uses=["candidate_thresholds"],
-    hints=["It is the search of `best_threshold`, with each side's population variance in place of Gini."],
+    hints=["Search as in `best_threshold`, but score each side by its variance (divide by n), not by Gini."],
 )
-def regression_split(values: list[float], targets: list[float]) -> tuple[float, float]:
-    """Return the best threshold for predicting a number, and its mean squared error.
+def regression_split(
+    values: list[float],
+    targets: list[float],
+) -> tuple[float, float]:
+    """Return the best threshold for predicting a number, and its error.
 
-    The candidates are the midpoints of neighbouring distinct values. Each divides the rows into those
-    with `value < threshold` and the rest, and each side predicts the mean of its own targets. The
-    error is the mean, over all rows, of the squared difference between target and prediction. Return
-    the candidate with the lowest error; if several tie, any of them. `values` is an unsorted list with
-    at least two distinct numbers, and `targets[i]` belongs to the row with `values[i]`.
+    Each candidate threshold divides the rows into those with
+    `value < threshold` and the others. Each side predicts the mean of its own
+    targets. The best has the lowest mean squared error over all rows. In a tie,
+    any of the best is right. `values` is not sorted, and has at least two
+    different numbers.
 
     Example: regression_split([1, 2, 3, 4], [10, 12, 20, 26]) is (2.5, 5.0).
     """
@@ -1436,6 +1454,100 @@ def targets_left_behind(values, targets):
     return regression_split(sorted(values), targets)
 
 
+def _regression_splits(X, targets):
+    """Return (feature, threshold, mean squared error) for each split; none if the targets are equal."""
+    columns = X.T.tolist() if len(set(targets)) > 1 else []
+    return [
+        (j, *option)
+        for j, column in enumerate(columns)
+        for option in _scored(column, targets, _squared_error)
+    ]
+
+
+@task(
+    points=3,
+    scratch=True,
+    uses=["regression_split"],
+    seconds=20,
+    hints=[
+        "Call `regression_split` on each column that has two different values. Keep the lowest error.",
+        "Then call your function again for each side, with that side's rows and `max_depth - 1`.",
+    ],
+)
+def grow_regression_tree(
+    X: np.ndarray,
+    targets: list[float],
+    max_depth: int,
+) -> dict:
+    """Grow a regression tree, in the form that `predict_tree` reads.
+
+    Each node takes the split with the lowest mean squared error, over all
+    columns. In a tie, any of the best is right. A node is a leaf if its depth
+    is `max_depth` (the root has depth 0), if all its targets are equal, or if
+    all its rows are equal. The "label" of a leaf is the mean of its targets.
+
+    Example: X = [[1], [2], [3], [4]], [10, 12, 20, 26] and max_depth = 1 give
+    {"feature": 0, "threshold": 2.5,
+     "left": {"label": 11.0}, "right": {"label": 23.0}}.
+    """
+    if max_depth and (options := _regression_splits(X, targets)):
+        return _branch(X, targets, _lowest(options), lambda *side: grow_regression_tree(*side, max_depth - 1))
+    return {"label": fmean(targets)}
+
+
+@grow_regression_tree.expects
+def tied_regression_trees(X, targets, max_depth):
+    if not max_depth or not (options := _regression_splits(X, targets)):
+        return {"label": fmean(targets)}
+    trees = [
+        _branch(X, targets, split, lambda *side: tied_regression_trees(*side, max_depth - 1))
+        for split in _tied(options)
+    ]
+    return any_of(trees) if len(trees) > 1 else trees[0]
+
+
+def _with_leaves(X, targets, levels, label):
+    return _grow_loosely(X, targets, levels, _regression_splits, label, len)
+
+
+@grow_regression_tree.mistake(
+    "A leaf predicts one of its targets, or their median. It must predict their mean."
+)
+def leaf_not_mean(X, targets, max_depth):
+    return _with_leaves(X, targets, max_depth, mode)
+
+
+@leaf_not_mean.variant
+def leaf_median(X, targets, max_depth):
+    return _with_leaves(X, targets, max_depth, np.median)
+
+
+@grow_regression_tree.mistake(
+    "Every leaf predicts the mean of all rows. Use only the rows that reach the leaf."
+)
+def mean_of_all_rows(X, targets, max_depth):
+    return _with_leaves(X, targets, max_depth, lambda _: fmean(targets))
+
+
+@grow_regression_tree.mistake(
+    "The tree is too deep. The root has depth 0, and a node at `max_depth` is a leaf."
+)
+def too_deep(X, targets, max_depth):
+    return grow_regression_tree(X, targets, max_depth + 1)
+
+
+@too_deep.variant
+def no_depth_limit(X, targets, max_depth):
+    return grow_regression_tree(X, targets, max_depth and len(X))
+
+
+@grow_regression_tree.mistake(
+    "Your tree uses only one column. Each node takes the best split of all columns."
+)
+def splits_one_column(X, targets, max_depth):
+    return grow_regression_tree(X[:, :1], targets, max_depth)
+
+
 def _fit(X, y, alpha):
     from sklearn.tree import DecisionTreeClassifier
 
@@ -1453,22 +1565,26 @@ def _most_accurate(X_train, y_train, X_val, y_val, alphas):
     seconds=20,
     hints=[
         "Fit one tree for each alpha on the training rows, and score each on the validation rows.",
-        "`alphas` may come in any order, so settle ties by the alpha itself.",
+        "`alphas` can come in any order. In a tie, compare the alphas, not their positions.",
     ],
 )
 def pruned_tree(
-    X_train: np.ndarray, y_train: np.ndarray, X_val: np.ndarray, y_val: np.ndarray, alphas: list[float]
+    X_train: np.ndarray,
+    y_train: np.ndarray,
+    X_val: np.ndarray,
+    y_val: np.ndarray,
+    alphas: list[float],
 ) -> object:
-    """Return a fitted scikit-learn tree whose pruning strength was chosen on validation rows.
+    """Return a scikit-learn tree whose pruning was chosen on validation rows.
 
-    For each alpha in the unsorted list `alphas`, the candidate is
-    `DecisionTreeClassifier(ccp_alpha=alpha, random_state=0)`, fitted on the training rows alone.
-    Return the candidate with the highest accuracy on the validation rows. Of tied candidates, return
-    the one with the largest alpha, which is the simplest. Do not fit it again on other rows.
-    `X_train` and `X_val` are 2-D arrays of numbers; `y_train` and `y_val` are 1-D arrays of ints.
+    For each alpha, fit
+    `DecisionTreeClassifier(ccp_alpha=alpha, random_state=0)` on the training
+    rows. Return the tree with the highest validation accuracy, and do not fit
+    it again. In a tie, take the largest alpha, which gives the simplest tree.
+    `alphas` is not sorted.
 
-    Example: if the alphas 0, 0.01, 0.05 and 0.3 reach validation accuracies of 0.8, 0.9, 0.9 and 0.5,
-    return the tree fitted with 0.05.
+    Example: if the alphas 0, 0.01, 0.05 and 0.3 have the validation accuracies
+    0.8, 0.9, 0.9 and 0.5, return the tree fitted with 0.05.
     """
     return _most_accurate(X_train, y_train, X_val, y_val, sorted(alphas, reverse=True))
 
@@ -1481,7 +1597,9 @@ def never_pruned(X_train, y_train, X_val, y_val, alphas):
     return pruned_tree(X_train, y_train, X_train, y_train, alphas)
 
 
-@pruned_tree.mistake("Of trees that do equally well, take the one with the largest alpha, the simplest.")
+@pruned_tree.mistake(
+    "When trees have the same accuracy, take the one with the largest alpha. It is the simplest."
+)
 def tie_not_to_simplest(X_train, y_train, X_val, y_val, alphas):
     return _most_accurate(X_train, y_train, X_val, y_val, sorted(alphas))
 
@@ -1496,7 +1614,7 @@ def last_of_tied(X_train, y_train, X_val, y_val, alphas):
     return _most_accurate(X_train, y_train, X_val, y_val, alphas[::-1])
 
 
-@pruned_tree.mistake("This is the last tree that was fitted. Remember the best one so far as you go.")
+@pruned_tree.mistake("This is the last tree that you fitted. Keep the best tree so far in a variable.")
 def last_tree(X_train, y_train, X_val, y_val, alphas):
     return _fit(X_train, y_train, alphas[-1])
 
@@ -1515,3 +1633,70 @@ def fitted_on_validation(X_train, y_train, X_val, y_val, alphas):
 @fitted_on_validation.variant
 def fitted_on_validation_alone(X_train, y_train, X_val, y_val, alphas):
     return pruned_tree(X_val, y_val, X_val, y_val, alphas)
+
+
+# On the tumours, a tree of depth 10 has an accuracy of 1.00 on its training
+# rows and 0.85 on validation rows. A tree of depth 3 has 0.92 and 0.89. What
+# should you conclude?
+choice(
+    "deep_tree",
+    {
+        "Depth 10 is better, because it makes no errors on its own rows.": (
+            "A deep tree can always memorise its own rows. Only rows that it has not seen show how well "
+            "it predicts."
+        ),
+        "Depth 10 has learnt noise in its training rows. Use depth 3.": True,
+        "Depth 10 is still too simple. More depth will close the gap.": (
+            "The tree already fits every training row, so it cannot grow further. The gap is a sign of "
+            "overfitting, not of a model that is too simple."
+        ),
+        "The columns have different units. Scaling will close the gap.": (
+            "A split only asks whether a value is below a threshold. After scaling, the same rows go left"
+            " and right."
+        ),
+    },
+    hints=["Which of the two scores comes from rows that the tree has not seen?"],
+)
+
+# A table has a different patient number in every row. A split with one group
+# for each number has the highest possible information gain. Why does C4.5 use
+# the gain ratio?
+choice(
+    "patient_number",
+    {
+        "It also scores the split on validation rows.": (
+            "The gain ratio uses only the training rows. Its divisor comes from the sizes of the groups."
+        ),
+        "It gives more weight to the rarer class.": (
+            "The divisor does not look at the classes. It depends only on the sizes of the groups."
+        ),
+        "It gives a higher score to a split with purer groups.": (
+            "Information gain already does that. The groups of this split are all pure, and the split is "
+            "still useless."
+        ),
+        "It lowers the score of a split with many groups.": True,
+    },
+    hints=["What happens when a new patient, with a new number, reaches this split?"],
+)
+
+# A regression tree predicts the alcohol of a wine from its colour intensity.
+# Alcohol tends to rise with intensity. The highest intensity in the training
+# rows is 13. What does the tree predict for an intensity of 20?
+choice(
+    "outside_the_range",
+    {
+        "The same value as for an intensity of 13.": True,
+        "A higher value than for 13, as the trend continues.": (
+            "A straight line would continue the trend. A tree predicts one constant in each leaf, and 20 "
+            "reaches the same leaf as 13."
+        ),
+        "The mean alcohol of all the training rows.": (
+            "Only a tree without any split predicts that. Here the row goes to a leaf, which predicts the"
+            " mean of its own rows."
+        ),
+        "Nothing, because no leaf covers this value.": (
+            "Every value is either below a threshold or not, so every row reaches a leaf."
+        ),
+    },
+    hints=["Follow the value 20 from the root to a leaf. Then follow the value 13."],
+)

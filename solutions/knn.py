@@ -1,15 +1,15 @@
 """k-nearest neighbours
 
-Tables have a row for each sample and a column for each feature. They are non-empty NumPy arrays, of floats
-or of integers. Distances are Euclidean, on the features as given: do not scale them. No two training rows
-are equally far from a row to be classified.
+Tables have a row for each sample and a column for each feature. They are NumPy
+arrays of floats or integers, and are never empty. Distances are Euclidean. Do
+not scale the features. No two training rows are equally far from a new row.
 """
 
 from statistics import multimode
 
 import numpy as np
 
-from grader import any_of, task
+from grader import any_of, choice, task
 
 IMPORTS = ["import numpy as np"]
 
@@ -21,16 +21,17 @@ _ODD_KS = _KS[::2]
     points=2,
     scratch=True,
     hints=[
-        "For one pair of rows: subtract, square each difference, add up, take the root.",
-        "Two loops will do. With broadcasting, aim for differences of shape (len(A), len(B), features).",
+        "For one pair of rows: subtract them, square each difference, add the squares, and take the "
+        "square root.",
+        "Two loops are enough. With broadcasting, the differences have the shape (len(A), len(B), features).",
     ],
 )
 def euclidean_distances(A: np.ndarray, B: np.ndarray) -> np.ndarray:
     """Return the distance from every row of `A` to every row of `B`.
 
-    `A` and `B` are 2-D arrays, of floats or of integers, with the same number of columns. The result has
-    shape (len(A), len(B)), and cell [i, j] is the Euclidean distance from `A[i]` to `B[j]`. Equal rows are
-    at distance 0.
+    `A` and `B` are 2-D arrays of floats or integers, with the same columns. The
+    result has shape (len(A), len(B)). Cell [i, j] is the Euclidean distance
+    from `A[i]` to `B[j]`. Equal rows have distance 0.
 
     Example: A = [[0, 0]] and B = [[3, 4], [1, 1]] give [[5.0, 1.4142]].
     """
@@ -62,7 +63,9 @@ def mean_of_squares(A, B):
     return euclidean_distances(A, B) / np.sqrt(A.shape[1])
 
 
-@euclidean_distances.mistake("Only the first two features count in your distance. There can be any number.")
+@euclidean_distances.mistake(
+    "Your distance uses only the first two features. There can be any number of features."
+)
 def two_features_only(A, B):
     return euclidean_distances(A[:, [0, 1]], B[:, [0, 1]])
 
@@ -80,14 +83,14 @@ def always_integers(A, B):
 
 
 @euclidean_distances.mistake(
-    "You pair each row of `A` only with the same row of `B`. Every row must meet every row, in a matrix."
+    "You compare each row of `A` with only one row of `B`. Compare it with every row of `B`."
 )
 def row_by_row(A, B):
     return np.linalg.norm(A - B, axis=1)
 
 
 @euclidean_distances.mistake(
-    "The distances are right, but a single row loses its axis. The result is always a matrix."
+    "The distances are right, but for a single row your result is not 2-D. Always return a matrix."
 )
 def axis_dropped(A, B):
     return euclidean_distances(A, B).squeeze()
@@ -123,15 +126,20 @@ def _first(tied):
         "Count how often each label occurs among the neighbours. Do not add or average labels.",
     ],
 )
-def knn_predict(X_train: np.ndarray, y_train: np.ndarray, X_test: np.ndarray, k: int) -> np.ndarray:
-    """Return, for each test row, the most common label among its `k` nearest training rows.
+def knn_predict(
+    X_train: np.ndarray,
+    y_train: np.ndarray,
+    X_test: np.ndarray,
+    k: int,
+) -> np.ndarray:
+    """Return the most common label among each test row's `k` nearest rows.
 
-    `y_train` holds integer labels: any number of classes, with any values, negative ones too. `k` is from 1
-    to `len(X_train)`. Distances are Euclidean, on the features as given, and do not tie. Each neighbour has
-    one vote; if labels tie for the most votes, any of them is right.
+    The neighbours are training rows, by Euclidean distance. Do not scale the
+    features. Labels can be any integers, also negative ones. `k` is from 1 to
+    `len(X_train)`. Each neighbour has one vote. In a tie, any winner is right.
 
-    Example: X_train = [[0], [3], [4]], y_train = [7, 2, 2] and X_test = [[1]] give [7] for k = 1 and [2]
-    for k = 3.
+    Example: X_train = [[0], [3], [4]], y_train = [7, 2, 2] and X_test = [[1]]
+    give [7] for k = 1, and [2] for k = 3.
     """
     return _vote(_neighbours(euclidean_distances(X_test, X_train), y_train)[:, :k])
 
@@ -180,15 +188,15 @@ def median_between_labels(X_train, y_train, X_test, k):
 
 
 @knn_predict.mistake(
-    "The highest label among the neighbours wins, however few votes it has. `max` of a table of counts "
-    "compares its labels; compare the counts."
+    "The highest label among the neighbours wins, even with few votes. `max` of a dict compares its "
+    "keys. Compare the counts."
 )
 def highest_label(X_train, y_train, X_test, k):
     return _neighbours(euclidean_distances(X_test, X_train), y_train)[:, :k].max(axis=1)
 
 
 @knn_predict.mistake(
-    "The lowest label among the neighbours wins, however few votes it has. Rank the labels by their counts."
+    "The lowest label among the neighbours wins, even with few votes. Compare the counts of the labels."
 )
 def lowest_label(X_train, y_train, X_test, k):
     return _neighbours(euclidean_distances(X_test, X_train), y_train)[:, :k].min(axis=1)
@@ -201,13 +209,13 @@ def weighted_by_distance(X_train, y_train, X_test, k):
     return classes[(weights @ (y_train[:, None] == classes)).argmax(axis=1)]
 
 
-@knn_predict.mistake("You scale the features, which changes who is nearest. Use them as they are given.")
+@knn_predict.mistake("You scale the features, which changes the nearest rows. Use the features as they are.")
 def features_scaled(X_train, y_train, X_test, k):
     spread = X_train.std(axis=0) + 1e-9
     return knn_predict(X_train / spread, y_train, X_test / spread, k)
 
 
-@knn_predict.mistake("The farthest rows are voting. The neighbours are those with the smallest distances.")
+@knn_predict.mistake("You use the farthest rows. The neighbours are the rows with the smallest distances.")
 def farthest(X_train, y_train, X_test, k):
     return _vote(_neighbours(euclidean_distances(X_test, X_train), y_train)[:, -k:])
 
@@ -223,8 +231,7 @@ def nearest_only(X_train, y_train, X_test, k):
 
 
 @knn_predict.mistake(
-    "You skip the nearest row. That is for finding a training row's own neighbours; a test row's nearest "
-    "neighbour votes like the others."
+    "You skip the nearest row. A test row is not in the training table, so its nearest neighbour votes too."
 )
 def nearest_skipped(X_train, y_train, X_test, k):
     return _vote(_neighbours(euclidean_distances(X_test, X_train), y_train)[:, 1 : k + 1])
@@ -235,7 +242,7 @@ def nearest_skipped_ties_to_first(X_train, y_train, X_test, k):
     return _vote(_neighbours(euclidean_distances(X_test, X_train), y_train)[:, 1 : k + 1], _first)
 
 
-@knn_predict.mistake("One neighbour too many is voting. Exactly `k` rows should.")
+@knn_predict.mistake("You use k + 1 neighbours. Use exactly `k`.")
 def one_too_many(X_train, y_train, X_test, k):
     return knn_predict(X_train, y_train, X_test, k + 1)
 
@@ -270,7 +277,9 @@ def differences_cancel_ties_to_first(X_train, y_train, X_test, k):
     return _vote(_neighbours(summed_before_squaring(X_test, X_train), y_train)[:, :k], _first)
 
 
-@knn_predict.mistake("Only the first two features decide who is nearest. There can be any number.")
+@knn_predict.mistake(
+    "You use only the first two features to find the nearest rows. There can be any number of features."
+)
 def neighbours_by_two_features(X_train, y_train, X_test, k):
     return knn_predict(X_train[:, :2], y_train, X_test[:, :2], k)
 
@@ -322,20 +331,25 @@ def _scores(X_train, y_train, X, y, tie=min):
     seconds=20,
     uses=["knn_predict"],
     hints=[
-        "For each k, predict the validation rows once and work out all three scores from that.",
+        "For each k, predict the validation rows once. Compute all three scores from these predictions.",
         "Sensitivity looks only at the rows that are actually 1, and specificity at the actual 0s.",
     ],
 )
-def scores_by_k(X_train: np.ndarray, y_train: np.ndarray, X_val: np.ndarray, y_val: np.ndarray) -> np.ndarray:
-    """Return the validation accuracy, sensitivity and specificity for k = 1 to 19.
+def scores_by_k(
+    X_train: np.ndarray,
+    y_train: np.ndarray,
+    X_val: np.ndarray,
+    y_val: np.ndarray,
+) -> np.ndarray:
+    """Return validation accuracy, sensitivity and specificity for k = 1 to 19.
 
-    The result has shape (19, 3): a row for each k, from k = 1, and the three scores in that order, as
-    shares from 0 to 1. Each validation row is classified by its k nearest training rows, by Euclidean
-    distance on the features as given; a tied vote may go either way. You may use scikit-learn.
+    The result has shape (19, 3): a row for each k, with the three scores in
+    that order, each from 0 to 1. Classify each validation row by its k nearest
+    training rows. Do not scale the features. In a tied vote, either label is
+    right. You may use scikit-learn.
 
-    Labels are 0 and 1, and 1 is positive. Sensitivity is the share of actual 1s that are predicted 1, and
-    specificity the share of actual 0s that are predicted 0. `y_val` holds both classes, and there are at
-    least 19 training rows.
+    Labels are 0 and 1. Sensitivity is the share of actual 1s that are predicted
+    as 1. Specificity is the share of actual 0s that are predicted as 0.
     """
     return _scores(X_train, y_train, X_val, y_val)
 
@@ -360,8 +374,8 @@ def tied_votes(X_train, y_train, X_val, y_val):
 
 
 @scores_by_k.mistake(
-    "Sensitivity and specificity have changed places. Class 1 is positive, and sensitivity is its share "
-    "of right predictions."
+    "Sensitivity and specificity are swapped. Sensitivity is the share of the actual 1s that you "
+    "predict right."
 )
 def rates_swapped(X_train, y_train, X_val, y_val):
     return _scores(X_train, y_train, X_val, y_val)[:, [0, 2, 1]]
@@ -464,8 +478,8 @@ def _tested(X_train, y_train, X_test, y_test, k):
     seconds=20,
     uses=["knn_predict", "scores_by_k"],
     hints=[
-        "Settle k before you touch the test rows. They are used once.",
-        "The position of the best score in your list is not yet its k.",
+        "Choose k without the test rows. Use them only once, at the end.",
+        "The position of the best score in your list is not its k. Position 2 belongs to k = 5.",
     ],
 )
 def best_k(
@@ -476,37 +490,37 @@ def best_k(
     X_test: np.ndarray,
     y_test: np.ndarray,
 ) -> tuple[int, float]:
-    """Choose k on the validation rows, and return `(k, its accuracy on the test rows)`.
+    """Choose k on the validation rows, and return `(k, test accuracy)`.
 
-    Labels are 0 and 1. Try the odd values k = 1, 3, ..., 19, so that no vote ties, and take the one with
-    the highest validation accuracy; of equally good ones, the smallest. Accuracy is a share from 0 to 1.
-    `y_val` holds both classes.
+    Labels are 0 and 1. Try k = 1, 3, 5, ..., 19, and take the k with the
+    highest validation accuracy. In a tie, take the smallest k. Then compute its
+    accuracy on the test rows, from 0 to 1.
 
-    Neighbours always come from the training rows alone, of which there are at least 19, by Euclidean
-    distance on the features as given. You may use scikit-learn.
+    The neighbours are always training rows. Do not scale the features. You may
+    use scikit-learn.
     """
     k = _ODD_KS[_accuracies(X_train, y_train, X_val, y_val).argmax()]
     return _tested(X_train, y_train, X_test, y_test, k)
 
 
 @best_k.mistake(
-    "You choose k on the test rows. That leaks them: the score of the luckiest k flatters the model. "
-    "Choose on the validation rows."
+    "You choose k on the test rows, so the test score is too high. Choose k on the validation rows."
 )
 def chosen_on_test_rows(X_train, y_train, X_val, y_val, X_test, y_test):
     return best_k(X_train, y_train, X_test, y_test, X_test, y_test)
 
 
 @best_k.mistake(
-    "You always end up with k = 1. That happens when k is chosen on the training rows, where each row is "
-    "its own nearest neighbour. Choose on the validation rows."
+    "You always choose k = 1. That happens if you choose on the training rows, where each row is its "
+    "own nearest neighbour. Choose on the validation rows."
 )
 def chosen_on_training_rows(X_train, y_train, X_val, y_val, X_test, y_test):
     return best_k(X_train, y_train, X_train, y_train, X_test, y_test)
 
 
 @best_k.mistake(
-    "You report the validation accuracy, which choosing k has flattered. Score that k on the test rows."
+    "You report the validation accuracy. It is too high, because you used it to choose k. Score that "
+    "k on the test rows."
 )
 def validation_score_reported(X_train, y_train, X_val, y_val, X_test, y_test):
     return best_k(X_train, y_train, X_val, y_val, X_val, y_val)
@@ -527,14 +541,16 @@ def last_model_scored(X_train, y_train, X_val, y_val, X_test, y_test):
     return k, _tested(X_train, y_train, X_test, y_test, _ODD_KS[-1])[1]
 
 
-@best_k.mistake("You stop as soon as the accuracy falls. It can rise again, so try every odd k.")
+@best_k.mistake(
+    "You stop as soon as the accuracy falls. It can rise again, so try all of k = 1, 3, 5, ..., 19."
+)
 def stops_at_first_fall(X_train, y_train, X_val, y_val, X_test, y_test):
     scores = _accuracies(X_train, y_train, X_val, y_val)
     tried = np.argmax(np.diff(scores, append=-1) < 0) + 1
     return _tested(X_train, y_train, X_test, y_test, _ODD_KS[scores[:tried].argmax()])
 
 
-@best_k.mistake("Of equally good values you take the largest k. The task asks for the smallest.")
+@best_k.mistake("In a tie you take the largest k. Take the smallest.")
 def largest_of_tied(X_train, y_train, X_val, y_val, X_test, y_test):
     k = _ODD_KS[::-1][_accuracies(X_train, y_train, X_val, y_val)[::-1].argmax()]
     return _tested(X_train, y_train, X_test, y_test, k)
@@ -548,13 +564,15 @@ def chosen_by_balanced_accuracy(X_train, y_train, X_val, y_val, X_test, y_test):
     return _tested(X_train, y_train, X_test, y_test, k)
 
 
-@best_k.mistake("You take the best score's position in your list as k. Look up which k stands there.")
+@best_k.mistake(
+    "You use the position of the best score in your list as k. Find which k belongs to that position."
+)
 def position_for_k(X_train, y_train, X_val, y_val, X_test, y_test):
     k = int(_accuracies(X_train, y_train, X_val, y_val).argmax()) + 1
     return _tested(X_train, y_train, X_test, y_test, k)
 
 
-@best_k.mistake("You try even values of k too. Keep to the odd ones, whose votes cannot tie.")
+@best_k.mistake("You also try even values of k, whose votes can tie. Try only k = 1, 3, 5, ..., 19.")
 def even_k_tried(X_train, y_train, X_val, y_val, X_test, y_test):
     k = _KS[_accuracies(X_train, y_train, X_val, y_val, _KS).argmax()]
     return _tested(X_train, y_train, X_test, y_test, k)
@@ -572,3 +590,65 @@ def goes_past_19(X_train, y_train, X_val, y_val, X_test, y_test):
     return _tested(
         X_train, y_train, X_test, y_test, ks[_accuracies(X_train, y_train, X_val, y_val, ks).argmax()]
     )
+
+
+# In a table of tumours, the area has a standard deviation of about 350, and the
+# smoothness about 0.014. After you standardize the columns, k-nearest
+# neighbours is more accurate. Why?
+choice(
+    "why_scaling_helps",
+    {
+        "Scaling removes the outliers, which were voting for the wrong class.": (
+            "Standardizing only shifts and stretches each column. An outlier is still an outlier afterwards."
+        ),
+        "Before, the area decided the neighbours almost alone.": True,
+        "Scaling gives each column the normal distribution that kNN needs.": (
+            "Standardizing does not change the shape of a distribution, and kNN does not assume any shape."
+        ),
+        "Scaling gives more weight to the columns that predict best.": (
+            "The scaler never sees the labels. It gives every column the same spread, useful or not."
+        ),
+    },
+    hints=["Write down the squared distance between two tumours. Which term is the largest?"],
+)
+
+# Your `knn_predict` computes every distance. The training table becomes 10
+# times longer, and k stays the same. What happens to the time that it needs for
+# one new row?
+choice(
+    "cost_of_knn",
+    {
+        "It stays the same, because only k neighbours vote.": (
+            "Only k rows vote, but to find them you compute the distance to every training row."
+        ),
+        "It stays the same, because only training gets slower.": (
+            "That is true for logistic regression. kNN only stores the table, and does all its work when "
+            "it predicts."
+        ),
+        "It becomes about 100 times longer.": (
+            "That would be the distances between all pairs of training rows. One new row needs only one "
+            "distance to each."
+        ),
+        "It becomes about 10 times longer.": True,
+    },
+    hints=["How many distances does it compute for one new row?"],
+)
+
+# A student reports an accuracy of 1.00 for k = 1, measured on the training
+# rows. No two rows are equal. What does this tell you about new rows?
+choice(
+    "perfect_score",
+    {
+        "The classes are well separated, so new rows will be easy.": (
+            "The score would be 1.00 for random labels too. It says nothing about the classes."
+        ),
+        "k = 1 is the best choice, because no other k can score more.": (
+            "On the training rows k = 1 always wins. Compare values of k on validation rows."
+        ),
+        "Nothing: each row is its own nearest neighbour.": True,
+        "The model overfits, so it is sure to do badly on new rows.": (
+            "It may do badly or well. k = 1 always scores 1.00 here, so you need validation rows to find out."
+        ),
+    },
+    hints=["Which training row is nearest to a training row?"],
+)

@@ -31,6 +31,24 @@ def _shows(panel, points):
     return all(_close(seen, point).all(axis=1).any() for point in points)
 
 
+def _named(label):
+    """Return "inertia" or "k" if an axis label clearly names one of them, and otherwise None."""
+    if re.search(
+        r"inertia|loss|cost|error|squar|distortion|distance|variance|\b(sse|ssd|wc?ss)\b", label, re.I
+    ):
+        return "inertia"
+    if re.search(
+        r"\bk\b(?!.?means)|(number|no\.?|#) of|n(um)?.clusters|^\W*clusters\W*$|cluster count", label, re.I
+    ):
+        return "k"
+    return None
+
+
+def _labels_swapped(panel):
+    x, y = _named(panel.x_label), _named(panel.y_label)
+    return x != y and (x == "inertia" or y == "k")
+
+
 def check_elbow(plot_elbow, inertias):
     panels = _panels(plot_elbow(inertias))
     wanted = list(enumerate(inertias, start=1))
@@ -43,6 +61,8 @@ def check_elbow(plot_elbow, inertias):
     assert right, f"The figure should show each inertia above its k, from 1 to {len(inertias)}."
     if not any(panel.x_label.strip() and panel.y_label.strip() for panel in right):
         plot_elbow.fails_as("unlabelled")
+    if all(map(_labels_swapped, right)):
+        plot_elbow.fails_as("labels_swapped")
 
 
 def _brackets(panel, across):
@@ -112,4 +132,4 @@ def check_dendrogram(plot_dendrogram, X, names, heights, groups):
     right = list(_merged_groups(brackets, leaves)) == groups
     if not right and [name for _, name in leaves] == names:
         plot_dendrogram.fails_as("names_in_row_order")
-    assert right, "The heights are right, but the names stand under the wrong branches."
+    assert right, "The heights are right, but the names are under the wrong branches."

@@ -6,7 +6,8 @@ import numpy as np
 
 from grader import load_dataset
 
-REQUIRED_F1 = 0.90
+REQUIRED_RECALL = 0.80  # of the malignant class
+REQUIRED_F1 = 0.90  # of the benign class
 HELD_OUT = 114
 
 
@@ -39,9 +40,11 @@ def check_classifier(task, X_train, y_train, X_test, y_test, benign=1):
         task.fails_as("one_class")
     if np.mean(predicted == y_test) < 0.15:
         task.fails_as("not_the_given_labels")
+    if np.mean(predicted[y_test != benign] != benign) < REQUIRED_RECALL:
+        task.fails_as("misses_cancers")
     score = overlap(y_test == benign, predicted == benign)
     assert score >= REQUIRED_F1, (
-        f"The F1 on the held-out rows is {score:.3f}; it must reach {REQUIRED_F1:.2f}."
+        f"The F1 of the benign class on the held-out rows is {score:.3f}. It must reach {REQUIRED_F1:.2f}."
     )
 
 

@@ -39,6 +39,7 @@ def test_confidence_worked(confidence, antecedent, consequent):
     confidence.matches_reference(BASKETS, antecedent, consequent)
 
 
+@pytest.mark.weight(0.2)
 @pytest.mark.parametrize("antecedent, consequent", OTHER_RULES)
 def test_confidence_any_rule(confidence, antecedent, consequent):
     """Takes a longer consequent, and a side that nobody bought"""
@@ -51,6 +52,7 @@ def test_lift_worked(lift, antecedent, consequent):
     lift.matches_reference(BASKETS, antecedent, consequent)
 
 
+@pytest.mark.weight(0.2)
 @pytest.mark.parametrize("antecedent, consequent", OTHER_RULES)
 def test_lift_any_rule(lift, antecedent, consequent):
     """Takes a longer consequent, and a side that nobody bought"""

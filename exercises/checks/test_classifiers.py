@@ -13,17 +13,9 @@ def test_kind_vectors(target_kind, y):
     target_kind.matches_reference(np.array(y))
 
 
-@pytest.mark.parametrize(
-    "y",
-    [
-        [[1, 1], [0, 1]],
-        [[1, 0], [0, 1]],
-        [[0, 0, 1], [1, 0, 0], [0, 1, 0], [1, 0, 0]],
-        [[1, 0], [0, 0], [0, 1]],
-    ],
-)
+@pytest.mark.parametrize("y", [[[1, 1], [0, 1]], [[1, 0], [0, 0], [0, 1]], [1, 0, 0]])
 def test_kind_tables(target_kind, y):
-    """Tables of 0 and 1, one-hot or not"""
+    """A table of 0 and 1 is not the same as a vector of 0 and 1"""
     target_kind.matches_reference(np.array(y))
 
 

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from clustering_helpers import check_dendrogram, check_elbow
 
@@ -108,6 +109,16 @@ def test_inertias_picture(elbow_inertias, customers):
 def test_elbow_ten_values(plot_elbow):
     """Ten inertias above k = 1 to 10, on labelled axes"""
     check_elbow(plot_elbow, [980.0, 560.0, 310.0, 150.0, 131.0, 116.0, 104.0, 95.0, 88.0, 83.0])
+
+
+def test_describe_example(describe_clusters):
+    """Three ages in two clusters"""
+    describe_clusters.matches_reference(pd.DataFrame({"age": [20, 30, 70]}), np.array([1, 1, 0]))
+
+
+def test_describe_columns(describe_clusters):
+    """Three columns, and clusters of unequal size"""
+    describe_clusters.matches_reference(pd.DataFrame(SPACE, columns=["x", "y", "z"]), SPACE_LABELS)
 
 
 @pytest.mark.parametrize("k", [2, 3])

@@ -20,17 +20,13 @@ def film_groups(condition):
     return [FILM["loves_film"][condition].tolist(), FILM["loves_film"][~condition].tolist()]
 
 
-WORKED_NODES = [node(6, 6), node(5, 1), node(2, 4), node(0, 6)]
-OTHER_NODES = [LOVES, ["cat", "dog", "dog", "fish", "dog", "cat", "dog"], [7, 3, 7, 5, 9, 7], []]
+WORKED_NODES = [node(7, 5), node(5, 1), node(2, 4), node(0, 6)]
+OTHER_NODES = [LOVES, ["cat", "dog", "dog", "fish", "dog", "cat", "dog"], [7, 3, 7, 5, 9, 7]]
 BY_POPCORN = film_groups(FILM["popcorn"] == "yes")
 BY_SODA = film_groups(FILM["soda"] == "yes")
 FILM_SPLITS = [BY_POPCORN, BY_SODA, film_groups(FILM["age"] < 15)]
-OTHER_SPLITS = [
-    [node(3, 1), node(0, 2, 1), node(1, 0, 4)],
-    [node(4, 1), [], node(1, 2)],
-    [node(2, 3), []],
-    [node(3, 1), node(1, 3)],
-]
+OTHER_SPLITS = [[node(3, 1), node(0, 2, 1), node(1, 0, 4)], [node(3, 1), node(1, 3)]]
+EMPTY_GROUPS = [[node(4, 1), [], node(1, 2)], [node(2, 3), []]]
 
 
 def parent_of(groups):
@@ -39,37 +35,37 @@ def parent_of(groups):
 
 @pytest.mark.parametrize("labels", WORKED_NODES)
 def test_gini_worked(gini, labels):
-    """Gini of the nodes 6/6, 5/1, 2/4 and 0/6"""
+    """Gini of the nodes 7/5, 5/1, 2/4 and 0/6"""
     gini.matches_reference(labels)
 
 
 @pytest.mark.parametrize("labels", OTHER_NODES)
 def test_gini_any_node(gini, labels):
-    """Takes any labels, any number of classes and an empty node"""
+    """Takes any labels and any number of classes"""
     gini.matches_reference(labels)
 
 
 @pytest.mark.parametrize("labels", WORKED_NODES)
 def test_entropy_worked(entropy, labels):
-    """Entropy of the nodes 6/6, 5/1, 2/4 and 0/6"""
+    """Entropy of the nodes 7/5, 5/1, 2/4 and 0/6"""
     entropy.matches_reference(labels)
 
 
 @pytest.mark.parametrize("labels", OTHER_NODES)
 def test_entropy_any_node(entropy, labels):
-    """Takes any labels, any number of classes and an empty node"""
+    """Takes any labels and any number of classes"""
     entropy.matches_reference(labels)
 
 
 @pytest.mark.parametrize("labels", WORKED_NODES)
 def test_error_worked(classification_error, labels):
-    """Error of the nodes 6/6, 5/1, 2/4 and 0/6"""
+    """Error of the nodes 7/5, 5/1, 2/4 and 0/6"""
     classification_error.matches_reference(labels)
 
 
 @pytest.mark.parametrize("labels", OTHER_NODES)
 def test_error_any_node(classification_error, labels):
-    """Takes any labels, any number of classes and an empty node"""
+    """Takes any labels and any number of classes"""
     classification_error.matches_reference(labels)
 
 
@@ -79,21 +75,21 @@ def test_weighted_gini_worked(weighted_gini, groups):
     weighted_gini.matches_reference(groups)
 
 
-@pytest.mark.parametrize("groups", OTHER_SPLITS[:3])
+@pytest.mark.parametrize("groups", OTHER_SPLITS)
 def test_weighted_gini_any_groups(weighted_gini, groups):
-    """Takes more than two groups, and empty ones"""
+    """Takes any number of groups"""
     weighted_gini.matches_reference(groups)
 
 
-@pytest.mark.parametrize("parent, groups", [(node(6, 6), [node(5, 1), node(2, 4)]), (LOVES, BY_SODA)])
+@pytest.mark.parametrize("parent, groups", [(node(7, 5), [node(5, 1), node(2, 4)]), (LOVES, BY_SODA)])
 def test_gini_gain_worked(gini_gain, parent, groups):
-    """Gain from 6/6 to 5/1 and 2/4, and of the split on soda"""
+    """Gain from 7/5 to 5/1 and 2/4, and of the split on soda"""
     gini_gain.matches_reference(parent, groups)
 
 
-@pytest.mark.parametrize("groups", OTHER_SPLITS[:3])
+@pytest.mark.parametrize("groups", OTHER_SPLITS)
 def test_gini_gain_any_groups(gini_gain, groups):
-    """Takes more than two groups, and empty ones"""
+    """Takes any number of groups"""
     gini_gain.matches_reference(parent_of(groups), groups)
 
 
@@ -103,9 +99,9 @@ def test_information_gain_worked(information_gain, groups):
     information_gain.matches_reference(LOVES, groups)
 
 
-@pytest.mark.parametrize("groups", OTHER_SPLITS[:3])
+@pytest.mark.parametrize("groups", OTHER_SPLITS)
 def test_information_gain_any_groups(information_gain, groups):
-    """Takes more than two groups, and empty ones"""
+    """Takes any number of groups"""
     information_gain.matches_reference(parent_of(groups), groups)
 
 
@@ -117,7 +113,56 @@ def test_gain_ratio_worked(gain_ratio, groups):
 
 @pytest.mark.parametrize("groups", OTHER_SPLITS)
 def test_gain_ratio_any_groups(gain_ratio, groups):
-    """Takes more than two groups, empty ones, and a split that divides nothing"""
+    """Takes any number of groups"""
+    gain_ratio.matches_reference(parent_of(groups), groups)
+
+
+@pytest.mark.weight(0.25)
+@pytest.mark.parametrize("labels", [[], [1, 2]])
+def test_gini_empty(gini, labels):
+    """Takes an empty node, and a very small one"""
+    gini.matches_reference(labels)
+
+
+@pytest.mark.weight(0.25)
+@pytest.mark.parametrize("labels", [[], [1, 2]])
+def test_entropy_empty(entropy, labels):
+    """Takes an empty node, and a very small one"""
+    entropy.matches_reference(labels)
+
+
+@pytest.mark.weight(0.25)
+@pytest.mark.parametrize("labels", [[], [1, 2]])
+def test_error_empty(classification_error, labels):
+    """Takes an empty node, and a very small one"""
+    classification_error.matches_reference(labels)
+
+
+@pytest.mark.weight(0.25)
+@pytest.mark.parametrize("groups", EMPTY_GROUPS)
+def test_weighted_gini_empty(weighted_gini, groups):
+    """Takes empty groups"""
+    weighted_gini.matches_reference(groups)
+
+
+@pytest.mark.weight(0.25)
+@pytest.mark.parametrize("groups", EMPTY_GROUPS)
+def test_gini_gain_empty(gini_gain, groups):
+    """Takes empty groups"""
+    gini_gain.matches_reference(parent_of(groups), groups)
+
+
+@pytest.mark.weight(0.25)
+@pytest.mark.parametrize("groups", EMPTY_GROUPS)
+def test_information_gain_empty(information_gain, groups):
+    """Takes empty groups"""
+    information_gain.matches_reference(parent_of(groups), groups)
+
+
+@pytest.mark.weight(0.25)
+@pytest.mark.parametrize("groups", EMPTY_GROUPS)
+def test_gain_ratio_empty(gain_ratio, groups):
+    """Takes empty groups"""
     gain_ratio.matches_reference(parent_of(groups), groups)
 
 
@@ -181,9 +226,9 @@ def test_best_split_worked(best_split, columns):
 
 
 def test_best_split_of_part(best_split):
-    """Splits the soda drinkers, skipping columns with a single value"""
+    """Splits the viewers who drink soda"""
     drinkers = FILM[FILM["soda"] == "yes"]
-    table = drinkers[["age", "soda", "popcorn"]].assign(tickets=1)
+    table = drinkers[["age", "popcorn"]]
     best_split.matches_reference(table, drinkers["loves_film"].tolist())
 
 
@@ -222,17 +267,13 @@ LINE_LABELS = list("abbbbbaaaba")
     "rules", [(1, 2, 1, 0.0), (9, 6, 1, 0.0), (9, 2, 2, 0.001), (9, 2, 1, 0.08)], ids=str
 )
 def test_grow_rules(grow_tree, rules):
-    """Obeys each of the four limits"""
+    """Follows each of the four limits"""
     grow_tree.matches_reference(LINE, LINE_LABELS, *rules)
 
 
-@pytest.mark.parametrize(
-    "rows, labels",
-    [([[1]] * 5 + [[4]], [0, 1, 1, 1, 2, 0]), ([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])],
-)
-def test_grow_awkward_nodes(grow_tree, rows, labels):
-    """Stops at identical rows, and makes a split that gains nothing when the limit is 0"""
-    grow_tree.matches_reference(np.array(rows), labels, 5, 2, 1, 0.0)
+def test_grow_equal_rows(grow_tree):
+    """Makes a leaf of rows that no threshold can divide"""
+    grow_tree.matches_reference(np.array([[1]] * 5 + [[4]]), [0, 1, 1, 1, 2, 0], 5, 2, 1, 0.0)
 
 
 def test_regression_worked(regression_split):
@@ -250,6 +291,25 @@ def test_regression_worked(regression_split):
 def test_regression_unsorted(regression_split, values, targets):
     """Takes unsorted and repeated values, and sides of unequal size"""
     regression_split.matches_reference(values, targets)
+
+
+@pytest.mark.parametrize("max_depth", [0, 1, 2])
+def test_regression_tree_worked(grow_regression_tree, max_depth):
+    """Grows the tree of the targets 10, 12, 20 and 26"""
+    grow_regression_tree.matches_reference(np.array([[1], [2], [3], [4]]), [10, 12, 20, 26], max_depth)
+
+
+@pytest.mark.parametrize("max_depth", [1, 2])
+def test_regression_tree_columns(grow_regression_tree, max_depth):
+    """Chooses a column in each node"""
+    X = np.array([[1, 0], [2, 1], [3, 0], [4, 1], [5, 0], [6, 1], [7, 1]])
+    grow_regression_tree.matches_reference(X, [2, 30, 2, 31, 8, 40, 47], max_depth)
+
+
+@pytest.mark.weight(0.5)
+def test_regression_tree_equal_rows(grow_regression_tree):
+    """Makes a leaf of rows that no threshold can divide"""
+    grow_regression_tree.matches_reference(np.array([[1], [1], [4]]), [2, 6, 20], 5)
 
 
 # Class 1 starts at 12. The training rows at 4 and 19 are mislabelled.

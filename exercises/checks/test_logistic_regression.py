@@ -32,13 +32,13 @@ def test_sigmoid_picture(sigmoid):
     ids=["lesson", "four-rows"],
 )
 def test_loss_worked_example(log_loss, y, p):
-    """Averages the cost of each row"""
+    """Averages the loss of each row"""
     log_loss.matches_reference(np.array(y), np.array(p))
 
 
 @pytest.mark.parametrize("y", [[1, 1, 1], [0, 1, 0]], ids=["misses-a-one", "misses-a-zero"])
 def test_loss_confident_miss(log_loss, y):
-    """A confident miss costs much, but not infinitely much"""
+    """A completely wrong probability gives a large but finite loss"""
     log_loss.within(rel=0.01).matches_reference(np.array(y), np.array([0.0, 0.5, 1.0]))
 
 
@@ -57,8 +57,20 @@ def test_step_from_elsewhere(gradient_step, w):
     gradient_step.matches_reference(POINTS, CLASSES, np.array(w), 0.75, 0.5)
 
 
+@pytest.mark.parametrize("tolerance", [0.11, 0.05])
+def test_fit_worked_example(fit_logistic, tolerance):
+    """Continues the lesson's steps until the loss falls slowly"""
+    fit_logistic.matches_reference(POINTS, CLASSES, 0.6, tolerance)
+
+
+def test_fit_overlapping_classes(fit_logistic):
+    """Comes close to the minimum when the classes overlap"""
+    X, y = np.array([[-2], [-1], [0], [1], [2], [3]]), np.array([0, 1, 0, 1, 1, 1])
+    fit_logistic.matches_reference(X, y, 1.0, 0.0005)
+
+
 def test_classifier_worked_example(train_cancer_classifier):
-    """Reaches an F1 of 0.90 on the lesson's held-out rows"""
+    """Finds 80% of the held-out cancers, with few false alarms"""
     check_classifier(train_cancer_classifier, *cancer_split(42))
 
 

@@ -90,6 +90,7 @@ def test_confidence_repeated_items(confidence, rng, rule):
     confidence.matches_reference(*Shop(rng).question(REPEATING, *rule))
 
 
+@pytest.mark.weight(0.25)
 @pytest.mark.parametrize("rule", ZERO_RULES)
 def test_confidence_rare_sides(confidence, rng, rule):
     """Sides that are rare or in no basket"""
@@ -113,6 +114,7 @@ def test_lift_repeated_items(lift, rng, rule):
     lift.matches_reference(*Shop(rng).question(REPEATING, *rule))
 
 
+@pytest.mark.weight(0.25)
 @pytest.mark.parametrize("rule", ZERO_RULES)
 def test_lift_rare_sides(lift, rng, rule):
     """Sides that are rare or in no basket"""

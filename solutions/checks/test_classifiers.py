@@ -18,23 +18,13 @@ def test_kind_vectors(target_kind, rng, classes):
     target_kind.matches_reference(labels_from(rng, classes, 11))
 
 
-@pytest.mark.parametrize(
-    ("columns", "odd_rows"),
-    [
-        (2, []),
-        (3, []),
-        (5, []),
-        (3, [[1, 0, 1]]),
-        (4, [[0, 0, 0, 0]]),
-        (2, [[0, 0]]),
-        (2, [[1, 1], [0, 0]]),
-        (3, [[1, 1, 1]]),
-    ],
-)
-def test_kind_tables(target_kind, rng, columns, odd_rows):
-    """One-hot tables, and tables that differ from one in a row or two"""
-    one_hot = np.eye(columns, dtype=int)[labels_from(rng, list(range(columns)), 11)]
-    target_kind.matches_reference(np.array([*one_hot, *odd_rows]))
+@pytest.mark.parametrize("rows", [[[1, 0, 1]], [[0, 0, 0, 0]], [[0, 0]], [[1, 1], [0, 0]], [[1, 1, 1]]])
+def test_kind_tables(target_kind, rng, rows):
+    """Tables in which a row has several labels, or none"""
+    # A one-hot table is never asked: by its shape it is multi-label, and by its meaning it is not.
+    labels = labels_from(rng, list(range(len(rows[0]))), 11)
+    target_kind.matches_reference(labels)
+    target_kind.matches_reference(np.array([*np.eye(len(rows[0]), dtype=int)[labels], *rows]))
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from clustering_helpers import check_dendrogram, check_elbow
 from scipy.cluster.hierarchy import linkage
@@ -209,6 +210,19 @@ def test_elbow_other_length(plot_elbow, rng):
     """A list of another length, whose values do not always fall"""
     inertias = rng.uniform(2000, 4000) / np.array([1, 2, 5, 7, 6.5, 9, 10, 11, 12, 13, 14, 15])
     check_elbow(plot_elbow, inertias.tolist())
+
+
+@pytest.mark.parametrize("k", [1, 2, 4])
+def test_describe_tables(describe_clusters, rng, k):
+    """One to four clusters"""
+    table = pd.DataFrame(points(rng, 15, 3), columns=["width", "age", "price"])
+    describe_clusters.matches_reference(table, labels_for(rng, 15, k))
+
+
+def test_describe_any_labels(describe_clusters, rng):
+    """Clusters and rows that are not numbered 0, 1, 2"""
+    table = pd.DataFrame(points(rng, 12, 2, int), columns=["visits", "age"], index=rng.permutation(12) + 5)
+    describe_clusters.matches_reference(table, 3 * labels_for(rng, 12, 3) + 1)
 
 
 def untied(rng, rows, columns, kind=float):

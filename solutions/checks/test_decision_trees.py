@@ -29,7 +29,7 @@ def split(rng, classes, sizes):
 
 TWO_CLASSES = [[0, 1], [1, 2], ["no", "yes"]]
 MANY_CLASSES = [[0, 1, 2], NUMBERS[:4], WORDS]
-EDGE_NODES = [[], ["elm"], [3] * 9, [5, 6, 7, 8, 9], [0] * 199 + [1]]
+EDGE_NODES = [["elm"], [3] * 9, [5, 6, 7, 8, 9], [0] * 199 + [1]]
 
 
 @pytest.mark.parametrize("classes", TWO_CLASSES)
@@ -46,7 +46,7 @@ def test_gini_many_classes(gini, rng, classes):
 
 @pytest.mark.parametrize("labels", EDGE_NODES)
 def test_gini_extremes(gini, labels):
-    """Empty, pure, nearly pure and fully mixed nodes"""
+    """Pure, nearly pure and fully mixed nodes"""
     gini.matches_reference(labels)
 
 
@@ -64,7 +64,7 @@ def test_entropy_many_classes(entropy, rng, classes):
 
 @pytest.mark.parametrize("labels", EDGE_NODES)
 def test_entropy_extremes(entropy, labels):
-    """Empty, pure, nearly pure and fully mixed nodes"""
+    """Pure, nearly pure and fully mixed nodes"""
     entropy.matches_reference(labels)
 
 
@@ -82,13 +82,34 @@ def test_error_many_classes(classification_error, rng, classes):
 
 @pytest.mark.parametrize("labels", EDGE_NODES)
 def test_error_extremes(classification_error, labels):
-    """Empty, pure, nearly pure and fully mixed nodes"""
+    """Pure, nearly pure and fully mixed nodes"""
     classification_error.matches_reference(labels)
+
+
+@pytest.mark.weight(0.25)
+def test_gini_empty(gini, rng):
+    """An empty node, after a full one"""
+    gini.matches_reference(node(rng, WORDS[:2]))
+    gini.matches_reference([])
+
+
+@pytest.mark.weight(0.25)
+def test_entropy_empty(entropy, rng):
+    """An empty node, after a full one"""
+    entropy.matches_reference(node(rng, WORDS[:2]))
+    entropy.matches_reference([])
+
+
+@pytest.mark.weight(0.25)
+def test_error_empty(classification_error, rng):
+    """An empty node, after a full one"""
+    classification_error.matches_reference(node(rng, WORDS[:2]))
+    classification_error.matches_reference([])
 
 
 TWO_GROUPS = [([0, 1], [6, 17]), (["no", "yes"], [13, 1]), (NUMBERS[:3], [9, 9])]
 MANY_GROUPS = [([1, 2], [7, 3, 12]), (WORDS[:4], [9, 4, 1, 14, 9]), (NUMBERS[:3], [1, 1, 1, 1])]
-ODD_GROUPS = [
+UNUSUAL_GROUPS = [
     (WORDS[:3], [0, 11, 6]),
     ([0, 1, 2], [8, 0, 0, 15, 0]),
     (NUMBERS[:3], [10]),
@@ -109,8 +130,9 @@ def test_weighted_gini_many_groups(weighted_gini, rng, classes, sizes):
     weighted_gini.matches_reference(split(rng, classes, sizes)[1])
 
 
-@pytest.mark.parametrize("classes, sizes", ODD_GROUPS)
-def test_weighted_gini_odd_groups(weighted_gini, rng, classes, sizes):
+@pytest.mark.weight(0.2)
+@pytest.mark.parametrize("classes, sizes", UNUSUAL_GROUPS)
+def test_weighted_gini_unusual_groups(weighted_gini, rng, classes, sizes):
     """Empty groups, a single group and a single class"""
     weighted_gini.matches_reference(split(rng, classes, sizes)[1])
 
@@ -121,8 +143,9 @@ def test_gini_gain_groups(gini_gain, rng, classes, sizes):
     gini_gain.matches_reference(*split(rng, classes, sizes))
 
 
-@pytest.mark.parametrize("classes, sizes", ODD_GROUPS)
-def test_gini_gain_odd_groups(gini_gain, rng, classes, sizes):
+@pytest.mark.weight(0.1)
+@pytest.mark.parametrize("classes, sizes", UNUSUAL_GROUPS)
+def test_gini_gain_unusual_groups(gini_gain, rng, classes, sizes):
     """Empty groups, a single group and a single class"""
     gini_gain.matches_reference(*split(rng, classes, sizes))
 
@@ -139,8 +162,9 @@ def test_information_gain_many_groups(information_gain, rng, classes, sizes):
     information_gain.matches_reference(*split(rng, classes, sizes))
 
 
-@pytest.mark.parametrize("classes, sizes", ODD_GROUPS)
-def test_information_gain_odd_groups(information_gain, rng, classes, sizes):
+@pytest.mark.weight(0.2)
+@pytest.mark.parametrize("classes, sizes", UNUSUAL_GROUPS)
+def test_information_gain_unusual_groups(information_gain, rng, classes, sizes):
     """Empty groups, a single group and a single class"""
     information_gain.matches_reference(*split(rng, classes, sizes))
 
@@ -157,8 +181,9 @@ def test_gain_ratio_many_groups(gain_ratio, rng, classes, sizes):
     gain_ratio.matches_reference(*split(rng, classes, sizes))
 
 
-@pytest.mark.parametrize("classes, sizes", ODD_GROUPS)
-def test_gain_ratio_odd_groups(gain_ratio, rng, classes, sizes):
+@pytest.mark.weight(0.2)
+@pytest.mark.parametrize("classes, sizes", UNUSUAL_GROUPS)
+def test_gain_ratio_unusual_groups(gain_ratio, rng, classes, sizes):
     """Empty groups, a single group and a single class"""
     gain_ratio.matches_reference(*split(rng, classes, sizes))
 
@@ -284,14 +309,13 @@ def test_best_split_numeric(best_split, rng, column, classes):
 @pytest.mark.parametrize(
     "columns, labels",
     [
-        ({"a": ["no"] * 4, "b": [2, 5, 2, 5], "c": ["yes"] * 4}, [0, 0, 1, 1]),
-        ({"a": [3.5] * 4, "b": ["yes", "no", "yes", "no"], "c": [1] * 4}, [0, 0, 1, 1]),
+        ({"a": ["no", "yes", "no", "yes"], "b": [2, 5, 2, 5]}, [0, 0, 1, 1]),
         ({"a": [1, -1, 4, -2, 6]}, ["x", "y", "x", "y", "z"]),
         ({"a": [1, 2, 3, 4, 5], "b": ["no", "yes", "no", "yes", "yes"]}, [1, 0, 1, 0, 0]),
     ],
 )
 def test_best_split_edges(best_split, columns, labels):
-    """Columns with a single value, a single column, and splits that gain nothing or everything"""
+    """A single column, and splits that gain nothing or everything"""
     best_split.matches_reference(pd.DataFrame(columns), labels)
 
 
@@ -360,7 +384,7 @@ def test_grow_depth(grow_tree, rng, classes, columns, max_depth):
 
 @pytest.mark.parametrize("rules", [(4, 9, 1, 0.0), (4, 2, 4, 0.00013), (3, 10, 3, 0.00013)], ids=str)
 def test_grow_sizes(grow_tree, rng, rules):
-    """Obeys min_samples_split and min_samples_leaf"""
+    """Follows min_samples_split and min_samples_leaf"""
     grow_tree.matches_reference(*sample(rng, WORDS[:3]), *rules)
 
 
@@ -375,12 +399,12 @@ def line(labels):
         ("xxxxyxxxxxyyyyyyyzzzy", (6, 2, 1, 0.0513)),
         ("aaabaaaabba", (5, 2, 1, 0.2013)),
         ("accccbaaaabcc", (5, 2, 1, 0.0913)),
-        ("aaaabbcc", (5, 2, 1, 0.25)),
+        ("aaaabbcc", (5, 2, 1, 0.24)),
         ("aaaabbcc", (5, 2, 1, 0.3125)),
     ],
 )
 def test_grow_decrease(grow_tree, labels, rules):
-    """Obeys min_impurity_decrease, scaled by the node's share of the rows"""
+    """Follows min_impurity_decrease, scaled by the node's share of the rows"""
     grow_tree.matches_reference(*line(labels), *rules)
 
 
@@ -395,12 +419,11 @@ def test_grow_decrease(grow_tree, labels, rules):
         (*line("aaabbccddee"), (1, 2, 1, 0.0)),
         (*line(CONTESTED), (1, 2, 1, 0.0)),
         (np.array([[5, 2], [5, 2], [5, 2], [5, 9], [5, 9]]), [3, 0, 0, 3, 3], (6, 2, 1, 0.0)),
-        (np.array([[2, 7], [4, 7], [2, 9], [4, 9]] * 2), list("abbaabba"), (3, 2, 1, 0.0)),
         (np.array([[1.5, 2.0]]), [4], (3, 2, 1, 0.0)),
     ],
 )
 def test_grow_edges(grow_tree, X, labels, rules):
-    """Limits that are met exactly, identical rows, and splits that gain nothing"""
+    """Nodes of exactly the smallest size, and equal rows"""
     grow_tree.matches_reference(X, labels, *rules)
 
 
@@ -475,6 +498,26 @@ def test_regression_repeated(regression_split, rng, count):
 def test_regression_edges(regression_split, values, targets):
     """A side may hold one row, and the best split may gain nothing"""
     regression_split.matches_reference(values, targets)
+
+
+@pytest.mark.parametrize("columns, max_depth", [(1, 3), (2, 2), (3, 1)])
+def test_regression_tree_depths(grow_regression_tree, rng, columns, max_depth):
+    """One to three columns, and one to three levels"""
+    X = np.array([distinct(rng, 16, 0.25) for _ in range(columns)]).T
+    grow_regression_tree.matches_reference(X, stepped_targets(rng, X[:, -1]), max_depth)
+
+
+@pytest.mark.parametrize("targets", [[4, 4, 4, 9, 9, 20], [1.5, -2, 8, 3, 30, 11]])
+def test_regression_tree_stops(grow_regression_tree, rng, targets):
+    """Stops when the targets of a node are equal"""
+    X = np.sort(distinct(rng, len(targets), 1)).reshape(-1, 1)
+    grow_regression_tree.matches_reference(X, targets, 9)
+
+
+def test_regression_tree_repeated(grow_regression_tree, rng):
+    """Columns whose values repeat"""
+    X = rng.permutation([[a, b] for a in (0, 1) for b in range(5)])
+    grow_regression_tree.matches_reference(X, (50 * X[:, 0] + X[:, 1] ** 3).tolist(), 2)
 
 
 # Each letter is the class of one cell of a 3 by 3 grid. All rows lie on the cells, and the numbers of

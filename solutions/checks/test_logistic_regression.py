@@ -30,7 +30,7 @@ def forecasts(rng, rows):
 
 @pytest.mark.parametrize(("rows", "kind"), [(5, int), (14, float), (31, int)])
 def test_loss_mean(log_loss, rng, rows, kind):
-    """Is the mean cost, for any number of rows"""
+    """Is the mean loss, for any number of rows"""
     y, p = forecasts(rng, rows)
     log_loss.matches_reference(y.astype(kind), p)
 
@@ -45,7 +45,7 @@ def test_loss_mean(log_loss, rng, rows, kind):
     ],
 )
 def test_loss_extremes(log_loss, y, p):
-    """Handles one row, one class, sure hits and tiny probabilities"""
+    """Handles one row, one class, probabilities of 0 and 1, and tiny probabilities"""
     log_loss.matches_reference(np.array(y), np.array(p, float))
 
 
@@ -54,7 +54,7 @@ def test_loss_extremes(log_loss, y, p):
     [([1, 0], [0, 0.4]), ([0, 1, 1], [1, 0.7, 0.2]), ([1, 1], [1e-30, 0.5]), ([1, 0, 0, 1], [0, 1, 0, 1])],
 )
 def test_loss_clip(log_loss, y, p):
-    """The clip sets the price of a confident miss, at both ends"""
+    """Clips a completely wrong probability, at both ends"""
     log_loss.within(rel=0.01).matches_reference(np.array(y), np.array(p, float))
 
 
@@ -90,6 +90,33 @@ def test_step_extremes(gradient_step, X, y, w, b):
     gradient_step.matches_reference(np.array(X), np.array(y), np.array(w), b, 0.25)
 
 
+def descent(rng, rows, columns, rate, steps):
+    """Draw (X, y, rate, tolerance), with a tolerance halfway between two decreases of the loss."""
+    X, y = rng.normal(0.3, 1, (rows, columns)), forecasts(rng, rows)[0]
+    X[:, 0] += y
+    design, weights, losses = np.c_[X, np.ones(rows)], np.zeros(columns + 1), []
+    for _ in range(steps + 1):
+        losses.append(np.logaddexp(0, (1 - 2 * y) * (design @ weights)).mean())
+        weights -= rate * design.T @ (1 / (1 + np.exp(-design @ weights)) - y) / rows
+    return X, y, rate, float(losses[-3] - losses[-1]) / 2
+
+
+@pytest.mark.parametrize("case", [(12, 1, 0.5, 6), (20, 3, 0.3, 15), (5, 6, 0.2, 3)])
+def test_fit_tables(fit_logistic, rng, case):
+    """Stops at the right step, for any table"""
+    fit_logistic.matches_reference(*descent(rng, *case))
+
+
+def test_fit_many_steps(fit_logistic, rng):
+    """Goes on for as many steps as it needs"""
+    fit_logistic.matches_reference(*descent(rng, 9, 2, 0.04, 130))
+
+
+def test_fit_one_step(fit_logistic, rng):
+    """Stops after one step if the tolerance is large"""
+    fit_logistic.matches_reference(*descent(rng, 9, 2, 0.5, 2)[:3], 0.9)
+
+
 def unpublished(split, benign):
     """Return a split whose measurements are all a little off, and whose benign class is called `benign`."""
     X_train, y_train, X_test, y_test = cancer_split(split)
@@ -100,7 +127,7 @@ def unpublished(split, benign):
 
 @pytest.mark.parametrize(("split", "benign"), SPLITS.values(), ids=SPLITS)
 def test_classifier_learns(train_cancer_classifier, split, benign):
-    """Learns from the rows and labels it is given, to an F1 of 0.90"""
+    """Learns from the given rows and labels to find 80% of the cancers"""
     check_classifier(train_cancer_classifier, *unpublished(split, benign), benign)
 
 

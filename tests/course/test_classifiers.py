@@ -59,7 +59,16 @@ def test_worked_examples():
 
 
 @pytest.mark.parametrize(
-    "y", [[3, 7, 3], [1, -1], ["a", "b", "c"], [[1, 1], [0, 1]], [[1, 0], [0, 0], [0, 1]]]
+    "y",
+    [
+        [3, 7, 3],
+        [1, -1],
+        ["a", "b", "c"],
+        [[1, 1], [0, 1]],
+        [[1, 0], [0, 0], [0, 1]],
+        [[1, 0], [0, 1]],
+        np.eye(3),
+    ],
 )
 def test_target_kind_agrees_with_scikit_learn(y):
     assert topic.target_kind(np.array(y)) == type_of_target(y).removesuffix("-indicator")

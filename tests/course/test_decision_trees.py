@@ -25,10 +25,10 @@ def groups_by(condition):
 
 
 def test_worked_nodes():
-    parent, left, right = [0] * 6 + [1] * 6, [0] * 5 + [1], [0] * 2 + [1] * 4
-    assert [trees.gini(node) for node in (parent, left, right)] == figure([0.5, 0.2778, 0.4444])
+    parent, left, right = [0] * 7 + [1] * 5, [0] * 5 + [1], [0] * 2 + [1] * 4
+    assert [trees.gini(node) for node in (parent, left, right)] == figure([0.4861, 0.2778, 0.4444])
     assert trees.weighted_gini([left, right]) == figure(0.3611)
-    assert trees.gini_gain(parent, [left, right]) == figure(0.1389)
+    assert trees.gini_gain(parent, [left, right]) == figure(0.125)
     assert (trees.classification_error(right), trees.entropy(right)) == figure((1 / 3, 0.9183))
 
 
@@ -105,6 +105,28 @@ def test_scikit_learn_grows_an_accepted_tree_however_it_breaks_ties(rules):
         assert admits(accepted, as_dicts(model))
         assert admits(accepted, trees.grow_tree(X, labels, *rules))
         assert trees.predict_tree(as_dicts(model), X) == model.predict(X).tolist()
+
+
+@pytest.mark.parametrize("max_depth", [1, 2, 4])
+def test_a_regression_tree_predicts_as_scikit_learn_does(max_depth):
+    rng = np.random.default_rng(max_depth)
+    X, y = rng.normal(size=(40, 3)), rng.normal(size=40)
+    expected = DecisionTreeRegressor(max_depth=max_depth).fit(X, y).predict(X)
+    assert trees.predict_tree(trees.grow_regression_tree(X, y.tolist(), max_depth), X) == pytest.approx(
+        expected
+    )
+
+
+@pytest.mark.parametrize(
+    "rows, labels, leaf",
+    [([[0, 0], [0, 1], [1, 0], [1, 1]], "abba", "a"), ([[0], [1], [2], [3], [4], [5]], "aaabaa", "a")],
+    ids=["no gain", "both sides predict the same"],
+)
+def test_a_split_that_changes_nothing_may_be_made_or_not(rows, labels, leaf):
+    arguments = np.array(rows), list(labels), 1, 2, 1, 0.0
+    assert "feature" in trees.grow_tree(*arguments)
+    for tree in (trees.grow_tree(*arguments), {"label": leaf}):
+        assert admits(trees.tied_trees(*arguments), tree)
 
 
 def pruning_predictions(monkeypatch, random_state):

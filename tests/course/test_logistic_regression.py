@@ -93,6 +93,25 @@ def test_sensible_models_clear_the_threshold_by_a_margin(splits, family):
     assert min(scores) >= 0.90 + 0.025
 
 
+@pytest.mark.parametrize("family", SENSIBLE_MODELS)
+def test_sensible_models_find_enough_cancers(splits, family):
+    for model in SENSIBLE_MODELS[family]:
+        for X_train, y_train, X_test, y_test, benign in splits:
+            predicted = model.fit(X_train, y_train).predict(X_test)
+            assert metrics.recall_score(y_test, predicted, pos_label=1 - benign) >= 0.80
+
+
+def test_descent_ends_where_scikit_learn_does_without_its_penalty():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(40, 2)), rng.integers(2, size=40)
+    w, b, _ = topic.fit_logistic(X, y, 1.0, 1e-12)
+    model = LogisticRegression(C=1e9).fit(X, y)
+    assert [*w, b] == pytest.approx([*model.coef_[0], *model.intercept_], abs=1e-3)
+    assert topic.fit_logistic(np.array([[1], [3]]), np.array([0, 1]), 0.1, 0.5)[2] == pytest.approx(
+        [0.6931, 0.6697], abs=5e-5
+    )
+
+
 def test_a_majority_guess_misses_the_threshold_by_a_margin(splits):
     for *_, y_test, benign in splits:
         assert metrics.f1_score(y_test, np.full_like(y_test, benign), pos_label=benign) < 0.90 - 0.1

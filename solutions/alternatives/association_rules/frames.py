@@ -58,3 +58,8 @@ def find_rules(transactions, min_support, min_confidence):
         columns=["antecedent", "consequent", "confidence", "lift"],
     )
     return rules[rules["confidence"] >= min_confidence].sort_values("lift", ascending=False)
+
+
+popular_consequent = "C"
+low_lift = "B"
+radius_and_area = "D"

@@ -58,3 +58,8 @@ def find_rules(transactions, min_support, min_confidence):
                 if strength >= min_confidence:
                     rules.append((left, right, strength, lift(transactions, left, right)))
     return rules
+
+
+popular_consequent = "C"
+low_lift = "B"
+radius_and_area = "D"

@@ -55,3 +55,8 @@ def predict_multilabel(X_train, Y_train, X_test):
 
 def choose_classifier():
     return ["breast_cancer", Pipeline([("scale", RobustScaler()), ("model", GaussianNB())])]
+
+
+vote_gains_little = "A"
+naive_assumption = "C"
+beats_baseline = "B"

@@ -77,3 +77,8 @@ def predict_multilabel(X_train, Y_train, X_test):
 
 def choose_classifier():
     return "iris", KNeighborsClassifier()
+
+
+vote_gains_little = "A"
+naive_assumption = "C"
+beats_baseline = "B"

@@ -41,6 +41,12 @@ def plot_elbow(inertias):
     return series.plot.bar(xlabel="Number of clusters", ylabel="Within-cluster sum of squares")
 
 
+def describe_clusters(table, labels):
+    summary = table.assign(cluster=labels).pivot_table(index="cluster", aggfunc="mean")[table.columns]
+    summary["size"] = pd.Series(labels).value_counts()
+    return summary
+
+
 def single_linkage(X, k):
     """Cut the longest edges of the minimum spanning tree."""
     distances = np.linalg.norm(X[:, None] - X[None], axis=2)
@@ -57,3 +63,8 @@ def plot_dendrogram(X, names):
     figure, axes = plt.subplots()
     hierarchy.dendrogram(hierarchy.single(X), labels=names, orientation="left", ax=axes)
     return figure
+
+
+unscaled_wines = "D"
+choosing_k = "B"
+truncated_leaf = "A"

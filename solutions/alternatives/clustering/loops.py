@@ -4,6 +4,7 @@ import math
 import random
 
 import matplotlib.pyplot as plt
+import pandas as pd
 
 
 def assign_clusters(X, centroids):
@@ -76,6 +77,14 @@ def closest_clusters(X, clusters):
     return min(pairs)
 
 
+def describe_clusters(table, labels):
+    rows = {}
+    for label in dict.fromkeys(labels):
+        members = table[labels == label]
+        rows[label] = {name: sum(members[name]) / len(members) for name in table} | {"size": len(members)}
+    return pd.DataFrame.from_dict(rows, orient="index")
+
+
 def single_linkage(X, k):
     clusters = [[i] for i in range(len(X))]
     while len(clusters) > k:
@@ -101,3 +110,8 @@ def plot_dendrogram(X, names):
         plt.plot([left, left, right, right], [left_top, height, height, right_top], color="black")
         tops[a] = ((left + right) / 2, height)
     plt.xticks(range(len(X)), [names[row] for row in clusters[0]])
+
+
+unscaled_wines = "D"
+choosing_k = "B"
+truncated_leaf = "A"

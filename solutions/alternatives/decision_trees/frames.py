@@ -116,6 +116,27 @@ def regression_split(values, targets):
     return pd.Series({"threshold": thresholds[errors.argmin()], "error": errors.min()})
 
 
+def grow_regression_tree(X, targets, max_depth):
+    y, table = np.array(targets), pd.DataFrame(X)
+    if max_depth == 0 or np.ptp(y) == 0 or len(table.drop_duplicates()) == 1:
+        return {"label": y.mean()}
+    best = table.loc[:, table.nunique() > 1].apply(
+        lambda column: pd.Series(list(regression_split(column, y)))
+    )
+    j = best.loc[1][::-1].idxmin()
+    left = X[:, j] < best.loc[0, j]
+    sides = {
+        side: grow_regression_tree(X[rows], y[rows], max_depth - 1)
+        for side, rows in [("left", left), ("right", ~left)]
+    }
+    return {"feature": j, "threshold": best.loc[0, j], **sides}
+
+
 def pruned_tree(X_train, y_train, X_val, y_val, alphas):
     trees = [DecisionTreeClassifier(ccp_alpha=a, random_state=0).fit(X_train, y_train) for a in alphas]
     return max(trees, key=lambda tree: (tree.score(X_val, y_val), tree.ccp_alpha))
+
+
+deep_tree = "B"
+patient_number = "D"
+outside_the_range = "A"

@@ -135,6 +135,22 @@ def regression_split(values, targets):
     return lowest(variance, values, targets)
 
 
+def grow_regression_tree(X, targets, max_depth):
+    if max_depth == 0 or len(set(targets)) == 1 or (X[0] == X).all():
+        return {"label": sum(targets) / len(targets)}
+    lowest, tree = float("inf"), {}
+    for j in range(X.shape[1]):
+        column = X[:, j].tolist()
+        if len(set(column)) > 1:
+            threshold, error = regression_split(column, targets)
+            if error < lowest:
+                lowest, tree = error, {"feature": j, "threshold": threshold}
+    for side, below in [("left", True), ("right", False)]:
+        rows = [i for i in range(len(X)) if (X[i, tree["feature"]] < tree["threshold"]) == below]
+        tree[side] = grow_regression_tree(X[rows], [targets[i] for i in rows], max_depth - 1)
+    return tree
+
+
 def pruned_tree(X_train, y_train, X_val, y_val, alphas):
     best, most_right = None, -1
     for alpha in sorted(alphas):
@@ -143,3 +159,8 @@ def pruned_tree(X_train, y_train, X_val, y_val, alphas):
         if right >= most_right:
             best, most_right = tree, right
     return best
+
+
+deep_tree = "B"
+patient_number = "D"
+outside_the_range = "A"

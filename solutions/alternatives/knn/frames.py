@@ -32,3 +32,8 @@ def scores_by_k(X_train, y_train, X_val, y_val):
 def best_k(X_train, y_train, X_val, y_val, X_test, y_test):
     k = scores_by_k(X_train, y_train, X_val, y_val)["accuracy"].iloc[::2].idxmax()
     return [k, KNeighborsClassifier(k).fit(X_train, y_train).score(X_test, y_test)]
+
+
+why_scaling_helps = "B"
+cost_of_knn = "D"
+perfect_score = "C"

@@ -36,3 +36,8 @@ def best_k(X_train, y_train, X_val, y_val, X_test, y_test):
         if scores[k - 1][0] > scores[best - 1][0]:
             best = k
     return best, share_right(y_test, knn_predict(X_train, y_train, X_test, best), [0, 1])
+
+
+why_scaling_helps = "B"
+cost_of_knn = "D"
+perfect_score = "C"

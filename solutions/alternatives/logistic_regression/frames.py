@@ -20,6 +20,14 @@ def gradient_step(X, y, w, b, rate):
     return [w - rate * table.mul(errors, axis=0).mean(), b - rate * errors.mean()]
 
 
+def fit_logistic(X, y, rate, tolerance):
+    design, weights, losses = np.c_[X, np.ones(len(X))], np.zeros(X.shape[1] + 1), [np.log(2)]
+    while len(losses) < 2 or losses[-2] - losses[-1] >= tolerance:
+        weights -= rate * design.T @ (sigmoid(design @ weights) - y) / len(y)
+        losses.append(np.logaddexp(0, (1 - 2 * y) * (design @ weights)).mean())
+    return [weights[:-1], weights[-1], pd.Series(losses)]
+
+
 def train_cancer_classifier(X_train, y_train):
     return LinearDiscriminantAnalysis().fit(X_train, y_train)
 
@@ -27,3 +35,8 @@ def train_cancer_classifier(X_train, y_train):
 def scatter_by_class(X, y, names):
     table = pd.DataFrame(X, columns=names).assign(kind=y)
     return table.plot.scatter(x=names[0], y=names[1], c="kind", colormap="viridis")
+
+
+smaller_weights = "C"
+lower_threshold = "A"
+benign_score = "B"

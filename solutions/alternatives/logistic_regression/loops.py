@@ -32,6 +32,15 @@ def gradient_step(X, y, w, b, rate):
     return new_w, new_b
 
 
+def fit_logistic(X, y, rate, tolerance):
+    w, b, losses = [0.0] * len(X[0]), 0.0, []
+    while True:
+        losses.append(log_loss(y, [squash(np.dot(row, w) + b) for row in X]))
+        if len(losses) > 1 and abs(losses[-1] - losses[-2]) < tolerance:
+            return w, b, losses
+        w, b = gradient_step(X, y, w, b, rate)
+
+
 class Classifier:
     def __init__(self, X, y):
         self.mean, self.spread = X.mean(axis=0), X.std(axis=0)
@@ -56,3 +65,8 @@ def scatter_by_class(X, y, names):
     plt.ylabel(names[1])
     plt.legend()
     plt.show()
+
+
+smaller_weights = "C"
+lower_threshold = "A"
+benign_score = "B"
