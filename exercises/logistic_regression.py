@@ -110,7 +110,7 @@ def scatter_by_class(X: np.ndarray, y: np.ndarray, names: list[str]) -> None:
     raise NotImplementedError
 
 
-# On the same rows, gradient descent on the log loss ends at the weights 5.2 and
+# On the same rows, gradient descent on the log loss ends at the weights 5.3 and
 # 1.1. scikit-learn's default `LogisticRegression()` gives 3.7 and 0.9. Why are
 # its weights smaller?
 

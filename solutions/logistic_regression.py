@@ -562,7 +562,7 @@ def no_legend(X, y, names):
     _draw_classes(X, y, names)
 
 
-# On the same rows, gradient descent on the log loss ends at the weights 5.2 and
+# On the same rows, gradient descent on the log loss ends at the weights 5.3 and
 # 1.1. scikit-learn's default `LogisticRegression()` gives 3.7 and 0.9. Why are
 # its weights smaller?
 choice(

@@ -139,7 +139,7 @@ def pruning_predictions(monkeypatch, random_state):
     def train(*arguments):
         model = trees.pruned_tree(*arguments)
         recorder = SimpleNamespace(matches_reference=lambda X: predictions.append(model.predict(X).tolist()))
-        return SimpleNamespace(predict=recorder)
+        return SimpleNamespace(predict=recorder, is_a=lambda name: True)
 
     monkeypatch.setattr(trees, "_fit", fit)
     for check in (hidden.test_pruning_follows_validation, hidden.test_pruning_takes_simplest):
