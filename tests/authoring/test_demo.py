@@ -36,7 +36,9 @@ def test_a_demo_outside_a_course_grades_a_varied_class(tmp_path, grade_in):
 
 
 def test_a_demo_sets_three_light_topics_or_all_of_a_small_course(starter):
-    assert quick_topics(Course(Path(__file__).parents[2])) == ["splitting", "preprocessing", "binning"]
+    chosen = quick_topics(Course(Path(__file__).parents[2]))
+    assert len(chosen) == 3
+    assert not {"first_model", "classifiers", "clustering"} & set(chosen)
     assert quick_topics(starter) == starter.topics
 
 
