@@ -4,6 +4,7 @@ Nothing of that run reaches the student but its verdict, so the other data and i
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from grader.execution.runner.data_files import plain_name
 from grader.grading.evaluate import Attempt, Attempts
 from grader.grading.points import points
 from grader.grading.topic import Topic
+from grader.model.errors import CourseError
 from grader.model.submission import Submission
 
 CHANCES = 2  # versions of the data that a task is tried on
@@ -57,7 +59,9 @@ def find_typed(
 def exposes(other: Topic, topic: Topic, name: str) -> bool:
     """Tell whether the right answer on the data of `topic` is a wrong one on the data of `other`."""
     if (key := (topic.course.version, name)) not in other.exposed:
-        other.exposed[key] = not other.fault(name) and not other.tried(name, topic).is_perfect()
+        other.exposed[key] = False
+        with suppress(CourseError):  # checks that cannot run on this data show nothing
+            other.exposed[key] = not other.tried(name, topic).is_perfect()
     return other.exposed[key]
 
 

@@ -168,6 +168,11 @@ def test_a_larger_pool_keeps_its_draws_and_reaches_a_workspace(course, workspace
     assert (Course(workspace).variant("ages", 1) / "datasets/people.csv").read_text() == earlier
 
 
+def test_a_pool_whose_tasks_are_all_computed(tmp_path):
+    source = SOURCE.partition("\nspread")[0].replace('value("mean_age")', 'value("mean_age", computed=True)')
+    assert len(make_course(tmp_path, FILES | {"solutions/ages.py": source}).variants("ages")) == 3
+
+
 def test_the_audit_passes(course):
     assert [finding for report in audit_course(course, ["ages"], 1) for finding in report.findings] == []
 
