@@ -297,6 +297,9 @@ class _HandleClass(type):
         is_listed = isinstance(other, type) and f"{other.__module__}.{other.__name__}" in cls._classes
         return cls is other or is_listed and other.__name__ == cls.__name__
 
+    def __repr__(cls) -> str:
+        return f"<class '{cls.__name__}'>"
+
     __hash__ = type.__hash__
 
 

@@ -275,6 +275,16 @@ def test_work_in_nbgraders_handout_earns_its_marks(nbgrader, changes, expected):
     ] == expected
 
 
+def test_a_test_can_compare_with_what_an_earlier_test_saw(tmp_path):
+    cells = [code("n = 1", solution=True), graded("first", 1, "before = n\nassert n == 1")]
+    cells += [code("n += 5", solution=True), graded("second", 1, "assert n == before + 5")]
+    (tmp_path / "count.ipynb").write_bytes(saved(cells))
+    report = grade("import", "count.ipynb", cwd=tmp_path).stdout
+    assert "FAILS" not in report and "weaker" not in report
+    with Judge(Course(tmp_path / "course"), Settings(hidden=True)) as judge:
+        assert scores(marks(judge, "count.ipynb", cells, "count")) == {"first": 1, "second": 1}
+
+
 def test_assignments_with_the_same_file_names_stay_apart(nbgrader):
     _, judge, other = nbgrader
     assert scores(marks(judge, "problem.ipynb", other, "ps2")) == {"doubles": 1}

@@ -20,6 +20,8 @@ class NotebookNames:
         self.tests_share_names = tests_share_names
         self.makers: dict[str, ast.stmt] = {}  # name -> the statement that bound it last
         self.in_tests: list[ast.stmt] = []  # the statements of the earlier tests
+        self.shown: set[str] = set()  # the statements of visible tests, which may stay in the handout
+        self.dated: set[ast.stmt] = set()  # those that keep a value which the notebook has changed since
         self.stars: list[str] = []
         self.anywhere = {name for node in whole for name in binds(node)}
         # A test that sets one of these changes what the student's functions do.
@@ -34,6 +36,9 @@ class NotebookNames:
             else:
                 self.makers |= {name: node for name in binds(node) if overrides or name not in self.makers}
         self.in_tests += nodes * from_test
+        changed = {name for node in nodes for name in writes(node) if not (from_test or self.imported(name))}
+        kept = (node for node in self.in_tests if isinstance(node, ast.Assign) and reads(node) & changed)
+        self.dated |= {node for node in kept if self.tests_share_names and ast.unparse(node) in self.shown}
 
     def imported(self, name: str) -> str:
         """Return the import that gives the judge its own copy of a name, or ""."""
@@ -65,13 +70,16 @@ class NotebookNames:
                 code += f"\n{file.read_text(errors='replace')}"
         return code
 
-    def borrowed(self, wanted: set[str], copies_helpers: bool) -> list[ast.stmt]:
-        """Return the statements, from earlier tests or from provided code, that a test must run itself."""
+    def borrowed(self, wanted: set[str], copies_helpers: bool, in_place: bool = False) -> list[ast.stmt]:
+        """Return the statements, from earlier tests or from provided code, that a test must run itself.
+
+        With `in_place`, return those that must run where they stood.
+        """
         found: list[ast.stmt] = []
         waiting = sorted(wanted)
         for name in waiting:  # grows as it goes
             maker = self.makers.get(name)
-            if not maker or self.imported(name) and copies_helpers:
+            if not maker or self.imported(name) and copies_helpers or maker in self.dated and not in_place:
                 continue
             if maker in self.in_tests:
                 own = [n for n in self.in_tests[self.in_tests.index(maker) :] if name in writes(n)]

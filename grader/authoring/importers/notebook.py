@@ -63,12 +63,15 @@ class TopicNotebook:
         for part in assignment.parts:
             if isinstance(part, OriginalCell):
                 nodes = code.get(id(part), [])
-                for node in names.borrowed(free_names(nodes), False) if assignment.tests_share_names else ():
-                    own = self._provided.setdefault(owners[node], [])
-                    own += [node] * (node not in own)
+                self._provide(free_names(nodes), names, owners)
                 names.add(nodes)
             elif isinstance(part, Question):
                 self._translate(part, names, owners)
+
+    def _provide(self, wanted: set[str], names: NotebookNames, owners: dict[ast.stmt, Question]) -> None:
+        for node in names.borrowed(wanted, False, in_place=True) if names.tests_share_names else ():
+            own = self._provided.setdefault(owners[node], [])
+            own += [node] * (node not in own)
 
     def _translate(self, question: Question, names: NotebookNames, owners: dict[ast.stmt, Question]) -> None:
         shares = self.assignment.tests_share_names
@@ -84,9 +87,13 @@ class TopicNotebook:
                 or shares
                 and any(reads(node) & used & names.makers.keys() for node in statements(other.code))
             ]
+            nodes = statements(test.code)
+            free = free_names([*names.borrowed(free_names(nodes), False), *nodes])
+            self._provide({name for name in free if names.makers.get(name) in names.dated}, names, owners)
+            names.shown |= set() if test.hidden else set(map(ast.unparse, nodes))
             self.translations[test] = list(translations(test, question.name, names, earlier))
             if not shares or test is question.tests[-1]:
-                names.add(nodes := statements(test.code), from_test=True)
+                names.add(nodes, from_test=True)
                 owners |= dict.fromkeys(nodes, question)
 
     def text(self, trial: TrialResult | None) -> str:
