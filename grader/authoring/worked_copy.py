@@ -173,8 +173,8 @@ def _argument(reference: Reference, task: TaskOutline, name: str) -> ast.expr | 
 
 
 def _spec(task: TaskOutline) -> TaskSpec:
-    stored: Any = "function" if task.declared_by == "task" else task.declared_by
-    return TaskSpec(task.name, "", 0, stored)
+    stored: Any = {"task": "function", "question": "value"}.get(task.declared_by, task.declared_by)
+    return TaskSpec(task.name, "", 0, stored, question=task.declared_by == "question")
 
 
 def _heading(task: TaskOutline) -> str:

@@ -126,6 +126,8 @@ class LiveProgram:
         else:
             reading = readings.of_variables(task, self.namespace)
         self.executor.readings[task.name] = reading
+        if is_untouched and any(self.namespace.get(name) is ... for name in task.reads):
+            return Extracted("stub")
         if (
             is_untouched
             and not task.question

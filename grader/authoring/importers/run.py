@@ -204,7 +204,7 @@ def _account(
         yield from (f"    {line}" for line in _remarks(task, notebook, trial))
     yield from assignment.notes
     for cell, error in trial.errors.items():
-        advice = " Install that library, and import again." * error.startswith("ModuleNotFoundError")
+        advice = " Install that library, and import again." * bool(re.search(r"No module named '\w+'", error))
         yield f"cell {cell}: raises an error, and the rest of the notebook runs without it. {error}{advice}"
     if tops := sorted({"/".join(file.split("/")[: 2 + file.startswith("solutions")]) for file in files}):
         yield f"Copied {_counted(len(files), 'file')}: {', '.join(tops)}"
