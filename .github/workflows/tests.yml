@@ -44,6 +44,8 @@ jobs:
           python -m uv pip install --system --resolution "$RESOLUTION" --editable ".[test]"
       - run: grade build --check
       # With CI unset, a test that needs Chromium or actionlint is skipped where that is missing.
-      - run: env -u CI python -m pytest -n auto
+      - run: env -u CI python -m pytest -n auto --assert="$ASSERT"
         env:
+          # pytest 8 would also rewrite the checks that the tests run inside it.
+          ASSERT: ${{ matrix.resolution == 'highest' && 'rewrite' || 'plain' }}
           PYTHONUTF8: "1"  # for the tests' own files; test_windows.py turns it off again
