@@ -69,13 +69,6 @@ def proper_subset(transactions, items):
     return sum(items < set(basket) for basket in transactions) / len(transactions)
 
 
-@support.mistake(
-    "You compare a set with a list, which Python refuses. A basket is a list, so use `set(basket)`."
-)
-def basket_not_a_set(transactions, items):
-    return sum(items <= basket for basket in transactions) / len(transactions)
-
-
 @support.mistake("Repeats within a basket change your count. A basket either holds an item or does not.")
 def repeats_counted(transactions, items):
     return sum(min(map(basket.count, items)) for basket in transactions) / len(transactions)
