@@ -12,7 +12,7 @@ from grader.grading.evaluate import Attempts, full_marks, run_hidden, run_visibl
 from grader.grading.explain.explainer import Explainer
 from grader.grading.extract import Extraction
 from grader.grading.file_notes import absence, file_notes
-from grader.grading.score import faulty, form_note, score, unrun
+from grader.grading.score import faulty, score, unrun
 from grader.grading.second_pass import follow_through, retry_own_code
 from grader.grading.topic import Topic
 from grader.intake.matching import Sources
@@ -51,7 +51,7 @@ class Pipeline:
             for result in results:
                 self.on_task(result)
         notes = file_notes(topic.name, extraction, attempts, self.sources)
-        return [notes, form_note(topic, records), *records], attempts
+        return [notes, *records], attempts
 
     def _attempt(self, topic: Topic, wanted: list[str]) -> tuple[Attempts, Extraction]:
         touched = {name for _, names in self.sources.with_work(topic.spec) for name in names}

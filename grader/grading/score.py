@@ -62,17 +62,8 @@ def faulty(topic: Topic, task: TaskSpec) -> Graded:
     return Graded(Result.of("", [result], []), attention=[fault])
 
 
-def form_note(topic: Topic, records: list[Graded]) -> Graded:
-    """At home, a default check passes a wrong value too, and the student must not be misled by that."""
-    passed = [task.name for each in records for task in each.result.tasks if task.status == "passed"]
-    names = [
-        f"`{name}`"
-        for name in passed
-        if not topic.settings.hidden and name in topic.suite.checks.with_default
-        if not topic.spec.task(name).practice
-    ]
-    message = f"Only the form of {', '.join(names)} is checked here. Marking shows whether it is right."
-    return Graded(Result.of("", [], [Note(message)] if names else []))
+def _checks_only_form(topic: Topic, task: TaskSpec) -> bool:
+    return not topic.settings.hidden and task.name in topic.suite.checks.with_default and not task.practice
 
 
 def score(topic: Topic, attempt: Attempt, attempts: Attempts) -> Graded:
@@ -101,6 +92,7 @@ def score(topic: Topic, attempt: Attempt, attempts: Attempts) -> Graded:
             attempt.stand_ins if points(counted) > points(own) and not attempt.is_typed else []
         )
         result.mistake = _TYPED if attempt.is_typed else None
+        result.form_only = result.status == "passed" and _checks_only_form(topic, task)
         graded.hidden = {result.id: hidden} if hidden else {}
 
     notes = [

@@ -142,7 +142,7 @@ class TaskResult(Struct):
     suspect: CodeLine | None = None  # the line that `mistake` points at
     remarks: list[Remark] = []
     by_person: bool = False  # a person gave the score
-
+    form_only: bool = False  # it passed at home, where a wrong answer of the right form passes too
     bonus: bool = False  # its score counts, but its max_score does not
 
     @property

@@ -132,14 +132,14 @@ def _task_list(screen: _Screen, topics: dict[str, Progress]) -> None:
             row = f" {task.name:<{name_width}}  {_score(task):>{score_width}}  "
             screen.line(
                 ("  ", ""),
-                screen.symbol(task.status),
+                screen.symbol(wording.shown_status(task)),
                 (row, "dim" if task.status == "missing" else ""),
-                (_verdict(task), STYLES[task.status]),
+                (_verdict(task), STYLES[wording.shown_status(task)]),
             )
 
 
 def _verdict(task: TaskResult) -> str:
-    verdict = wording.VERDICTS[task.status]
+    verdict = wording.verdict(task)
     if task.fix_first:
         return f"{verdict}; fix {wording.listed(task.fix_first, 2)} first"
     return f"{verdict}, with follow-through" if task.followed_through else verdict
@@ -158,7 +158,7 @@ def _topic_list(screen: _Screen, topics: dict[str, Progress]) -> None:
             state = f"{count(len(topic.tasks), 'task')}, not started"
         screen.line(
             (f"{name:<{name_width}}  ", "bold" if topic.started else ""),
-            *(screen.symbol(task.status) for task in topic.tasks),
+            *(screen.symbol(wording.shown_status(task)) for task in topic.tasks),
             (" " * (strip_width - len(topic.tasks) + 2), ""),
             (f"{_score(topic):>{score_width}}  {state}", "" if topic.started else "dim"),
         )

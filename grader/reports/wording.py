@@ -28,7 +28,14 @@ HIDDEN = (
 UNMARKED = "A person will mark this answer, so it has no points yet."
 
 
+def shown_status(task: TaskResult) -> Status:
+    """Return the status whose symbol and colour the task gets. A tick must mean that it is right."""
+    return "unmarked" if task.form_only else task.status
+
+
 def verdict(task: TaskResult) -> str:
+    if task.form_only:
+        return "answered; only marking shows if it is right"
     return "marked by a person" if task.by_person else VERDICTS[task.status]
 
 

@@ -1,5 +1,6 @@
 """Every kind of task through the commands, a real kernel and plain pytest."""
 
+import re
 import shutil
 import sys
 
@@ -45,7 +46,7 @@ def test_a_waiting_answer_is_no_failure_and_a_missing_one_is(course, workspace):
     answer(course, workspace, RIGHT)
     status, said = run(workspace, "sales", "--pass-mark", "100")
     assert status == 0
-    assert "Only the form of `complete`" in said
+    assert re.search(r"… complete .* only marking shows if it is right", said)
     answer(course, workspace, RIGHT | {"discussion": ""})
     assert run(workspace, "sales")[0] == 1
     assert run(workspace, "sales", "--pass-mark", "85")[0] == 0  # 19 of 22
