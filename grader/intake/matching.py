@@ -128,6 +128,7 @@ class Sources:
         self.all_topics, self.files = all_topics, submission.files
         self.readable: list[CodeFile] = []
         self.unreadable: list[Note] = []
+        self._work: dict[str, tuple[TopicSpec, list[tuple[CodeFile, set[str]]]]] = {}  # by topic
         exports, furniture = [], _furniture(submission)
         for file, content in sorted(submission.files.items()):
             if submission.graded_file not in ("", file) or _belongs_to_course(file, submission):
@@ -158,6 +159,11 @@ class Sources:
 
     def with_work(self, topic: TopicSpec) -> list[tuple[CodeFile, set[str]]]:
         """Return the sources that seem to hold work on `topic`, with its tasks, the preferred one first."""
+        if topic.name not in self._work or self._work[topic.name][0] is not topic:
+            self._work[topic.name] = topic, self._find_work(topic)
+        return self._work[topic.name][1]
+
+    def _find_work(self, topic: TopicSpec) -> list[tuple[CodeFile, set[str]]]:
         found = []
         placed = [task for task in topic.tasks if kind(task).has_place(task)]
         names = {task.name for task in topic.tasks if task not in placed}
