@@ -48,14 +48,14 @@ def starter_course(out: Path) -> Course:
 
 
 def quick_topics(course: Course) -> list[str]:
-    """Return a few topics in the course's order. Those that load no large library are preferred."""
+    """Return the course's first topic and a few more. Those that load no large library are preferred."""
 
     def is_slow(name: str) -> bool:
         key = course.recorded_key(name)
         libraries = key.topic.libraries_of({task.name for task in key.topic.tasks}) if key else []
         return any(library.partition(".")[0] not in _QUICK_LIBRARIES for library in libraries)
 
-    chosen = sorted(course.topics, key=is_slow)[:_DEFAULT_TOPICS]
+    chosen = [*course.topics[:1], *sorted(course.topics[1:], key=is_slow)][:_DEFAULT_TOPICS]
     return [name for name in course.topics if name in chosen]
 
 

@@ -18,7 +18,7 @@ def demo(out: Path, topics: str, everything: bool, students: int, jobs: int | No
     """Grade a made-up class, to see the feedback and the class report.
 
     The submissions are composed from this course's solutions and known mistakes. Outside a course, the
-    small starter course is used. By default, the demo sets three topics that are quick to grade.
+    small starter course is used. By default, the demo sets the first topic and two quick ones.
 
     \b
     Example:

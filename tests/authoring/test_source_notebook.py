@@ -338,3 +338,11 @@ def test_the_audit_answers_a_choice_whose_options_are_computed(course, grade_in)
     )
     assert problems(course) == ""
     assert "No findings." in grade_in(course.root, "audit", "hw", "--jobs", "1").stdout
+
+
+def test_a_summary_is_the_labelled_question_and_not_the_lesson_above_it(tmp_path):
+    course = new_course(tmp_path / "course")
+    lesson = "md:## Squares\n\nA square is n times n.\n\n**Task.** Add the first thirty squares. Use sum."
+    save(course.solutions / "squares.ipynb", lesson, TOTAL)
+    list(build(course, ["squares"]))
+    assert course.key("squares").topic.task("total").summary == "Add the first thirty squares."

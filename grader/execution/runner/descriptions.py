@@ -142,8 +142,9 @@ def _variants(outline: Outline) -> int:
 
 
 def _summary(prose: str) -> str:
-    """Return the first sentence under the last heading, or else that heading."""
-    *above, below = re.split(r"(?m)^#+ +(.*)$", prose)
+    """Return the first sentence under the last heading or label, such as **Task.**, or else that heading."""
+    headed = re.sub(r"(?m)^\*\*((?:Task|Question|Exercise)\b[^*\n]{0,16})\*\*", r"# \1\n", prose)
+    *above, below = re.split(r"(?m)^#+ +(.*)$", headed)
     text = re.sub(r"\*\*", "", below.strip() or "".join(above[-1:])).partition("\n\n")[0]
     first = re.match(r"(?s).{20,}?[.?!](?=\s|$)", text)
     return (first[0] if first else text)[:200]
