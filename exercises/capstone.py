@@ -56,14 +56,13 @@ raw.head()
 
 # Look for faults first. Try `raw.info()`, `raw.describe()` and `raw["district"].unique()`.
 #
-# **Task.** In `raw`, count three things. `repeated_rows` is the number of rows that are an exact
-# copy of an earlier row.
+# **Task.** Count three kinds of fault in `raw`. `repeated_rows` is the number of rows that are an
+# exact copy of an earlier row.
 # `empty_cells` is the number of empty cells in the whole table. `unknown_ages` is the number of
 # rows whose age is unknown.
 
 # Answer to faults
-# Compute this from the data. Marking also runs your code on other data: a typed-in answer earns
-# nothing.
+# Compute this from the data. Marking also uses other data, so a typed-in answer earns nothing.
 repeated_rows = ...
 empty_cells = ...
 unknown_ages = ...
@@ -96,16 +95,16 @@ def clean(table):
 # `pumps`.
 
 # Answer to clean_pumps
-# Compute this from the data. Marking also runs your code on other data: a typed-in answer earns
-# nothing.
+# Compute this from the data. Marking also uses other data, so a typed-in answer earns nothing.
 pumps = ...
 # YOUR CODE HERE
 # End of answer
 
-# **Task.** Explore `pumps` with a few plots, in cells of your own. Then draw here the one figure
-# that you would show to
-# the repair team. It should show how `status` depends on one or two features. Label it, and state
-# your finding in its
+# **Task.** Draw the one figure that you would show to the repair team. First explore `pumps` with a
+# few plots, in cells
+# of your own.
+# Your figure goes below. It should show how `status` depends on one or two features. Label it, and
+# state your finding in its
 # title. A person marks this figure.
 
 # Answer to exploration
@@ -123,27 +122,25 @@ pumps = ...
 # pump. Do not change `pumps`: the models will do their own imputing, inside a pipeline.
 
 # Answer to filled_depth
-# Compute this from the data. Marking also runs your code on other data: a typed-in answer earns
-# nothing.
+# Compute this from the data. Marking also uses other data, so a typed-in answer earns nothing.
 filled_depth = ...
 # End of answer
 
 # Today the team visits the oldest pumps first. Are older pumps really broken more often?
 #
-# **Task.** Put the pumps into four bins by age: 0 to 2, 3 to 10, 11 to 20, and over 20 years. Leave
-# out pumps of unknown
+# **Task.** Find the share of broken pumps in four bins of age. The bins are 0 to 2, 3 to 10, 11 to
+# 20, and over 20 years. Leave out pumps of unknown
 # age. Set `broken_by_age` to a list of four numbers from 0 to 1: the share of each bin that is
 # `broken`, youngest bin first.
 
 # Answer to broken_by_age
-# Compute this from the data. Marking also runs your code on other data: a typed-in answer earns
-# nothing.
+# Compute this from the data. Marking also uses other data, so a typed-in answer earns nothing.
 # YOUR CODE HERE
 broken_by_age = ...
 # End of answer
 
-# **Task.** Look at your four shares. What do they mean for a logistic regression that gets `age` as
-# one numeric column?
+# **Task.** What do your four shares mean for a logistic regression that gets `age` as one numeric
+# column?
 
 # Answer to age_pattern
 # Give the letter of the right option in quotes, in the form "X".
@@ -170,7 +167,8 @@ repair_bill_leak = ...
 # `status` has three classes, so this is a **multi-class** problem. All three models below can
 # handle that.
 #
-# **Task.** Put each of `models` at the end of a pipeline that first does this:
+# **Task.** Cross-validate a tree and two other models. Put each of `models` at the end of a
+# pipeline that first does this:
 #
 # - for the columns in `numbers`, it fills the gaps with the median and then standardises;
 # - it one-hot encodes the columns in `categories`, with a column for every category.
@@ -191,8 +189,7 @@ models = {
 }
 
 # Answer to held_out
-# Compute this from the data. Marking also runs your code on other data: a typed-in answer earns
-# nothing.
+# Compute this from the data. Marking also uses other data, so a typed-in answer earns nothing.
 # YOUR CODE HERE
 held_out = ...
 # End of answer
@@ -207,8 +204,7 @@ held_out = ...
 # `"baseline"`, for the rule that every pump works.
 
 # Answer to macro_f1
-# Compute this from the data. Marking also runs your code on other data: a typed-in answer earns
-# nothing.
+# Compute this from the data. Marking also uses other data, so a typed-in answer earns nothing.
 # YOUR CODE HERE
 macro_f1 = ...
 # End of answer
@@ -221,14 +217,13 @@ macro_f1 = ...
 # `statuses`.
 
 # Answer to tree_errors
-# Compute this from the data. Marking also runs your code on other data: a typed-in answer earns
-# nothing.
+# Compute this from the data. Marking also uses other data, so a typed-in answer earns nothing.
 tree_errors = ...
 # End of answer
 
-# **Task.** Suppose that the team visits every pump that is not predicted as `works`. It can fix
-# both kinds of fault. Which
-# error then leaves a village with no water?
+# **Task.** Which error leaves a village with no water? Suppose that the team visits every pump that
+# is not predicted as
+# `works`, and that it can fix both kinds of fault.
 
 # Answer to worst_error
 # Give the letter of the right option in quotes, in the form "X".
@@ -239,8 +234,8 @@ tree_errors = ...
 worst_error = ...
 # End of answer
 
-# **Task.** A visit is *useful* if the pump's actual status is not `works`. Compare two plans on
-# `pumps`:
+# **Task.** Compare two plans for the team's visits. A visit is *useful* if the actual status in
+# `pumps` is not `works`.
 #
 # - Today's plan visits the pumps that are known to be over 20 years old. Set `useful_by_age` to the
 # share of its visits that
@@ -252,8 +247,7 @@ worst_error = ...
 # columns.
 
 # Answer to useful_visits
-# Compute this from the data. Marking also runs your code on other data: a typed-in answer earns
-# nothing.
+# Compute this from the data. Marking also uses other data, so a typed-in answer earns nothing.
 useful_by_age = ...
 useful_by_tree = ...
 # End of answer

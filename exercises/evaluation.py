@@ -75,9 +75,9 @@ model.fit(X_train, y_train)
 # `scoring`, such as
 # `"precision"`, `"recall"` or `"roc_auc"`.
 #
-# **Task.** Set `fold_recalls` to the five recalls of `model`, on `folds` of the training rows.
-# Print their mean and
-# their range.
+# **Task.** Set `fold_recalls` to the five recalls of `model`, on `folds` of the training rows. Then
+# look at their
+# mean and their range.
 
 # Answer to fold_recalls
 fold_recalls = ...
@@ -123,7 +123,7 @@ val_curve = ...
 # YOUR CODE HERE
 # End of answer
 
-# **Task.** Look at your plot. What does it tell you about the tree of depth 10?
+# **Task.** What does your plot tell you about the tree of depth 10?
 
 # Answer to deepest_tree
 # Give the letter of the right option in quotes, in the form "X".
@@ -164,8 +164,8 @@ C_values = [0.001, 0.1, 1]
 weight_sizes = ...
 # End of answer
 
-# **Task.** Another logistic regression has training accuracy 1.00 and validation accuracy 0.80.
-# What should you try?
+# **Task.** What should you try if a logistic regression has training accuracy 1.00 and validation
+# accuracy 0.80?
 
 # Answer to against_overfitting
 # Give the letter of the right option in quotes, in the form "X".
@@ -232,7 +232,7 @@ def auc(labels, scores):
     # YOUR CODE HERE
     raise NotImplementedError
 
-# **Task.** A model has an AUC of 0.90. Which statement follows from this?
+# **Task.** Which statement follows if a model has an AUC of 0.90?
 
 # Answer to auc_meaning
 # Give the letter of the right option in quotes, in the form "X".
@@ -266,10 +266,10 @@ def cheapest_threshold(labels, scores, thresholds, miss_cost):
     raise NotImplementedError
 
 
-# **Task.** Let a missed cancer cost 10. Set `threshold` to the cheapest of `candidates`, using the
-# training labels and
-# `chances`. Now all choices are made, so you may use the test rows, once. Apply that threshold to
-# the probabilities that
+# **Task.** Choose a threshold, and test it once. Let a missed cancer cost 10. Set `threshold` to
+# the cheapest of
+# `candidates`, using the training labels and `chances`. Now all choices are made, so you may use
+# the test rows, once. Apply that threshold to the probabilities that
 # `model` gives for the test rows. Set `test_misses` and `test_alarms` to the numbers of missed
 # cancers and false alarms.
 
@@ -319,8 +319,9 @@ X_train[["mean radius", "mean perimeter", "mean area"]].corr().round(2)
 coefficients = ...
 # End of answer
 
-# **Task.** Radius, perimeter and area are strongly correlated. None of them is first in the plot.
-# What can you conclude?
+# **Task.** What can you conclude about the size of the nuclei? Note that radius, perimeter and area
+# are strongly
+# correlated, and that none of them is first in the plot.
 
 # Answer to correlated_features
 # Give the letter of the right option in quotes, in the form "X".
@@ -356,8 +357,8 @@ cross_val_score(LogisticRegression(), best_columns, coin, cv=folds).mean()
 # it on that round's
 # training rows only.
 #
-# **Task.** Repair the experiment. Use the same two steps and `folds`, and set `honest_accuracy` to
-# the mean accuracy.
+# **Task.** Repair the experiment so that nothing leaks. Use the same two steps and `folds`, and set
+# `honest_accuracy` to the mean accuracy.
 
 # Answer to honest_accuracy
 # YOUR CODE HERE
@@ -469,7 +470,7 @@ example.fit_transform(visits)[:3].round(2)
 # names a hyperparameter as *step*, two underscores, *parameter*: for example, `{"knn__n_neighbors":
 # [1, 2]}`.
 #
-# **Task.** Build a pipeline that predicts `returned` from `visits`:
+# **Task.** Build a pipeline that predicts `returned` from `visits`, and tune it with a grid search.
 #
 # 1. For the columns in `numbers`, fill the gaps with the median (`SimpleImputer`), and then
 # standardise.
@@ -496,7 +497,7 @@ best_neighbours = ...
 # folds. For a final
 # figure, keep some patients out of the whole search, as we kept the test rows in Part 1.
 #
-# **Task.** A colleague describes this made-up study:
+# **Task.** Find the problems in this made-up study.
 #
 # > We have 5,000 visits by 800 patients, from 2020 to 2024. In 5% of them, the patient returned. We
 # imputed the gaps and

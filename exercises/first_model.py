@@ -64,7 +64,7 @@ X.iloc[:5, :5]  # the first five rows and columns
 # tasks, it tests only the
 # form of the answer, for example that it is a number. You learn whether it is right after marking.
 #
-# **Task (practice).** How many tumours are malignant? Set `n_malignant` to that number.
+# **Task (practice).** Set `n_malignant` to the number of malignant tumours.
 #
 # A comparison such as `X["mean radius"] > 20` gives `True` or `False` for each row, and `.sum()`
 # counts the `True`
@@ -110,9 +110,9 @@ unsupervised = ...
 
 X["mean texture"].groupby(y).max()
 
-# **Task.** The column `"worst area"` describes the largest nuclei in a sample. Set `typical_area`
-# to the **median** of
-# this column for each class. The result has two numbers, one for benign and one for malignant.
+# **Task.** Set `typical_area` to the **median** of `"worst area"` for each class. This column
+# describes the largest
+# nuclei in a sample. The result has two numbers, one for benign and one for malignant.
 
 # Answer to typical_area
 typical_area = ...
@@ -151,7 +151,7 @@ plt.show()
 # training features, the test
 # features, the training labels and the test labels.
 #
-# **Task (practice).** Split `X` and `y` with these three options:
+# **Task (practice).** Split `X` and `y` into training and test rows. Use these three options:
 #
 # | Option | Meaning |
 # |---|---|
@@ -183,8 +183,8 @@ X_train, X_test, y_train, y_test = ..., ..., ..., ...
 # | `model.predict_proba(features)` | Gives probabilities, with a column for each class. Here,
 # column 0 is benign and column 1 is malignant |
 #
-# **Task (practice).** Fit `model` on the training rows, in place of `# YOUR CODE HERE`. Then, for
-# the test rows, set `y_pred` to the predicted classes and
+# **Task (practice).** Fit `model` on the training rows. Write this in place of `# YOUR CODE HERE`.
+# Then, for the test rows, set `y_pred` to the predicted classes and
 # `p_malignant` to the probabilities of malignant. `table[:, 1]` takes column 1 of an array.
 
 # Answer to predictions
@@ -230,7 +230,7 @@ baseline = ...
 malignant_recall = ...
 # End of answer
 
-# **Task.** Another model has precision 1.00 and recall 0.60 for malignant. What does this mean?
+# **Task.** What does it mean if a model has precision 1.00 and recall 0.60 for malignant?
 
 # Answer to read_the_report
 # Give the letter of the right option in quotes, in the form "X".
@@ -295,8 +295,8 @@ careful_cost = ...
 zero_threshold = ...
 # End of answer
 
-# **Task.** A doctor asks: "Which rule should we use, and can it replace my own diagnosis?" Answer
-# in four to six
+# **Task.** Advise a doctor which rule to use, and whether it can replace their own diagnosis. Write
+# four to six
 # sentences. Give the numbers of missed cancers and false alarms for both rules. Say what each error
 # means for a patient,
 # and name one thing that this test cannot tell us.

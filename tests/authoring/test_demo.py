@@ -35,10 +35,11 @@ def test_a_demo_outside_a_course_grades_a_varied_class(tmp_path, grade_in):
     assert [(out / "kept/1" / name).read_text() for name in mine] == ["my work"] * 3
 
 
-def test_a_demo_sets_three_light_topics_or_all_of_a_small_course(starter):
+def test_a_demo_sets_the_first_and_two_light_topics_or_all_of_a_small_course(starter):
     chosen = quick_topics(Course(Path(__file__).parents[2]))
     assert len(chosen) == 3
-    assert not {"first_model", "classifiers", "clustering"} & set(chosen)
+    assert chosen[0] == "first_model"  # it shows values, plots, choices and written answers
+    assert not {"classifiers", "clustering", "evaluation", "capstone"} & set(chosen)
     assert quick_topics(starter) == starter.topics
 
 
