@@ -21,6 +21,7 @@ from grader.model.errors import InputError, unknown
 LABEL = "A made-up submission, composed by `grade demo` from the course's solutions and known mistakes."
 SYNTAX_ERROR_STUDENT = 4
 OTHER_FORMAT_EVERY = 3
+WRITER_EVERY = 4  # a written answer waits for a marker, and the class report needs students with a total
 _DEFAULT_TOPICS = 3
 _QUICK_LIBRARIES = {"numpy", "pandas"}
 
@@ -73,6 +74,8 @@ def write_class(course: Course, topics: list[str], students: int, folder: Path) 
             for name, content in reference.helper_files.items():
                 write_atomically(folder / student / name, content)
             tasks, mistakes = _attempt(reference, slips, luck)
+            if number % WRITER_EVERY != 1:
+                tasks = [t for t in tasks if reference.outline.tasks[t].declared_by != "written"] or tasks
             file, source = folder / student / reference.topic, compose(reference, tasks, mistakes)
             if number == SYNTAX_ERROR_STUDENT and position == 0:
                 write_atomically(file.with_suffix(".py"), f"# {LABEL}\n\n{_with_syntax_error(source)}")
