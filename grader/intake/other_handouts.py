@@ -1,6 +1,8 @@
 """Finds the answers in a notebook that otter-grader or nbgrader handed out, by the text of its questions."""
 
 import re
+from functools import lru_cache
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -10,14 +12,16 @@ from grader.model.kinds import HEADING, kind
 from grader.model.topic import TaskSpec, TopicSpec
 
 _BEGIN, _END = "<!-- BEGIN QUESTION -->", "<!-- END QUESTION -->"  # otter's, around what a person marks
+_SHARED_WORDS = 0.75
 _TESTS = re.compile(r"# BEGIN TESTS|#+ *(HIDDEN TEST|TEST|Hidden Test ##|Test ##)\s*(\n|$)")
 
 
 def is_handout_of(topic: TopicSpec, cells: list[Cell]) -> bool | None:
     """Every homework has a `q1`, so only its text tells them apart. Return None if there is no text."""
     asked = [task.asked[-1] for task in topic.tasks if task.asked]
-    prose = "\n".join(cell.text for cell in cells if not cell.is_code)
-    return 2 * sum(line in prose for line in asked) > len(asked) if asked and prose else None
+    if not asked or all(cell.is_code for cell in cells):
+        return None
+    return 2 * sum(_find(line, cells, 0) is not None for line in asked) > len(asked)
 
 
 def labelled(topic: TopicSpec, cells: list[Cell]) -> list[Cell]:
@@ -26,8 +30,8 @@ def labelled(topic: TopicSpec, cells: list[Cell]) -> list[Cell]:
     code = "\n".join(cell.text for cell in cells if cell.is_code)
     headed = {name for cell in cells for name in HEADING.findall(cell.text)}
     for task in topic.tasks:
-        places = (n for line in task.asked[::-1] for n in range(start, len(cells)) if _asks(cells[n], line))
-        asked = next(places, None)
+        places = (_find(line, cells, start) for line in task.asked[::-1])
+        asked = next((place for place in places if place is not None), None)
         start = start if asked is None else asked
         if task.question and asked is not None and f'check("{task.name}")' not in code:
             # An instructor may try the master notebook itself, which has tests in place of checks.
@@ -46,8 +50,22 @@ def labelled(topic: TopicSpec, cells: list[Cell]) -> list[Cell]:
     return cells
 
 
-def _asks(cell: Cell, line: str) -> bool:
-    return not cell.is_code and line in cell.text
+def _find(line: str, cells: list[Cell], start: int) -> int | None:
+    """Return the cell with this line. The author may have mended a word since it was handed out."""
+    prose = [(n, cell.text) for n, cell in enumerate(cells) if n >= start and not cell.is_code]
+    exact = (n for n, text in prose if line in text)
+    words = _words(line)
+    alike = (n for n, text in prose for own in text.split("\n") if _is_alike(words, _words(own)))
+    return next(chain(exact, alike), None)
+
+
+@lru_cache(4096)
+def _words(line: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", line[:2000]))
+
+
+def _is_alike(one: frozenset[str], other: frozenset[str]) -> bool:
+    return len(one & other) > _SHARED_WORDS * len(one | other)
 
 
 def _below(asked: int, cells: list[Cell], is_code: bool) -> list[int]:

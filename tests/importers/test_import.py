@@ -92,7 +92,11 @@ OTTER = [
         code("# HIDDEN\nnp.random.seed(1)\nassert abs(draw() - 0.417022) < 1e-5"),
     ),
     *asked("name: stale", "Give four.", code("four = 2 + 2 # SOLUTION"), code("four", "5")),
-    *asked("name: why\nmanual: true\npoints: 2", "Why is it wet?", prose("**SOLUTION:** Clouds have burst.")),
+    *asked(
+        "name: why\nmanual: true\npoints: 2",
+        "Why is it so very wet on the road outside?",
+        prose("**SOLUTION:** Clouds have burst."),
+    ),
 ]
 OTTER_ANSWERS = {
     "half": "def half(x):\n    return x * 0.5",
@@ -116,7 +120,10 @@ def otter_handout(**changes):
         ),
         *(prose("Draw numbers."), code(answers["draw"]), code('grader.check("q3")')),
         *(prose("Give four."), code("four = ..."), code('grader.check("stale")')),
-        *(prose("<!-- BEGIN QUESTION -->\n\nWhy is it wet?"), prose(answers["why"])),
+        *(
+            prose("<!-- BEGIN QUESTION -->\n\nWhy is it so very wet on the raod outside?"),
+            prose(answers["why"]),
+        ),
         *(prose("<!-- END QUESTION -->"), code("grader.export(pdf=False)")),
     ]
 
