@@ -288,6 +288,7 @@ def unmatched_files(submission: Submission, specs: list[TopicSpec]) -> list[str]
     """Return the files that belong to no topic and that no graded code mentions."""
     sources = Sources(submission, [spec.name for spec in specs])
     graded = {source.file: source for spec in specs for source, _ in sources.with_work(spec)}
+    graded |= {s.file: s for spec in specs for s in sources.readable if is_handout_of(spec, s.cells)}
     words = {word for source in graded.values() for word in re.findall(r"\w+", source.code)}
     furniture = _furniture(submission) | {
         handed_in(t, submission.files) for spec in specs for t in spec.tasks

@@ -30,7 +30,7 @@ from grader.execution.runner.executor import Executor
 from grader.execution.runner.forbidden import Guard
 from grader.execution.runner.loops import broken_rule
 from grader.execution.runner.output import Capture
-from grader.execution.runner.snapshots import Snapshot
+from grader.execution.runner.saved_names import SavedNames
 from grader.grading.extract import Candidate, Extraction
 from grader.grading.topic import Topic
 from grader.model.kinds import kind
@@ -112,7 +112,7 @@ class LiveProgram:
         nodes = [piece.node for cell in cells if is_marked for piece in parse(cell.text)]
         is_untouched = is_marked and all(is_in_stub(node, task) or progress(node) == "stub" for node in nodes)
         if task.question:
-            reading = readings.Reading(Snapshot(self.namespace, task.reads))
+            reading = readings.Reading(SavedNames(self.namespace, task.reads))
         elif task.printed:
             reading = readings.of_printed("".join(cell.printed for cell in cells))
         elif task.plot:

@@ -292,6 +292,16 @@ def test_a_test_can_compare_with_what_an_earlier_test_saw(tmp_path):
         assert scores(marks(judge, "count.ipynb", cells, "count")) == {"first": 1, "second": 1}
 
 
+def test_an_import_can_be_the_answer(tmp_path):
+    test = graded("root", 1, "assert root(9) == 3")
+    right, wrong = (code(f"from math import {name} as root", solution=True) for name in ("sqrt", "log"))
+    (tmp_path / "roots.ipynb").write_bytes(saved([right, test]))
+    assert grade("import", "roots.ipynb", cwd=tmp_path).returncode == 0
+    with Judge(Course(tmp_path / "course"), Settings(hidden=True)) as judge:
+        found = [marks(judge, "roots.ipynb", [own, test], "roots")["root"].score for own in (right, wrong)]
+    assert found == [1, 0]
+
+
 def test_assignments_with_the_same_file_names_stay_apart(nbgrader):
     _, judge, other = nbgrader
     assert scores(marks(judge, "problem.ipynb", other, "ps2")) == {"doubles": 1}

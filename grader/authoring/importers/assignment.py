@@ -64,7 +64,7 @@ class ManualQuestion:
 
 
 @dataclass
-class Assignment:
+class OriginalAssignment:
     tool: str
     parts: list[OriginalCell | Question | ManualQuestion] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # what was dropped or changed, and why

@@ -5,7 +5,7 @@ import json
 import re
 from pathlib import Path
 
-from grader.authoring.importers.assignment import Assignment, OriginalCell, between
+from grader.authoring.importers.assignment import OriginalAssignment, OriginalCell, between
 from grader.course.markers import is_marker, marked_blocks
 from grader.course.source import Source, plain_python
 from grader.files.other_graders import without_tools
@@ -16,7 +16,7 @@ _ON_LINE = re.compile(r"[ \t]*#+ ?SOLUTION\b( NO PROMPT)?.*")
 _NO_MARKER = "this line does not mark an answer"
 
 
-def mend(assignment: Assignment) -> None:
+def mend(assignment: OriginalAssignment) -> None:
     for cell in assignment.cells:
         if cell.kind == "code":
             cell.text = _spelled_as_ours(without_tools(cell.text))
@@ -51,7 +51,7 @@ def _prompt(found: re.Match[str]) -> str:
     return f"{quotes} # BEGIN PROMPT\n{found[1]}{quotes} # END PROMPT"
 
 
-def _mend_code(cell: OriginalCell, assignment: Assignment) -> None:
+def _mend_code(cell: OriginalCell, assignment: OriginalAssignment) -> None:
     cell.text = _indented_prompts(cell.text)
     if _is_python(cell.text):
         return
@@ -71,7 +71,7 @@ def _indented_prompts(code: str) -> str:
     return _PROMPT.sub("", code)
 
 
-def _mend_markers(cell: OriginalCell, assignment: Assignment) -> None:
+def _mend_markers(cell: OriginalCell, assignment: OriginalAssignment) -> None:
     for _ in range(cell.text.count("\n") + 2):
         try:
             handout = _handed_out(cell)

@@ -22,6 +22,7 @@ class NotebookNames:
         self.in_tests: list[ast.stmt] = []  # the statements of the earlier tests
         self.shown: set[str] = set()  # the statements of visible tests, which may stay in the handout
         self.dated: set[ast.stmt] = set()  # those that keep a value which the notebook has changed since
+        self.asked: list[ast.stmt] = []  # the imports that are all of the last answer
         self.stars: list[str] = []
         self.anywhere = {name for node in whole for name in binds(node)}
         # A test that sets one of these changes what the student's functions do.
@@ -36,13 +37,16 @@ class NotebookNames:
             else:
                 self.makers |= {name: node for name in binds(node) if overrides or name not in self.makers}
         self.in_tests += nodes * from_test
+        if own := [node for node in nodes if node in self.answers]:
+            self.asked = own * all(isinstance(node, ast.Import | ast.ImportFrom) for node in own)
         changed = {name for node in nodes for name in writes(node) if not (from_test or self.imported(name))}
         kept = (node for node in self.in_tests if isinstance(node, ast.Assign) and reads(node) & changed)
         self.dated |= {node for node in kept if self.tests_share_names and ast.unparse(node) in self.shown}
 
     def imported(self, name: str) -> str:
         """Return the import that gives the judge its own copy of a name, or ""."""
-        maker = self.makers.get(name)
+        if (maker := self.makers.get(name)) in self.asked:
+            return ""
         for node in ast.walk(maker) if isinstance(maker, ast.Import | ast.ImportFrom | ast.Try) else ():
             if isinstance(node, ast.Import | ast.ImportFrom) and (
                 own := [a for a in node.names if (a.asname or a.name.partition(".")[0]) == name]

@@ -3,8 +3,8 @@
 import re
 
 from grader.authoring.importers.assignment import (
-    Assignment,
     ManualQuestion,
+    OriginalAssignment,
     OriginalCell,
     OriginalTest,
     Question,
@@ -27,8 +27,8 @@ def is_nbgrader(cells: list[OriginalCell]) -> bool:
     return any(nbgrader_role(cell.saved.get("metadata"))[0] for cell in cells)
 
 
-def read_nbgrader(cells: list[OriginalCell]) -> Assignment:
-    assignment = Assignment("nbgrader", tests_share_names=True)
+def read_nbgrader(cells: list[OriginalCell]) -> OriginalAssignment:
+    assignment = OriginalAssignment("nbgrader", tests_share_names=True)
     answers = [cell for cell in cells if nbgrader_role(cell.saved.get("metadata"))[0] in ("answer", "manual")]
     if not any(_SOLUTION.search(cell.text) for cell in answers) and any(
         re.search(r"(?m)# YOUR CODE HERE\s+raise NotImplementedError", cell.text) for cell in answers

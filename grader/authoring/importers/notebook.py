@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from grader.authoring.importers.assignment import (
-    Assignment,
     ManualQuestion,
+    OriginalAssignment,
     OriginalCell,
     OriginalTest,
     Question,
@@ -47,7 +47,7 @@ class TrialResult:
 
 
 class TopicNotebook:
-    def __init__(self, assignment: Assignment, folder: Path, has_files: bool) -> None:
+    def __init__(self, assignment: OriginalAssignment, folder: Path, has_files: bool) -> None:
         """`folder` holds the modules that the notebook imports."""
         self.assignment, self.has_files = assignment, has_files
         self.translations: dict[OriginalTest, list[Translation]] = {}

@@ -8,8 +8,8 @@ from typing import Any
 import yaml
 
 from grader.authoring.importers.assignment import (
-    Assignment,
     ManualQuestion,
+    OriginalAssignment,
     OriginalCell,
     OriginalTest,
     Question,
@@ -36,8 +36,8 @@ def is_otter(cells: list[OriginalCell]) -> bool:
     return any(map(_boundary, _with_boundaries(cells)))
 
 
-def read_otter(cells: list[OriginalCell], folder: Path) -> Assignment:
-    assignment = Assignment("otter-grader")
+def read_otter(cells: list[OriginalCell], folder: Path) -> OriginalAssignment:
+    assignment = OriginalAssignment("otter-grader")
     settings: dict[str, Any] = {}
     opening, block, inside = None, "", list[tuple[str, OriginalCell]]()
     for cell in _with_boundaries(list(_not_ignored(cells, assignment))):
@@ -69,7 +69,7 @@ def _boundary(cell: OriginalCell) -> re.Match[str] | None:
     return _BOUNDARY.match(cell.text) if cell.kind == "raw" else None
 
 
-def _not_ignored(cells: list[OriginalCell], assignment: Assignment) -> Iterator[OriginalCell]:
+def _not_ignored(cells: list[OriginalCell], assignment: OriginalAssignment) -> Iterator[OriginalCell]:
     for cell in cells:
         if _IGNORED_CELL.match(cell.text.partition("\n")[0]):
             assignment.note(cell.number, "dropped, because it is marked as ignored.")
@@ -129,7 +129,7 @@ def _settings(text: str, cell: OriginalCell) -> dict[str, Any]:
 
 
 def _add_question(
-    assignment: Assignment, opening: OriginalCell, inside: list[tuple[str, OriginalCell]]
+    assignment: OriginalAssignment, opening: OriginalCell, inside: list[tuple[str, OriginalCell]]
 ) -> None:
     settings = _settings(opening.text, opening)
     if "name" not in settings:
@@ -206,7 +206,7 @@ def _share(total: Any, tests: list[OriginalTest]) -> float:
     return round(sum(test.points or 0 for test in tests), 6)
 
 
-def _apply(settings: dict[str, Any], assignment: Assignment, folder: Path) -> None:
+def _apply(settings: dict[str, Any], assignment: OriginalAssignment, folder: Path) -> None:
     generate = settings["generate"] if isinstance(settings.get("generate"), dict) else {}
     assignment.files = [*map(str, settings.get("files") or [])]
     assignment.private_files = [*map(str, settings.get("autograder_files") or generate.get("files") or [])]

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from grader.authoring.build import build
-from grader.authoring.importers.assignment import Assignment, ManualQuestion, Question, read_notebook
+from grader.authoring.importers.assignment import ManualQuestion, OriginalAssignment, Question, read_notebook
 from grader.authoring.importers.markers import mend
 from grader.authoring.importers.nbgrader import is_nbgrader, read_nbgrader
 from grader.authoring.importers.notebook import TopicNotebook, TrialResult
@@ -132,7 +132,9 @@ def _earlier_import(course: Course, topic: str, origin: str) -> ImportRecord:
     return record
 
 
-def _copy(files: dict[str, bytes], course: Course, earlier: ImportRecord, assignment: Assignment) -> None:
+def _copy(
+    files: dict[str, bytes], course: Course, earlier: ImportRecord, assignment: OriginalAssignment
+) -> None:
     course.exercises.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         target = course.root / name
@@ -161,7 +163,7 @@ def _write_and_build(course: Course, topic: str, notebook: TopicNotebook, trial:
         )
 
 
-def _read(file: Path) -> Assignment:
+def _read(file: Path) -> OriginalAssignment:
     cells = read_notebook(file)
     try:
         if not (is_otter(cells) or is_nbgrader(cells)):
@@ -191,7 +193,7 @@ def _at_original(message: str, notebook: TopicNotebook) -> str:
 
 
 def _account(
-    assignment: Assignment, notebook: TopicNotebook, trial: TrialResult, files: list[str]
+    assignment: OriginalAssignment, notebook: TopicNotebook, trial: TrialResult, files: list[str]
 ) -> Iterator[str]:
     width = max(len(task.name) for task in assignment.tasks)
     for task in assignment.tasks:

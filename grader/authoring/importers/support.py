@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 from pathlib import Path, PurePosixPath
 
-from grader.authoring.importers.assignment import Assignment
+from grader.authoring.importers.assignment import OriginalAssignment
 from grader.course.handout import is_junk
 from grader.course.layout import Course
 from grader.files.other_graders import without_nose
@@ -22,7 +22,7 @@ _TOOLS = re.compile(r"(?i)otter|nbgrader|nose|okpy|jupyter|ipykernel|notebook|nb
 
 
 def support_files(
-    assignment: Assignment,
+    assignment: OriginalAssignment,
     folder: Path,
     course: Course,
     topic: str,
@@ -87,7 +87,7 @@ def support_files(
     return files
 
 
-def requirements(assignment: Assignment, course: Course) -> str:
+def requirements(assignment: OriginalAssignment, course: Course) -> str:
     """Return exercises/requirements.txt with the assignment's libraries. Their old versions are left out."""
     file = course.exercises / "requirements.txt"
     lines = file.read_text("utf-8-sig").splitlines() if file.exists() else []
@@ -120,7 +120,7 @@ def _content(file: Path) -> bytes:
     return without_nose(content.decode("latin-1")).encode("latin-1") if file.suffix == ".py" else content
 
 
-def _rename(assignment: Assignment, old: str, new: str, is_public: bool) -> None:
+def _rename(assignment: OriginalAssignment, old: str, new: str, is_public: bool) -> None:
     def renamed(text: str) -> str:
         text = re.sub(rf"""(?<=["'(])(\./)?{re.escape(old)}(?=["')/])""", lambda _: new, text)
         module, dotted = re.escape(old.removesuffix(".py")), new.removesuffix(".py").replace("/", ".")

@@ -9,12 +9,12 @@ from typing import Any
 from grader.execution.loader.changes import fingerprint
 from grader.execution.loader.module import Module
 from grader.execution.loader.own_code import StatementRange, find_spans, is_given
-from grader.execution.loader.questions import question_spans
+from grader.execution.loader.questions import question_spans, without_gaps
 from grader.execution.loader.statements import Statement
 from grader.execution.protocol import LoadStudent
 from grader.execution.runner import readings
 from grader.execution.runner.readings import Position, Reading, Recorder
-from grader.execution.runner.snapshots import seed_cell
+from grader.execution.runner.saved_names import seed_cell
 from grader.model.kinds import kind
 from grader.model.topic import TaskSpec
 
@@ -26,6 +26,7 @@ class Places:
         self.tasks = [task for task in order.tasks if kind(task).has_place(task)]
         self.stand_ins = [task for task in order.stand_ins if kind(task).has_place(task)]
         self.spans = find_spans(order.placed, module.statements, order.cells) if order.placed else {}
+        self.spans |= without_gaps(order.placed, self.spans)
         self.spans |= question_spans(order.placed, module.statements, self.spans)
         self.readings: dict[str, Reading] = {}  # by task; none for a task that is not started
         self.changed_below: set[str] = set()

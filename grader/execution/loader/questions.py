@@ -11,6 +11,7 @@ from grader.execution.loader.statements import Statement
 from grader.model.kinds import kind
 from grader.model.topic import TaskSpec
 
+_OURS = re.compile(r"(from|import) (grader|pytest)\b")
 # Each tool has its own way of leaving a gap.
 _GAP = re.compile(r"(?m)^ *(\.\.\.|pass|raise NotImplementedError(\(.*\))?|return \.\.\.|.* = [(., )]+)$\n?")
 
@@ -28,7 +29,7 @@ def question_spans(
     beside = {"TOPIC", *(task.name for task in tasks if kind(task).is_prose(task))}  # prose, in a module
     written = {s: text for s, text in written.items() if not (s.binds and s.binds <= beside)}
     handed_out = set().union(*(_given(task.given) for task in tasks))
-    new = [s for s, text in written.items() if text not in handed_out and s.kind != "import"]
+    new = [s for s, text in written.items() if text not in handed_out and not _OURS.match(text)]
     spans, start, stop, given = {}, 0, 0, ""
     for task in questions:
         start = start if task.given == given else stop  # questions that follow one another share an answer
@@ -42,11 +43,20 @@ def question_spans(
     return spans
 
 
+def without_gaps(tasks: list[TaskSpec], spans: dict[str, StatementRange]) -> dict[str, StatementRange]:
+    """Another tool's stub is no answer for a person to mark."""
+    return {
+        task.name: span._replace(own=[s for s in span.own if _text(s) not in ("", *_given(task.given))])
+        for task in tasks
+        if task.code and (span := spans.get(task.name))
+    }
+
+
 def _text(statement: Statement) -> str:
-    return _without_gaps(statement.node) if statement.code else statement.piece.text
+    return _plain(statement.node) if statement.code else statement.piece.text
 
 
-def _without_gaps(node: ast.stmt) -> str:
+def _plain(node: ast.stmt) -> str:
     return _GAP.sub("", ast.unparse(node)).strip()
 
 
@@ -59,5 +69,5 @@ def _given(code: str) -> set[str]:
         froms = (node for node in nodes if isinstance(node, ast.ImportFrom))
         parts += [ast.ImportFrom(node.module, [a], node.level) for node in froms for a in node.names]
         parts += [inner for node in nodes if isinstance(node, ast.If) for inner in node.body]
-        return set(map(_without_gaps, [*nodes, *parts]))
+        return set(map(_plain, [*nodes, *parts]))
     return set()

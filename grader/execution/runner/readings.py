@@ -13,7 +13,7 @@ import numpy as np
 
 from grader.course.datasets import read_table
 from grader.execution.runner import errors, output
-from grader.execution.runner.snapshots import Snapshot
+from grader.execution.runner.saved_names import SavedNames
 from grader.files.text import decoded
 from grader.model import limits
 from grader.model.kinds import kind
@@ -65,7 +65,7 @@ class Recorder:
     def read(self, task: TaskSpec, since: Position, namespace: dict[str, Any], named: set[str]) -> Reading:
         """`named` holds the names in the answer's code, which may draw on axes that were made above it."""
         if task.question:
-            return Reading(Snapshot(namespace, task.reads))
+            return Reading(SavedNames(namespace, task.reads))
         if task.printed:
             return of_printed(self.printed.getvalue()[since.printed :])
         if task.plot:

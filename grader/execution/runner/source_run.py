@@ -21,7 +21,7 @@ from grader.execution.runner import errors, readings
 from grader.execution.runner.descriptions import task_spec
 from grader.execution.runner.executor import seed_generators
 from grader.execution.runner.readings import Position, Reading, Recorder
-from grader.execution.runner.snapshots import seed_cell
+from grader.execution.runner.saved_names import seed_cell
 from grader.model.declaration import Declaration
 from grader.model.errors import CourseError
 from grader.model.kinds import CHOICE, kind

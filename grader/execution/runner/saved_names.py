@@ -26,14 +26,14 @@ def seed_cell(seed: int | dict[str, int] | None, namespace: dict[str, Any]) -> N
             seeder(seed)
 
 
-class Snapshot:
+class SavedNames:
     def __init__(self, namespace: dict[str, Any], read: Iterable[str]) -> None:
         """Only the names in `read`, and what their functions use, are safe from changes in place."""
         self._namespace, self._copied = namespace, _with_globals(namespace, read)
         self._names = self._in_case = self._copy(namespace)
         self._states = [get() for get, _ in _GENERATORS]
 
-    def __deepcopy__(self, _: object) -> "Snapshot":
+    def __deepcopy__(self, _: object) -> "SavedNames":
         return self
 
     @contextmanager
