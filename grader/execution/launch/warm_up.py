@@ -60,6 +60,8 @@ def _pyplot() -> None:
 
     plt = sys.modules["matplotlib.pyplot"]
     drawn_by(lambda: (plt.plot([0, 1], label="a"), plt.scatter([0], [1]), plt.legend()), picture=True)
+    if pd := sys.modules.get("pandas"):  # it imports its plotting code at the first plot
+        drawn_by(lambda: pd.Series([0, 1]).plot(), picture=False)
     # Open font files would be shared by every runner.
     sys.modules["matplotlib.font_manager"]._get_font.cache_clear()
 
