@@ -199,6 +199,13 @@ def test_the_same_code_with_another_figure_is_another_answer(root, team):
         team[1].mark(CURVE, "s10001")
 
 
+def test_a_rubric_that_the_author_changes_reaches_the_markers(root, team):
+    edit(root / "solutions/screening.ipynb", "No labels", "No axis titles")
+    assert grade("build", cwd=root).returncode == 0
+    batch(root)
+    assert "No axis titles" in team[1].get(team[1].url(CURVE, "s10001")).text
+
+
 def test_a_save_that_the_store_refuses_says_so(root, team):
     save = team[1].open(ACCURACY, "s10001")
     with closing(sqlite3.connect(root / "out/state/store.sqlite")) as other:
