@@ -7,6 +7,7 @@ Linux only. The other tools are installed under benchmarks/.work.
 
 import argparse
 import compileall
+import os
 import shutil
 import sys
 import tempfile
@@ -35,7 +36,7 @@ FOURS = [
 
 
 def report(what: str, figure: str) -> None:
-    print(f"{what:<62}{figure}", flush=True)
+    print(f"{what:<62}{figure:<64}load {os.getloadavg()[0]:.1f}", flush=True)
 
 
 class Benchmark:

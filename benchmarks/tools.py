@@ -1,5 +1,6 @@
 """Runs each grader on a class by its fastest route, and reports the time and who passed what."""
 
+import ctypes
 import json
 import os
 import re
@@ -11,7 +12,8 @@ import time
 import zipfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
 
@@ -25,11 +27,13 @@ JOBS = 2
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 ENVIRONMENT |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
 Command = Sequence[str | Path]
+_SET_CHILD_SUBREAPER = 36
 
 
 @dataclass
 class Run:
     seconds: float
+    cpu_seconds: float
     students: int
     passed: dict[str, set[str]] = field(default_factory=dict)  # student -> names of the tasks with full marks
 
@@ -38,7 +42,25 @@ class Run:
         return self.seconds / self.students
 
     def __str__(self) -> str:
-        return f"{self.seconds:.1f} s"
+        return f"{self.seconds:.1f} s (CPU {self.cpu_seconds:.1f} s)"
+
+
+class Stopwatch:
+    """Measures wall time, and the CPU time of all processes started meanwhile, which load distorts less."""
+
+    def __init__(self) -> None:
+        ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # or an orphan's time would be lost
+        self._cpu, self._wall = self._children(), time.perf_counter()
+
+    def stop(self, students: list[Path]) -> Run:
+        return Run(time.perf_counter() - self._wall, self._children() - self._cpu, len(students))
+
+    def _children(self) -> float:
+        time.sleep(0.2)  # for the last of them to end
+        with suppress(ChildProcessError):
+            while os.waitpid(-1, os.WNOHANG)[0]:
+                pass
+        return os.times().children_user + os.times().children_system
 
 
 def run(command: Command, cwd: Path | None = None, allowed: Sequence[int] = (0,), **variables: str) -> str:
@@ -79,9 +101,9 @@ def install_peers(folder: Path) -> Path:
 
 def fairmark(course: Course, topics: list[str], students: list[Path], out: Path, *options: str) -> Run:
     command: Command = [GRADE, "batch", students[0].parent, "--out", out, "--topics", ",".join(topics)]
-    started = time.perf_counter()
+    watch = Stopwatch()
     run([*command, *(options or ("--jobs", str(JOBS)))], course.root)
-    result = Run(time.perf_counter() - started, len(students))
+    result = watch.stop(students)
     for student in students:
         tasks = json.loads((out / "students" / student.name / "results.json").read_bytes())["tasks"]
         # The other tools have no follow-through.
@@ -101,22 +123,22 @@ def plain_pytest(peers: Path, cases: Path, tasks: dict[str, int], students: list
 
     (cases / "pytest.ini").write_text("[pytest]\n")
     grade(students[0])  # compiles the checks
-    started = time.perf_counter()
+    watch = Stopwatch()
     with ThreadPoolExecutor(JOBS) as pool:  # as `xargs -P2` would
         passed = dict(zip((student.name for student in students), pool.map(grade, students), strict=True))
-    return Run(time.perf_counter() - started, len(students), passed)
+    return replace(watch.stop(students), passed=passed)
 
 
-def _in_shares(command: Command, students: list[Path], cases: Path, **variables: str) -> tuple[float, str]:
-    started, jobs = time.perf_counter(), range(min(JOBS, len(students)))
+def _in_shares(command: Command, students: list[Path], cases: Path, **variables: str) -> tuple[Run, str]:
+    watch, jobs = Stopwatch(), range(min(JOBS, len(students)))
     with ThreadPoolExecutor(JOBS) as pool:
         shares = pool.map(lambda job: run([*command, *students[job::JOBS]], cases, **variables), jobs)
         output = "".join(shares)
-    return time.perf_counter() - started, output
+    return watch.stop(students), output
 
 
 def floor(peers: Path, cases: Path, students: list[Path]) -> Run:
-    return Run(_in_shares([peers / "pytest/bin/python", "floor.py"], students, cases)[0], len(students))
+    return _in_shares([peers / "pytest/bin/python", "floor.py"], students, cases)[0]
 
 
 def _notebook_variables(peers: Path, cases: Path) -> dict[str, str]:
@@ -138,9 +160,9 @@ def otter(peers: Path, cases: Path, tasks: dict[str, int], students: list[Path])
                 text += f"    cases.run({name}, cases.CASES[{task!r}][{n}])\n"
             archive.writestr(f"tests/{name}.py", text)
     command = [peers / "notebooks/bin/python", "otter_worker.py", cases / "autograder.zip"]
-    seconds, output = _in_shares(command, students, cases, **_notebook_variables(peers, cases))
+    timed, output = _in_shares(command, students, cases, **_notebook_variables(peers, cases))
     rows = [json.loads(line) for line in output.splitlines() if line.startswith('["')]
-    return Run(seconds, len(students), {student: set(names) for student, names in rows})
+    return replace(timed, passed={student: set(names) for student, names in rows})
 
 
 def nbgrader(peers: Path, cases: Path, tasks: dict[str, int], students: list[Path]) -> Run:
@@ -171,10 +193,10 @@ def nbgrader(peers: Path, cases: Path, tasks: dict[str, int], students: list[Pat
         else:
             notebook.cells[1:1] = nbformat.read(file, 4).cells
         nbformat.write(notebook, folder / "hw.ipynb")
-    started = time.perf_counter()
+    watch = Stopwatch()
     command("autograde")
     command("generate_feedback")
-    result = Run(time.perf_counter() - started, len(students), {student.name: set() for student in students})
+    result = replace(watch.stop(students), passed={student.name: set() for student in students})
     query = """select a.student_id, c.name from grade g join base_cell c on c.id = g.cell_id
         join submitted_notebook n on n.id = g.notebook_id
         join submitted_assignment a on a.id = n.assignment_id
