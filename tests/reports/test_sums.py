@@ -119,6 +119,6 @@ def test_a_task_that_waits_for_a_person_is_no_fault():
     junit = ElementTree.fromstring(junit_xml(result))
     assert [junit.get(name) for name in ("failures", "errors", "skipped")] == ["0", "0", "1"]
     [test] = results({essay.id: 2}, {essay.id: essay}, [], 0)["tests"]
-    assert "score" not in test and wording.UNMARKED in test["output"]
+    assert "score" not in test and "A person marks this task." in test["output"]
     assert (scores(result)["score"], scores(result)["max-score"]) == (200, 200)
     assert result_of(essay, task("gini", "not_graded")).exit_status == 3
