@@ -141,3 +141,22 @@ def test_a_folder_without_stored_files_is_refused_and_left_alone(tmp_path):
     with pytest.raises(InputError, match="holds no finished batch"):
         find_similar(tmp_path / "absent")
     assert sorted(old.rglob("*")) == before and not (tmp_path / "absent").exists()
+
+
+def test_a_cell_that_answers_two_questions_is_one_piece_of_evidence(tmp_path):
+    declared = "".join(
+        f'grader.question("{name}")\ndef test_{name}({name}):\n    assert {name}.total == 3\n'
+        for name in ("one", "two")
+    )
+    cells = ["import grader", "total = 1 + 2  # SOLUTION", declared]
+    source = {"cells": [{"cell_type": "code", "source": cell} for cell in cells]}
+    make_course(tmp_path, {"solutions/sums.ipynb": json.dumps(source)})
+    for id, seed in {"ada": "same", "bo": "same", "cy": "cy", "di": "di", "ed": "ed"}.items():
+        answer = f"# Answer to one\n# Answer to two\n{program('first', seed)}total = 3\n"
+        write(
+            tmp_path / "in",
+            {f"{id}/sums.ipynb": json.dumps({"cells": [{"cell_type": "code", "source": answer}]})},
+        )
+    batch(tmp_path)
+    pair = find_similar(tmp_path / "out").pairs[0]
+    assert (pair.student_a, pair.student_b, list(pair.tasks)) == ("ada", "bo", ["sums.one"])

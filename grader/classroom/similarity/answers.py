@@ -12,6 +12,7 @@ from grader.classroom.store.migration import open_store
 from grader.classroom.store.records import Assignment, Publication, Published, Starter, Work
 from grader.files.notebooks import Cell, Unreadable, read_cells
 from grader.model.errors import InputError
+from grader.model.marks import Response
 from grader.model.results import Code, Place
 from grader.model.topic import TopicSpec
 
@@ -113,7 +114,7 @@ def _answers(
             text for each in graded.responses for _, text in blocks(each.text[:LONGEST_ANSWER])
         }
         helpers = Helpers({name: files[name] for name in graded.files if name in files}, tasks, counted)
-        for response in graded.responses:
+        for response in _distinct(graded.responses):
             code = Code(response.place or Place(""), response.text[:LONGEST_ANSWER])
             answer = answers[response.task] = Excerpt([], behaviour=graded.behaviours.get(response.task, ""))
             task = tasks.get(response.task.partition(".")[2])
@@ -122,3 +123,11 @@ def _answers(
             elif response.kind not in ("choice", "file"):
                 answer.parts = [*helpers.of(code), code]
     return answers if is_read else None
+
+
+def _distinct(responses: list[Response]) -> list[Response]:
+    """One cell may answer several tasks, and is one piece of evidence."""
+    first: dict[object, Response] = {}
+    for response in responses:
+        first.setdefault((response.place, response.text) if response.place else response.task, response)
+    return list(first.values())
