@@ -96,6 +96,8 @@ class Judge:
                     parts += on_own_variant(topic, submission.student, entered, on, only is None)
                 else:
                     parts += mark(topic.name, 0)[0]
+                if not self.settings.keeps_runners:
+                    self.release()
             verdicts = [(task.status, task.score) for part in parts for task in part.result.tasks]
             # A kill is the student's doing only if it comes again, to the same effect.
             if self.server.killed == killed or verdicts == earlier:

@@ -4,8 +4,10 @@ import itertools
 import os
 import signal
 
+import psutil
 import pytest
-from answers import HEAD, RIGHT, SIGMOID, WEIGHTED, as_module, scores, task
+from answers import GINI, HEAD, RIGHT, SIGMOID, WEIGHTED, as_module, scores, task
+from courses import submission
 
 from grader.execution.programs import Program, ReferenceProgram, StudentProgram
 from grader.grading.judge import Judge
@@ -135,3 +137,15 @@ def test_kills_that_strike_at_random_give_no_mark(small_course, monkeypatch):
         pytest.raises(FairmarkError, match="out of memory"),
     ):
         judge.grade(Submission("ada", {"trees.py": RIGHT.encode()}), ["trees"])
+
+
+def test_a_judge_for_one_submission_keeps_no_runner_of_a_finished_topic(small_course):
+    def processes_left(keeps_runners):
+        before = len(psutil.Process().children(recursive=True))
+        with Judge(small_course, Settings(hidden=True, keeps_runners=keeps_runners)) as judge:
+            result = judge.grade(submission({"trees.py": GINI}), ["trees"]).result
+            return result.score, len(psutil.Process().children(recursive=True)) - before
+
+    (score, kept), (same_score, left) = processes_left(True), processes_left(False)
+    assert score == same_score > 0
+    assert left < kept

@@ -83,7 +83,8 @@ def grade(root: Path, course: Course, settings: GradescopeOptions) -> None:
     memory = min(limits.MEMORY_BYTES, (settings.memory_mb - _RESERVED_MB) * limits.MB)
     try:
         submission = read_submission("submission", root / "submission")
-        with Judge(course, Settings(hidden=True, confined=True, memory_bytes=memory)) as judge:
+        once = Settings(hidden=True, confined=True, memory_bytes=memory, keeps_runners=False)
+        with Judge(course, once) as judge:
             verify_confinement(judge.server, [course.solutions, root / "results", root / "submission"])
             judge.server.preload(_LARGE_LIBRARIES)
             graded = judge.grade(submission, settings.topics, on_task=file.add)
