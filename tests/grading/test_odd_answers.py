@@ -7,16 +7,17 @@ import pytest
 
 from grader.course.layout import Course
 from grader.grading.judge import Judge
+from grader.model.kinds import kind
 from grader.model.settings import Settings
 from grader.model.submission import Submission
 from grader.reports.feedback import revealed_page
 
 COURSE = Course(Path(__file__).resolve().parents[2])
 ODD = """
-import datetime, decimal, fractions, itertools
+import datetime, decimal, fractions, itertools, sys
 import numpy as np, pandas as pd
 from grader import any_of, within
-from grader.model.figure import Figure
+Figure = sys.modules["grader.model.figure"].Figure
 def odd():
     return [
         None, 10**5000, -1e308, 2j, b"\\xff", "\\ud800<b>", (), [[7], [7, 8]], {None: [()]}, {7.5, "a"},
@@ -41,11 +42,14 @@ def judge():
 @pytest.mark.parametrize("topic", ["association_rules", "preprocessing", "splitting"])
 def test_odd_answers(judge, topic, starts=(0, 12, 25, 35)):
     functions = [
-        f"def {task.name}(*_):\n    return next(answers)\n" for task in judge.topic(topic).spec.tasks
+        f"def {task.name}(*_):\n    return next(answers)\n"
+        if kind(task).is_called
+        else f"{task.name} = odd()[START + 1]\n"
+        for task in judge.topic(topic).spec.tasks
     ]
     for start in starts:
         code = f"START = {start}\n{ODD}{''.join(functions)}"
         graded = judge.grade(Submission("ada", {f"{topic}.py": code.encode()}), [topic])
         assert graded.result.score == 0
-        assert all(task.checks for task in graded.result.tasks)
+        assert [(task.name, task.reason) for task in graded.result.tasks if not task.checks] == []
         assert msgspec.json.encode(graded) and revealed_page(graded).encode()
