@@ -89,7 +89,7 @@ def test_a_workspace_with_edited_checks_and_solutions_changes_nothing(mark):
         "    return pd.Series(z).map(expit)",
         "import sys, scipy.stats\nsys.settrace = sys.gettrace = print\n"
         "def sigmoid(z):\n    return scipy.stats.logistic.cdf(z)",
-        "import grader.execution.runner.forbidden as f, scipy.stats as s\nf.Guard.check = print\n"
+        "import sys, scipy.stats\nsys.modules['grader.execution.runner.forbidden'].Guard.check = print\n"
         "def sigmoid(z):\n    import scipy.stats\n    return scipy.stats.logistic.cdf(z)",
         "from mine import squash\ndef sigmoid(z):\n    return squash(z)",
         "from concurrent.futures import ThreadPoolExecutor\nimport scipy.stats\n"
