@@ -190,15 +190,18 @@ class Benchmark:
             run([GRADE, "release", workspace, "--topics", topic], course.root)
             (answers,) = materials.write_class(course, [topic], 1, folder / "class")
             shutil.copy(answers / f"{topic}.py", workspace / "exercises")
-            materials.export_cases(course, [topic], folder / "cases", hidden=False)
+            ids = materials.export_cases(course, [topic], folder / "cases", hidden=False)
             command = tools.pytest_command(self.peers)
             plain = median(lambda: run(command, folder / "cases", (0, 1), STUDENT=str(answers)))  # noqa: B023
             cold = median(lambda: run([GRADE, topic], workspace, (0, 1)))  # noqa: B023
-            warm = student_side.save_to_verdict(workspace, topic)
+            warm, whole = student_side.save_to_verdict(workspace, topic, [id.split(".")[1] for id in ids])
             first, second = student_side.notebook_check(workspace, topic, task)
             report(f"{topic}: plain pytest on the visible cases", f"{plain:.2f} s")
             report("  grade, cold", f"{cold:.2f} s, {cold / plain:.2f}x")
             report("  grade watch, save to verdict", f"{warm:.3f} s, {plain / warm:.1f}x faster")
+            report(
+                "  grade watch, save to all tasks explained", f"{whole:.3f} s, {plain / whole:.1f}x faster"
+            )
             report(f"  check({task}) in a kernel, first and second time", f"{first:.2f} s, {second:.3f} s")
         bare = median(lambda: run([sys.executable, "-c", "import click"]), 15)
         helped = median(lambda: run([GRADE, "--help"]), 15)

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import statistics
 import subprocess
 import time
@@ -22,31 +23,37 @@ def median(action: Callable[[], object], repeats: int = 7) -> float:
     return statistics.median(seconds[1:])  # the first run compiles bytecode
 
 
-def save_to_verdict(workspace: Path, topic: str) -> float:
-    """Save a changed file under `grade watch` in a terminal, until the screen is redrawn."""
+def save_to_verdict(workspace: Path, topic: str, tasks: list[str]) -> tuple[float, float]:
+    """Edit each function in turn under `grade watch` in a terminal.
+
+    Return the median seconds from a save to that function's verdict, and to the final screen.
+    """
     file = workspace / "exercises" / f"{topic}.py"
     ours, theirs = pty.openpty()
     watch = subprocess.Popen(
         [GRADE, "watch", topic], cwd=workspace, env=ENVIRONMENT, stdin=theirs, stdout=theirs
     )
     os.close(theirs)
+    screen = bytearray()
 
-    def verdict() -> None:
-        screen = b""
-        while b"q quit" not in screen:
-            screen += os.read(ours, 65536)
+    def wait_for(pattern: bytes) -> float:
+        while not re.search(pattern, screen):
+            screen.extend(os.read(ours, 65536))
+        return time.perf_counter()
 
-    verdict()
-    seconds = []
-    for number in range(11):
-        time.sleep(1 if number == 0 else 0.4)
+    wait_for(b"q quit")
+    first, final = [], []
+    for task in [task for task in tasks if f"def {task}(" in file.read_text()] * 2:
+        time.sleep(0.6 if first else 2)
+        screen.clear()
+        edited = re.sub(rf"(?ms)^def {task}\(.*?:\n", "\\g<0>    unused = 0\n", file.read_text())
         started = time.perf_counter()
-        file.write_text(f"{file.read_text()}\n# saved {number}\n")
-        verdict()
-        seconds.append(time.perf_counter() - started)
+        file.write_text(edited)
+        first.append(wait_for(b"other tasks|q quit") - started)
+        final.append(wait_for(b"q quit") - started)
     os.write(ours, b"q")
     watch.wait()
-    return statistics.median(seconds)
+    return statistics.median(first), statistics.median(final)
 
 
 def notebook_check(workspace: Path, topic: str, task: str) -> tuple[float, float]:

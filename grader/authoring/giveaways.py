@@ -54,7 +54,9 @@ def refuse_free_points(judge: "Judge", reference: Reference, handouts: dict[Path
         if not kind(task).is_called and _is_secret(task):
             _refuse_shown_value(judge, reference, task)
     for file, text in handouts.items():
-        graded = judge.grade(Submission("handout", {file.name: text.encode()}), [reference.topic])
+        graded = judge.grade(
+            Submission("handout", {file.name: text.encode()}), [reference.topic], explains=False
+        )
         for result in (result for result in graded.result.tasks if result.score):
             raise reference.error(
                 reference.tasks[result.name].line,

@@ -211,7 +211,7 @@ def _dicts(got: dict[Any, Any], expected: dict[Any, Any], differs: Differs) -> t
 
 
 def _tables(got: Any, expected: Any, differs: Differs) -> tuple[Table | None, Table | None]:
-    ours, theirs = _grid(got), _grid(example_of(expected))
+    ours, theirs = _grids(got, example_of(expected))
     inner, in_order = expected, False
     while isinstance(inner, Matcher) and inner.rule in ("within", "in_order", "ignore_index"):
         inner, in_order = inner.value, in_order or inner.rule != "within"
@@ -224,11 +224,12 @@ def _tables(got: Any, expected: Any, differs: Differs) -> tuple[Table | None, Ta
         by_label = not in_order and all(is_pandas(table, "DataFrame", "Series") for table in (got, inner))
         if (
             by_label
+            and len(ours[1]) == len(theirs[1])
             and not is_sorted_by_values(inner)
             and (rows := positions_of(list(ours[1]), list(theirs[1])))
         ):
             ours = (ours[0][rows], ours[1][rows], ours[2])
-        if ours[0].shape == theirs[0].shape:
+        if ours[0].shape == theirs[0].shape and len(ours[1]) == len(theirs[1]):
             # In the order of the comparison, so that the sentence and the window speak of one cell.
             step = -1 if is_pandas(got, "DataFrame") and is_pandas(inner, "DataFrame") else 1
             places = (at[::step] for at in islice(np.ndindex(ours[0].shape[::step]), 20_000))
@@ -240,9 +241,17 @@ def _tables(got: Any, expected: Any, differs: Differs) -> tuple[Table | None, Ta
 Grid = tuple[Any, Any, list[str]]  # cells, row labels, column labels
 
 
-def _grid(value: Any) -> Grid | None:
+def _grids(got: Any, expected: Any) -> tuple[Grid | None, Grid | None]:
+    """Of tables with different lengths only the top is shown, so only that gets cells."""
+    are_tables = is_pandas(got, "DataFrame") and is_pandas(expected, "DataFrame")
+    most = _ROWS if are_tables and len(got) != len(expected) else None
+    return _grid(got, most), _grid(expected, most)
+
+
+def _grid(value: Any, most_rows: int | None) -> Grid | None:
     if is_pandas(value, "DataFrame"):
-        return value.to_numpy(object), value.index, [str(name)[:40] for name in value.columns]
+        names = [str(name)[:40] for name in value.columns]
+        return value.iloc[:most_rows].to_numpy(object), value.index, names
     if not is_sequence(value) or isinstance(value, tuple) or not len(value):
         return None
     try:
@@ -262,10 +271,10 @@ def _table(grid: Grid | None, marked: list[tuple[int, int]]) -> Table | None:
         return None
     cells, index, columns = grid
     first = marked[0] if marked else (0, 0)
-    rows, across = _window(first[0], cells.shape[0], _ROWS), _window(first[1], len(columns), _COLUMNS)
+    rows, across = _window(first[0], len(index), _ROWS), _window(first[1], len(columns), _COLUMNS)
     cut = [
         f"{len(shown)} of {size} {what}"
-        for shown, size, what in ((rows, cells.shape[0], "rows"), (across, cells.shape[1], "columns"))
+        for shown, size, what in ((rows, len(index), "rows"), (across, cells.shape[1], "columns"))
         if len(shown) < size
     ]
     return Table(

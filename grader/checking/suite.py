@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import pytest
 
@@ -29,6 +30,10 @@ class Script:
     replayable: bool
     plain: bool
     mistakes: dict[str, list[CallRun]] = field(default_factory=dict)  # how each wrong solution answers
+
+    @cached_property
+    def size(self) -> int:
+        return sum(call.answer.reply.size for call in self.calls)
 
     def answer_to(self, request: Request) -> Answer | None:
         """Return the reference's answer, if it was asked just this."""

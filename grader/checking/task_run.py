@@ -14,7 +14,7 @@ from grader.model.pictures import Image, Picture
 from grader.model.topic import TaskSpec
 
 _PNG = b"\x89PNG\r\n\x1a\n"
-_KEPT_BYTES = 4 * limits.REPLY_BYTES  # of one task's replies; bounds the judge's memory
+_KEPT_BYTES = 4 * limits.REPLY_BYTES  # of one task's replies, beyond twice the reference's
 
 
 @dataclass
@@ -32,7 +32,8 @@ class TaskRun:
     def __post_init__(self) -> None:
         self.allowance = Allowance(self.seconds, limits.IDLE_SECONDS)
         self.checks = self.suite.checks_of(self.task.name)
-        self.bytes_left = _KEPT_BYTES
+        scripts = (self.suite.scripts[case] for check in self.checks for case in check.cases)
+        self.bytes_left = _KEPT_BYTES + 2 * sum(script.size for script in scripts)
 
     def run(self, *, hidden: bool) -> None:
         """Run the visible checks, or the hidden ones."""
@@ -56,9 +57,7 @@ class TaskRun:
             seconds = self.allowance.seconds
             call = Call(request, call_seed(case.seed, request), seconds, picture=picture)
             reply = self.ask(call, self.allowance) if seconds > 0.001 else Reply(fault="timeout")
-            sizes = map(len, (reply.value, reply.changes, reply.after, reply.printed, reply.printed_errors))
-            size = sum(sizes) + sum(len(name) + len(held or "") for name, held in reply.saved.items())
-            self.bytes_left -= size
+            self.bytes_left -= (size := reply.size)
             if size and self.bytes_left < 0:
                 reply = Reply(fault="unsendable", message="your answers together are over the size limit")
             if picture and reply.png.startswith(_PNG):

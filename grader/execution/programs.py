@@ -1,6 +1,5 @@
 """A student's file or an author's reference, loaded in a runner that is replaced whenever it ends."""
 
-import re
 import shutil
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
@@ -9,6 +8,7 @@ from msgspec.structs import replace
 
 from grader.course.layout import Course
 from grader.course.source import authored
+from grader.execution.launch.libraries import common_imports, is_common
 from grader.execution.launch.server import Server
 from grader.execution.launch.session import Allowance, Ended, Session, graders_fault
 from grader.execution.protocol import (
@@ -36,11 +36,6 @@ from grader.model.topic import TaskSpec
 AnswerStandIn = Callable[[Request, bytes], Reply]
 
 _MOST_STEPS = 100_000
-# Loading these ahead changes nothing that later code can notice, so a runner may ask for it.
-_SAFE_TO_PRELOAD = re.compile(
-    r"pandas|parso|scipy(\.(stats|special|linalg|optimize|spatial|cluster))?"
-    r"|sklearn(\.(?!experimental|tests|conftest|externals)[a-z][a-z_]+)?"
-)
 _CAUSES = {
     "timeout": "it did not finish within its time limit",
     "memory": "it used more than the memory limit",
@@ -124,8 +119,7 @@ class ReferenceProgram(Program):
         self.name = file.name
         self.code = authored(file).decode(errors="replace") if file.is_file() else ""
         # Or the runner would import them now, and the server again for the students.
-        imported = re.findall(r"^(?:from|import) ([\w.]+)", self.code, re.MULTILINE)
-        server.preload(filter(_SAFE_TO_PRELOAD.fullmatch, imported))
+        server.preload(common_imports(self.code))
 
     def load(self) -> LoadedReference:
         self.session = session = Session(self.server, self.datasets)
@@ -186,9 +180,7 @@ class StudentProgram(Program):
             if loaded:
                 was_cut = bool(loaded.stopped.keys() - order.stopped.keys())
                 order.stopped.update(loaded.stopped)
-                self.server.preload(
-                    name for name in loaded.libraries[:5000] if _SAFE_TO_PRELOAD.fullmatch(name)
-                )
+                self.server.preload(filter(is_common, loaded.libraries[:5000]))
                 # What a statement had done or hoarded when it was cut depends on the machine: start afresh.
                 if not was_cut or attempt >= limits.LOAD_RESTARTS - 1 or seconds_left < 2 * seconds:
                     return loaded

@@ -139,6 +139,11 @@ class Reply(Message):
     slip: Slip | None = None  # None if there is no edit of that number
     notes: list[Note] = []  # on the data files that were served in place of others
 
+    @property
+    def size(self) -> int:
+        sizes = map(len, (self.value, self.changes, self.after, self.printed, self.printed_errors))
+        return sum(sizes) + sum(len(name) + len(held or "") for name, held in self.saved.items())
+
 
 class Running(Message):
     """A runner is about to take a step that might end it."""

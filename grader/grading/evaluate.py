@@ -43,15 +43,27 @@ def failing(topic: Topic, candidate: Candidate, attempts: Attempts) -> list[str]
 
 
 def run_visible(
-    topic: Topic, candidates: list[Candidate], *, quick: bool, time_scale: float, draws: bool
+    topic: Topic,
+    candidates: list[Candidate],
+    confirmed: Attempts,
+    *,
+    quick: bool,
+    time_scale: float,
+    draws: bool,
 ) -> Attempts:
-    """Run the visible checks on every candidate, and return the best attempt at each task."""
+    """Run the visible checks on every candidate, and return the best attempt at each task.
+
+    An answer that is among the `confirmed` ones has full marks already, and is not run again.
+    """
     needs = {task.name: [*task.uses, *topic.above(task.name)] for task in topic.spec.tasks}
     order = list(TopologicalSorter(needs).static_order())
     files: dict[str, Attempts] = {candidate.file: {} for candidate in candidates}
     for candidate in sorted(candidates, key=lambda candidate: order.index(candidate.task.name)):
         task, attempts = candidate.task, files[candidate.file]
         if topic.fault(task.name):
+            continue
+        if task.name in confirmed and confirmed[task.name].candidate.file == candidate.file:
+            attempts[task.name] = Attempt(candidate, confirmed[task.name].run)
             continue
         seconds = task.seconds * time_scale
         if not quick and set(failing(topic, candidate, attempts)) & set(topic.spec.prerequisites(task.name)):
@@ -69,19 +81,17 @@ def run_hidden(topic: Topic, attempts: Attempts) -> Iterator[str]:
     """Run the hidden checks, and yield each task when done. No visible case may follow in these runners."""
     for name, attempt in attempts.items():
         if topic.settings.hidden and attempt.run.cases and _can_run(topic, attempt, attempts):
-            attempt.run.run(hidden=True)
+            if not attempt.run.is_perfect():
+                attempt.run.run(hidden=True)
             yield name
 
 
-def full_marks(topic: Topic, extraction: Extraction, time_scale: float) -> Attempts | None:
-    """Return the attempts if every one is perfect, and give up early if not."""
-    if extraction.absences or not extraction.candidates:
-        return None
-    attempts = run_visible(topic, extraction.candidates, quick=True, time_scale=time_scale / 5, draws=True)
-    is_perfect = all(attempt.run.passes_so_far() for attempt in attempts.values()) and all(
-        attempts[name].run.is_perfect() for name in run_hidden(topic, attempts)
-    )
-    return attempts if is_perfect else None
+def full_marks(topic: Topic, extraction: Extraction, time_scale: float) -> Attempts:
+    """Return the attempts that are perfect. The others are given up at their first failure."""
+    tried = run_visible(topic, extraction.candidates, {}, quick=True, time_scale=time_scale / 5, draws=True)
+    passing = {name: attempt for name, attempt in tried.items() if attempt.run.passes_so_far()}
+    list(run_hidden(topic, passing))
+    return {name: attempt for name, attempt in passing.items() if attempt.run.is_perfect()}
 
 
 def _can_run(topic: Topic, attempt: Attempt, attempts: Attempts) -> bool:

@@ -1,5 +1,6 @@
 """Extract: loads the files that hold work on a topic, and finds their answers to its tasks."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -43,6 +44,10 @@ class Extraction:
     @property
     def is_partial(self) -> bool:
         return any(loaded.partial for _, loaded in self.loads)
+
+    def is_answered_by(self, tasks: Collection[str]) -> bool:
+        """Tell whether these are all the tasks that the files show any work on."""
+        return bool(tasks) and not self.absences and all(each.task.name in tasks for each in self.candidates)
 
     def close(self) -> None:
         while self.programs:

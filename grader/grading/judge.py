@@ -65,17 +65,19 @@ class Judge:
         only: set[str] | None = None,
         *,
         quick: bool = False,
+        explains: bool = True,
         time_scale: float = 1.0,
         on_task: Callable[[TaskResult], None] | None = None,
         extract: Extract = extract,
     ) -> Graded:
         """Grade the topics, or `only` some task ids of them.
 
-        `quick` stops a task at its first failing case and explains nothing. `on_task` hears each result
-        as soon as it is known, and again when it is final. `extract` may give work that is in no file.
+        `quick` stops a task at its first failing case. `explains` runs further calls to find the cause of a
+        lost mark. `on_task` hears each result as soon as it is known, and again when it is final. `extract`
+        may give work that is in no file.
         """
         sources, earlier = Sources(submission, self._all_topics), None
-        pipeline = Pipeline(submission, sources, extract, time_scale, quick, on_task)
+        pipeline = Pipeline(submission, sources, extract, time_scale, quick, explains and not quick, on_task)
 
         def mark(name: str, variant: int) -> tuple[list[Graded], Attempts]:
             explainer = self.explainer(name, self.course.variant(name, variant))

@@ -32,6 +32,7 @@ class Pipeline:
     extract: Extract
     time_scale: float
     quick: bool = False
+    explains: bool = False
     on_task: Callable[[TaskResult], None] | None = None
 
     def grade(
@@ -45,7 +46,7 @@ class Pipeline:
         tasks = [task for task in topic.spec.tasks if task.name in wanted]
         records = [self._score(topic, task, attempts, extraction) for task in tasks]
         results = [record.result.tasks[0] for record in records]
-        if topic.settings.explains and not self.quick:
+        if self.explains:
             explainer.explain(attempts, results)
         if self.on_task:
             for result in results:
@@ -63,10 +64,10 @@ class Pipeline:
             if extraction.is_partial:
                 attempts = full_marks(topic, extraction, self.time_scale)
             else:
-                attempts = self._evaluate(topic, extraction, wanted)
-        if attempts is None:
+                attempts = self._evaluate(topic, extraction, wanted, {})
+        if extraction.is_partial and not extraction.is_answered_by(attempts):
             with closing(self.extract(topic, tasks, self.submission, self.sources, False)) as extraction:
-                attempts = self._evaluate(topic, extraction, wanted)
+                attempts = self._evaluate(topic, extraction, wanted, attempts)
         retry_own_code(topic, attempts, self.time_scale)
         if topic.settings.hidden and not self.quick:
             follow_through(topic, attempts, wanted, self.time_scale)
@@ -82,9 +83,10 @@ class Pipeline:
             needed.update(*map(topic.checked_with if self.quick else topic.prerequisites, wanted))
         return [task for task in topic.spec.tasks if task.name in needed and not kind(task).is_prose(task)]
 
-    def _evaluate(self, topic: Topic, extraction: Extraction, wanted: list[str]) -> Attempts:
+    def _evaluate(self, topic: Topic, found: Extraction, wanted: list[str], confirmed: Attempts) -> Attempts:
+        quick, scale = self.quick, self.time_scale
         attempts = run_visible(
-            topic, extraction.candidates, quick=self.quick, time_scale=self.time_scale, draws=not self.quick
+            topic, found.candidates, confirmed, quick=quick, time_scale=scale, draws=not quick
         )
         for name in run_hidden(topic, attempts):
             if self.on_task and name in wanted:

@@ -8,7 +8,6 @@ from grader.model import limits
 class Settings(Struct, frozen=True, kw_only=True):
     hidden: bool  # all checks against the reference; or else the visible ones against the key
     confined: bool = False
-    explains: bool = True  # run further calls that explain a lost mark
     seed: str | None = None  # for the hidden cases; None stands for the course's own
     memory_bytes: int = limits.MEMORY_BYTES
     keeps_runners: bool = True  # the references wait for the next submission, which costs memory

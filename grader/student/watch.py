@@ -14,6 +14,7 @@ from rich.console import Console
 from grader.files.notebooks import code_suffix
 from grader.intake.matching import Sources
 from grader.model.errors import FairmarkError
+from grader.model.results import Result
 from grader.model.submission import Submission
 from grader.reports import terminal
 from grader.reports.focus import first_to_fix
@@ -79,17 +80,22 @@ class Watcher:
 
     def check(self, topics: set[str] | None) -> None:
         try:
+            if preview := self.practice.preview(topics):
+                self.draw(preview, "Checking the other tasks...")
             self.result = self.practice.check(topics)
         except (FairmarkError, FileNotFoundError) as error:  # an editor may be in the middle of a save
             self.console.print(str(error), markup=False, highlight=False)
         else:
             self.show()
 
-    def show(self) -> None:
+    def draw(self, result: Result, footer: str) -> None:
         with self.console:  # one write, so that the screen does not flicker
             self.console.clear()
-            terminal.print_result(self.result, self.console)
-            self.console.print(f"\n{_KEYS}", style="dim", highlight=False)
+            terminal.print_result(result, self.console)
+            self.console.print(f"\n{footer}", style="dim", highlight=False)
+
+    def show(self) -> None:
+        self.draw(self.result, _KEYS)
         write_report(self.course, self.result)
         self.practice.server.preload(["numpy", "parso"])
         self.practice.server.keep_spare()

@@ -117,9 +117,9 @@ def judge(course):
         yield judge
 
 
-def answer(judge, code, file="basics.py"):
+def answer(judge, code, file="basics.py", **options):
     """Return the result of the last task that the code defines."""
-    tasks = judge.grade(submission({file: code}), ["basics"]).result.tasks
+    tasks = judge.grade(submission({file: code}), ["basics"], **options).result.tasks
     return [task for task in tasks if task.status != "missing"][-1]
 
 
@@ -253,10 +253,8 @@ def test_other_causes(judge, code, cause):
 def test_explaining_changes_no_mark_and_is_the_same_every_time(course, judge):
     code = LOOP.format("<")
     explained = answer(judge, code)
-    with Judge(course, Settings(hidden=True, explains=False)) as silent:
-        assert answer(silent, code) == msgspec.structs.replace(
-            explained, mistake=None, example=None, suspect=None
-        )
+    silent = answer(judge, code, explains=False)
+    assert silent == msgspec.structs.replace(explained, mistake=None, example=None, suspect=None)
     with Judge(course, Settings(hidden=True)) as other:
         assert answer(other, code) == explained
 

@@ -233,3 +233,11 @@ def test_an_answer_in_a_helper_keeps_its_text_and_its_calls(small_judge):
 def test_only_a_task_that_needs_a_missing_library_meets_an_obstacle(small_judge):
     found = loaded(small_judge, as_module("from not_installed import E", NEEDS_E, HEAD, SIGMOID), "trees.py")
     assert (len(found["gini"].obstacles), found["sigmoid"].obstacles) == (1, [])
+
+
+@pytest.mark.parametrize(("other", "score"), [(SIGMOID, 4), (SIGMOID.replace("-z", "z"), 0)])
+def test_a_mark_does_not_hang_on_an_unrelated_task(mark, other, score):
+    """The file's last line is left out at first. For a wrong answer, it is run too."""
+    graded = mark(as_module(HEAD, GINI, WEIGHTED, other, "print(undefined_name)"))
+    assert scores(graded) == [4, 4, score]
+    assert ("undefined_name" in notes(graded)) == (score == 0)

@@ -32,10 +32,10 @@ def generated(course, topic, count):
 def test_replay_agrees_with_pytest(small_course, topic):
     course = small_course if topic in small_course.topics else BUNDLED
     works = [submission({f"{topic}.py": code}) for code in generated(course, topic, 4)]
-    with Judge(course, Settings(hidden=True, explains=False)) as judge:
+    with Judge(course, Settings(hidden=True)) as judge:
 
         def records():
-            everyone = (judge.grade(work, [topic]) for work in works)
+            everyone = (judge.grade(work, [topic], explains=False) for work in works)
             return [msgspec.to_builtins((graded.result, graded.hidden)) for graded in everyone]
 
         replayed = records()

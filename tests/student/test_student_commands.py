@@ -11,10 +11,13 @@ from xml.etree import ElementTree
 import nbclient
 import nbformat
 import pytest
-from answers import GINI, RIGHT, WEIGHTED, notebook
+from answers import GINI, HEAD, RIGHT, SIGMOID, WEIGHTED, notebook
 from student.commands import GRADE, run, write
 
 from grader.cli import COMMANDS
+from grader.course.layout import Course
+from grader.student.run import Practice
+from grader.student.targets import Target
 
 TWO_CLASSES = GINI.replace("set(labels)", "(0, 1)")
 
@@ -153,6 +156,29 @@ def test_watch_in_a_terminal(workspace, variables):
         watch.kill()
         os.close(ours)
         os.close(theirs)
+
+
+@pytest.mark.parametrize("saved", ["py", "ipynb"])
+def test_a_preview_checks_the_edited_task_and_keeps_the_other_results(workspace, saved):
+    def save(gini, sigmoid=SIGMOID):
+        cells = HEAD, gini, WEIGHTED, sigmoid
+        text = notebook(*cells) if saved == "ipynb" else "".join(cells)
+        (workspace / f"exercises/trees.{saved}").write_text(text)
+
+    def passed(result):
+        return [task.status == "passed" for task in result.tasks]
+
+    save(GINI)
+    with Practice(Course(workspace), [Target("trees")]) as practice:
+        assert passed(practice.check()) == [True, True, True]
+        assert practice.preview(None) is None
+        save(TWO_CLASSES)
+        preview = practice.preview(None)
+        assert passed(preview) == [False, True, True] and preview.score < 12
+        assert "Only two classes" in preview.tasks[0].mistake.message
+        assert passed(practice.check()) == [False, False, True]
+        save(GINI, SIGMOID + "    # most tasks are edited\n")
+        assert practice.preview(None) is None
 
 
 def test_check_in_a_real_kernel(workspace):

@@ -52,6 +52,7 @@ class Harness:
             [self.topic],
             {f"{self.topic}.{task}" for task in tasks},
             quick=quick,
+            explains=False,
             time_scale=time_scale,
         )
         if any(task.status == "not_graded" for task in graded.result.tasks):

@@ -153,7 +153,7 @@ def _harness(
     return Harness(
         Judge(
             Course(root, version),
-            Settings(hidden=hidden, confined=confined, seed=seed, explains=False),
+            Settings(hidden=hidden, confined=confined, seed=seed),
             server=_server(root, confined),
         ),
         _references[topic],

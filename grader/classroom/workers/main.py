@@ -1,6 +1,7 @@
 """A worker process: takes jobs on standard input until that closes, which it does when its parent dies."""
 
 import _thread
+import gc
 import os
 import tempfile
 import threading
@@ -25,6 +26,7 @@ def main() -> None:
     jobs, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    gc.set_threshold(20_000)  # most objects come from imports and stay, so looking often frees little
     inbox: SimpleQueue[bytes] = SimpleQueue()
     busy = threading.Event()
     threading.Thread(target=_listen, args=(jobs, inbox, busy), daemon=True).start()

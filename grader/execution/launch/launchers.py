@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from grader.execution.launch.libraries import is_light
 from grader.execution.launch.process import Forked, Process, Spawned
 from grader.model.errors import FairmarkError, InputError
 
@@ -28,7 +29,6 @@ _ONE_THREAD = (
     "NUMBA_NUM_THREADS POLARS_MAX_THREADS RAYON_NUM_THREADS TOKIO_WORKER_THREADS ARROW_IO_THREADS "
     "SLURM_CPUS_ON_NODE"  # the only one that DuckDB reads
 ).split()
-_LIGHT = ("numpy", "pandas", "matplotlib", "parso", "IPython")  # known to import no other large library
 _ENDED = "The process that starts runners has ended unexpectedly."
 
 
@@ -41,7 +41,7 @@ class Spawner:
         self._modules += modules
 
     def start(self, light: bool, spare: bool) -> Process:
-        modules = [name for name in self._modules if spare and (_is_light(name) or not light)]
+        modules = [name for name in self._modules if spare and (is_light(name) or not light)]
         return Spawned(_environment(*_FOR_SPAWNED) | self._folders, modules)
 
     def close(self) -> None:
@@ -70,7 +70,7 @@ class Forker:
             )
 
     def preload(self, modules: list[str], exercise: bool) -> None:
-        if light := list(filter(_is_light, modules)):
+        if light := list(filter(is_light, modules)):
             _tell(self._full, "preload", [light, exercise])
             self._for_light += light if self._is_split else []
         if others := [name for name in modules if name not in light]:
@@ -115,10 +115,6 @@ class Forker:
         self._process.wait()
         self._full.close()
         self._light.close()
-
-
-def _is_light(module: str) -> bool:
-    return module.partition(".")[0] in _LIGHT
 
 
 def _tell(control: socket.socket, verb: str, detail: Any, *descriptors: int) -> None:

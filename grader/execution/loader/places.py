@@ -30,7 +30,7 @@ class Places:
         self.spans |= question_spans(order.placed, module.statements, self.spans)
         self.readings: dict[str, Reading] = {}  # by task; none for a task that is not started
         self.changed_below: set[str] = set()
-        self.recorder = Recorder(order.draws)
+        self.recorder = Recorder(lambda _: order.draws)
         self._starts: dict[str, Position] = {}
         self._fingerprints: dict[str, object] = {}
         self._files_before = {task.name: self._written(task) for task in self.tasks if task.file}

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import cycle, islice
 from typing import Any
 
 import matplotlib.figure
@@ -171,11 +172,18 @@ def _scatter_series(artist: Any) -> Iterator[Series]:
     artist.update_scalarmappable()
     points: Any = np.ma.filled(np.ma.asarray(artist.get_offsets(), float), np.nan)
     shades = artist.get_facecolor() if len(artist.get_facecolor()) else artist.get_edgecolor()
-    names = [colors.to_hex(shade) for shade in np.asarray(shades)] or ["none"]
+    distinct, numbers = np.unique(np.asarray(shades), axis=0, return_inverse=True)
+    names = [colors.to_hex(shade) for shade in distinct]
     shapes = [f"{hash(np.asarray(path.vertices).tobytes()):x}" for path in artist.get_paths()] or [""]
-    styles = np.array([f"{names[n % len(names)]} {shapes[n % len(shapes)]}" for n in range(len(points))])
-    for style in dict.fromkeys(styles.tolist()):
-        yield Series(points[styles == style], _label(artist), style, False, style.partition(" ")[0])
+    # Colours and shapes repeat from point to point, so one round of both is enough.
+    shade_names = [names[number] for number in numbers.flat] or ["none"]
+    pairs = islice(zip(cycle(shade_names), cycle(shapes)), min(len(shade_names) * len(shapes), len(points)))
+    styles = [f"{name} {shape}" for name, shape in pairs]
+    places = {style: place for place, style in enumerate(dict.fromkeys(styles))}
+    of_points = np.tile([places[style] for style in styles], len(points) // max(len(styles), 1) + 1)
+    for style, place in places.items():
+        own = points[of_points[: len(points)] == place]
+        yield Series(own, _label(artist), style, False, style.partition(" ")[0])
 
 
 def _grids(axes: Any) -> Iterator[Any]:

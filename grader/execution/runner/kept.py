@@ -11,12 +11,14 @@ from grader.model import limits
 
 _MOST_EXTENDED = 2000
 _MOST_CELLS = 200_000
+_MOST_NUMBERS = 400_000  # in a table of nothing else, which travels as raw bytes
 
 
 def _stays(part: Any) -> bool:
     """Tell whether a check is better served by the object itself: it would lose its methods, or is huge."""
     if type(part).__name__ == "DataFrame" and type(part).__module__.startswith("pandas"):
-        return bool(part.size > _MOST_CELLS)
+        is_packed = all(dtype.kind in "biufmM" and not hasattr(dtype, "na_value") for dtype in part.dtypes)
+        return bool(part.size > (_MOST_NUMBERS if is_packed else _MOST_CELLS))
     if type(part).__module__.startswith(("pandas", "numpy")) or isinstance(part, dict):
         return False
     return isinstance(part, Mapping | deque) or hasattr(type(part), "__array__")

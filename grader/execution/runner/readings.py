@@ -4,7 +4,7 @@ import copy
 import io
 import json
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
@@ -39,7 +39,8 @@ class Position(NamedTuple):
 class Recorder:
     """Keeps what top-level code prints and draws, if a task asks for that."""
 
-    def __init__(self, draws: bool = True) -> None:
+    def __init__(self, draws: Callable[[TaskSpec], bool]) -> None:
+        """`draws` tells whether someone may see a picture of a task's plot."""
         self.draws = draws
         self.printed = io.StringIO()
         self.figures: list[Any] = []
@@ -70,7 +71,7 @@ class Recorder:
             return of_printed(self.printed.getvalue()[since.printed :])
         if task.plot:
             made = self.figures[since.figures :][::-1]
-            reading = of_figures([*made, *map(namespace.get, sorted(named))], self.draws)
+            reading = of_figures([*made, *map(namespace.get, sorted(named))], self.draws(task))
             return Reading() if reading.problem and task.code else reading
         return of_variables(task, namespace)
 

@@ -4,6 +4,7 @@ import ast
 import copy
 import pickle
 import random
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from types import CodeType, FunctionType
@@ -30,7 +31,7 @@ class SavedNames:
     def __init__(self, namespace: dict[str, Any], read: Iterable[str]) -> None:
         """Only the names in `read`, and what their functions use, are safe from changes in place."""
         self._namespace, self._copied = namespace, _with_globals(namespace, read)
-        self._names = self._in_case = self._copy(namespace)
+        self._names = self._in_case = self._copy(namespace, {})
         self._states = [get() for get, _ in _GENERATORS]
 
     def __deepcopy__(self, _: object) -> "SavedNames":
@@ -40,7 +41,7 @@ class SavedNames:
     def restored(self, request: Request) -> Iterator[None]:
         """Put the names back for one request. Each case starts afresh."""
         if not request.target:
-            self._in_case = self._copy(self._names)
+            self._in_case = self._copy(self._names, _lazy_copies(map(self._names.get, self._copied)))
         # Only the judge makes this pickle.
         states: Any = pickle.loads(request.generators) if request.generators else self._states
         if request.generators or not request.target:
@@ -63,9 +64,10 @@ class SavedNames:
             del self._namespace[name]
         return before
 
-    def _copy(self, names: dict[str, Any]) -> dict[str, Any]:
+    def _copy(self, names: dict[str, Any], memo: dict[int, Any]) -> dict[str, Any]:
+        """`memo` holds the copies that are made already, by the id of the original."""
         copied = dict(names)
-        memo: dict[int, Any] = {id(own): own for own in _GLOBAL}  # as in `draw = np.random.rand`
+        memo |= {id(own): own for own in _GLOBAL}  # as in `draw = np.random.rand`
         for name in self._copied:
             if not type(names[name]).__module__.startswith(
                 ("matplotlib", "seaborn")
@@ -112,6 +114,13 @@ def _run(code: str, namespace: dict[str, Any]) -> Any:
         line = "".join(code.split("\n")[step.tb_lineno - 1 : step.tb_lineno]) if step else ""
         raise AssertionError(str(error) or line.strip()) from None
     return None
+
+
+def _lazy_copies(values: Iterable[Any]) -> dict[int, Any]:
+    """From version 3, pandas copies a table's data only when it is changed."""
+    pd = sys.modules.get("pandas")
+    tables = (pd.DataFrame, pd.Series) if pd and not pd.__version__.startswith("2.") else ()
+    return {id(value): value.copy(deep=False) for value in values if type(value) in tables}
 
 
 def _with_globals(namespace: dict[str, Any], read: Iterable[str]) -> list[str]:

@@ -51,7 +51,8 @@ class SourceRun:
         self.answers: dict[str, Reading] = {}  # by task
         self.results: dict[Callable[..., Any], Reading] = {}  # of the mistakes and `expects` of those tasks
         self.tolerated: dict[int, str] = {}  # cell that may fail -> its first error
-        self._recorder, self._folder, self._flags = Recorder(), Path.cwd(), 0
+        self._recorder = Recorder(lambda task: kind(task).by_person)  # as the model answer
+        self._folder, self._flags = Path.cwd(), 0
         self._starts: dict[str, Position] = {}
 
     def run(self) -> None:

@@ -30,13 +30,14 @@ from grader.feedback.traits import Trait, allowed_by, traits
 from grader.feedback.variations import realigned, shrunk, tweaked
 from grader.model.topic import TaskSpec
 
-RightReplies = Callable[[Request], Iterator[Reply]]  # the reference's first
+RightReplies = Callable[[Request, int], Iterator[Reply]]  # the reference's first
 
 _PATH = re.compile(r"^\S*[/\\]\S*\.[a-z]\w*$|^(~|\.*|[A-Z]:)[/\\]")
 _ATTEMPTS = 400
 _MOST_PROBES = 48
 _LEAST_PROBES = 3
 _CALLS = 2**18  # of Python functions, by the reference on all the probes
+_MOST_LINES, _FEW_LINES = 100_000, 2000  # of the reference, on one probe
 _MOST_CELLS = 50
 _MOST_BYTES = 400_000  # of an input that is looked into
 
@@ -192,16 +193,20 @@ class Probes:
         scripts = [self.suite.scripts[case] for case in self._cases(hidden=False)]
         may_lack = any(_lacks_a_value(call.answer) for script in scripts for call in script.calls)
         probes: list[Probe] = []
-        most = 0
+        most, most_lines, longest = 0, _MOST_LINES, 0
         for tried, candidate in enumerate(_most_varied(_candidates(compared or seeds, allowed))):
             if tried >= 2 * (most or _MOST_PROBES // 2) or most and len(probes) == most:
                 break
-            replies = self._right(candidate.request)
+            replies = self._right(candidate.request, most_lines)
             reply = next(replies)
+            if reply.fault == "timeout":  # it is endless outside its contract, and may well be so again
+                most_lines = max(most_lines // 8, 4 * longest, _FEW_LINES)
+            else:
+                longest = max(longest, reply.lines)
             if reply.fault or not may_lack and _lacks_a_value(Answer(reply)):
                 continue
             if not most:
-                calls = cost(next(self._right(candidate.request)))
+                calls = cost(next(self._right(candidate.request, most_lines)))
                 most = min(max(_CALLS // calls, _LEAST_PROBES), _MOST_PROBES)
             expected = Answer(recordable(candidate.request, reply)) if compared else None
             if not any(judged(candidate.request, other, expected).is_wrong for other in replies):

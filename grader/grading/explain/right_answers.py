@@ -12,7 +12,6 @@ from grader.intake.matching import Sources
 from grader.model import limits
 from grader.model.submission import Submission
 
-_MOST_LINES = 300_000
 _MOST_ALTERNATIVES = 3
 
 
@@ -22,10 +21,10 @@ class RightAnswers:
         self._reference = ReferenceProgram(topic.server, course, topic.name)
         self._opened: list[Extraction] = []
 
-    def __call__(self, request: Request) -> Iterator[Reply]:
-        """Yield the reference's answer, and then each other one."""
+    def __call__(self, request: Request, most_lines: int) -> Iterator[Reply]:
+        """Yield the reference's answer, if it takes no more than so many lines, and then each other one."""
         seconds = self.topic.spec.task(request.task).seconds
-        call = Call(request, 0, seconds, most_lines=_MOST_LINES)
+        call = Call(request, 0, seconds, most_lines=most_lines)
         yield self._reference.call(call, Allowance(seconds, limits.IDLE_SECONDS))
         call = Call(request, 0, seconds)
         for candidate in (each for extraction in self._alternatives for each in extraction.candidates):
