@@ -18,6 +18,7 @@ from functools import cached_property
 from pathlib import Path
 
 import commands
+import growth
 import homework
 import materials
 import psutil
@@ -176,6 +177,11 @@ class Benchmark:
         for command, seconds in commands.timings(self.work / "commands"):
             report(command, f"{seconds:.2f} s")
 
+    def growth(self) -> None:
+        usual, large = (list(growth.timings(self.work / f"growth-{size}", size)) for size in (10, 100))
+        for (step, few), (_, many) in zip(usual, large, strict=True):
+            report(step, f"N = 10: {few:.1f} s, N = 100: {many:.1f} s, {many / few:.1f}x")
+
     def student(self) -> None:
         median = student_side.median
         bundled = Course(materials.HERE.parent)
@@ -209,7 +215,7 @@ class Benchmark:
 
 
 def main() -> None:
-    parts = ["notebook", "batch", "others", "bundled", "scale", "wide", "commands", "student"]
+    parts = ["notebook", "batch", "others", "bundled", "scale", "wide", "commands", "growth", "student"]
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
