@@ -68,7 +68,7 @@ def test_a_disguise_leaves_the_logic_as_it_was(edits):
 
 
 def test_another_method_has_other_logic():
-    assert overlap("def f(xs, k):\n    return 3 * sorted(filter(lambda x: x > k, xs))[-1]\n") < 0.2
+    assert overlap("def f(xs, k):\n    return 3 * sorted(set(xs) - set(range(k)))[-1]\n") < 0.2
 
 
 PIECES = [

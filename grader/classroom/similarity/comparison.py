@@ -8,6 +8,7 @@ import numpy as np
 from grader.classroom.similarity.answers import Author, Cohort, Excerpt
 from grader.classroom.similarity.evidence import Numbers, ScoredPair, TaskIndex, links
 from grader.classroom.similarity.features import Features, of_code, of_prose
+from grader.classroom.similarity.helpers import blocks
 from grader.classroom.similarity.matches import Match, match
 from grader.classroom.similarity.terms import number
 from grader.files.notebooks import Cell
@@ -75,7 +76,9 @@ def _features(answer: Excerpt, task: str, tasks: list[str]) -> Features:
 def _handout_features(cells: list[Cell]) -> set[int]:
     found = [of_prose(cell.text) for cell in cells]
     # The steps that a lesson shows are free to use, and so is a question's example.
-    found += [of_code(cell.text, "", ()) for cell in cells if cell.is_code]
+    code = [cell.text for cell in cells if cell.is_code]
+    code += [text for whole in code for _, text in blocks(whole)]
+    found += [of_code(text, "", ()) for text in dict.fromkeys(code)]
     return {feature for features in found for kind in features for feature, _ in kind}
 
 

@@ -27,14 +27,14 @@ class Weighting(NamedTuple):
 
 # One for each field of `Features`. They were fitted on real programs; docs/similarity.md has the method.
 _WEIGHTINGS = (
-    Weighting(2.4, 0.45, 1.6),  # the features of code overlap, so twice as many are not twice the evidence
-    Weighting(1.0, 0.5, 1.0),
+    Weighting(1.4, 0.45, 3.2),  # the features of code overlap, so twice as many are not twice the evidence
+    Weighting(1.3, 0.5, 1.0),
     Weighting(0.25, 0.5, 1.0),
     Weighting(0.5, 1.2, 0.1),  # one long sentence counts, whatever stands around it
-    Weighting(3.0, 1.0, 0.0),
+    Weighting(3.5, 1.0, 0.0),
 )
 _UNSHARED = 0.4  # the weight of a feature that one student alone has; it may be padding
-_SHARES_COPIED = (0.1, 0.5, 0.9)  # of the tasks; a pair is judged by the share that fits it
+_SHARES_COPIED = (0.1, 0.5, 0.85)  # of the tasks; a pair is judged by the share that fits it
 _SMALL_CLASS = 200  # fewer students do not lower the bar
 _ONE_LINE = 14  # about the closeness of two equal answers of one line
 _CELLS_AT_ONCE = 2_000_000  # pairs times tasks
@@ -61,9 +61,10 @@ class Holdings:
     def closeness(self, rows: Numbers, weighting: Weighting) -> Floats:
         shared = self._common[rows] @ self._common.T + (self._rare[rows] @ self._rare_by_feature).toarray()
         weight, growth, strictness = weighting
-        scale = self.totals ** (-strictness / 2)
+        # A copier adds more than they take away, so what only the row's student has counts less.
+        own, other = self.totals[rows, None] ** (-0.35 * strictness), self.totals ** (-0.65 * strictness)
         np.power(shared, growth + strictness, out=shared, where=shared > 0)
-        result: Floats = shared * (weight * scale[rows, None]) * scale
+        result: Floats = shared * (weight * own) * other
         return result
 
     def holders(self, features: set[int]) -> dict[int, int]:
@@ -173,10 +174,10 @@ def _evidence(closeness: Floats, own: Floats, compared: Floats, witnesses: Float
     ratio = closeness - best - np.log(others / (count - witnesses + 1))
     # A long answer that a few students share is still odd, although each of them has close neighbours.
     usual = (closeness * witnesses).sum(2, keepdims=True) / (count + 1)
-    ratio += 0.07 * (closeness - usual - ratio)
+    ratio += 0.02 * (closeness - usual - ratio)
     # Two honest students may follow one book in one task, so a second task adds more than a closer match.
     enough = log(max(class_size, _SMALL_CLASS)) + 0.5
-    result: Floats = compared * np.clip(np.minimum(ratio, enough + 0.3 * (ratio - enough)), -20, 40)
+    result: Floats = compared * np.clip(np.minimum(ratio, enough + 0.4 * (ratio - enough)), -20, 40)
     return result
 
 

@@ -3,7 +3,6 @@
 import builtins
 import keyword
 import re
-from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -72,17 +71,10 @@ def _logic(text: str, name: str, tasks: Collection[str]) -> Iterator[tuple[int, 
             yield shape, term.line
         for part in term.parts:
             yield hash((term.shapes[0], part.shapes[1])), term.line
-    seen = Counter[int]()
-    for action, guards in steps:
-        seen[action.shapes[1]] += 1
-        yield hash((action.shapes[1], seen[action.shapes[1]], 0)), action.line
+    for action, tests in steps:
         # Returning a value is like assigning it and returning it later.
-        what = (action.parts[0] if action.parts and action.label in ("return", "assign") else action).shapes[
-            1
-        ]
-        loops = [guard for guard in guards if guard.test.label in ("for", "while")]
-        yield hash((what, len(loops), 1)), action.line
-        for test, holds in {*guards[-2:], *loops[-1:]}:
-            yield hash((what, test.shapes[1], holds)), action.line
-            yield hash((what, test.shapes[2], holds)), action.line
-            yield hash((test.shapes[2], holds, len(loops), 2)), test.line
+        what = action.parts[0] if action.parts and action.label in ("return", "assign") else action
+        for test, holds in tests:
+            yield hash((what.shapes[1], test.shapes[1], holds)), action.line
+            yield hash((what.shapes[2], test.shapes[3], holds)), action.line
+        yield hash((what.shapes[3], *sorted((test.shapes[3], holds) for test, holds in tests))), action.line

@@ -5,61 +5,51 @@ temporary variables and the order of lines leave no trace, and a line whose valu
 """
 
 import ast
-from collections.abc import Collection, Iterator, Sequence
+import builtins
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from grader.classroom.similarity.terms import Term, term
+from grader.classroom.similarity.arithmetic import ENDLESS, added, conjuncts, is_test, negated, turns
+from grader.classroom.similarity.conditions import ALWAYS, NEVER, TooLong
+from grader.classroom.similarity.effects import CHANGING_METHODS, Effects, Guarded
+from grader.classroom.similarity.forms import item_of, term
+from grader.classroom.similarity.rewrites import as_loop, plain_statement, plain_value
+from grader.classroom.similarity.terms import (
+    FALSE,
+    NONE,
+    TRUE,
+    Changing,
+    Condition,
+    Container,
+    Number,
+    Step,
+    Term,
+    Variable,
+)
 
-_MOST_NODES = 10_000  # read for one answer; helpers that call each other would multiply without this
-_IDLE_CALLS = {"print", "display", "debug", "info"}
+_IDLE_CALLS = {"display", "debug", "info", *vars(builtins)} - {"next", "setattr"}
 _MODULES = {"np", "numpy", "pd", "pandas", "math", "collections", "itertools", "heapq", "copy", "statistics"}
-FunctionOrLambda = ast.FunctionDef | ast.Lambda
-Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
+_RESULT = "the result"
+Function = ast.FunctionDef | ast.Lambda
+Loop = ast.For | ast.While
+Values = dict[str, Term]
 
 
-class Precondition(NamedTuple):
-    """A loop or a condition that a step is under."""
+class Exit(NamedTuple):
+    """Where a path leaves its block."""
 
-    test: Term
-    holds: bool = True
-
-
-Guards = tuple[Precondition, ...]
+    kind: type[ast.stmt]
+    path: Condition
+    values: Values
 
 
-class Step(NamedTuple):
-    action: Term
-    guards: Guards
-
-
-class Variable(Term):
-    """A name whose value depends on the path taken. Its assignments are steps only if it is used."""
-
-    __slots__ = ("assignments",)
-    assignments: list[Step]
-
-
-class TooLong(Exception):
-    pass
-
-
-def steps_of(body: list[ast.stmt], name: str, tasks: Collection[str]) -> tuple[list[Step], list[Term]]:
+def steps_of(body: list[ast.stmt], name: str, tasks: Collection[str]) -> tuple[list[Guarded], list[Term]]:
     """Return the steps of the answer to the task `name`, and every term in them."""
-    reader = _Reader([], {}, tasks, [_MOST_NODES], ())
+    effects = Effects()
     with suppress(TooLong, RecursionError):  # the steps so far are compared
-        reader.answer(body, name)
-    steps, terms, listed = reader.steps, dict[Term, None](), set[int]()
-    for step in steps:  # grows as variables turn out to be used
-        pending = [step.action, *(guard.test for guard in step.guards[-8:])]
-        while pending:
-            if (found := pending.pop()) not in terms:
-                terms[found] = None
-                pending += found.parts
-                if isinstance(found, Variable) and id(found.assignments) not in listed:
-                    listed.add(id(found.assignments))
-                    steps += found.assignments
-    return steps, list(terms)
+        _Reader(effects, {}, tasks, (), {}, ALWAYS).answer(body, name)
+    return effects.used()
 
 
 class _Reader:
@@ -67,67 +57,67 @@ class _Reader:
 
     def __init__(
         self,
-        steps: list[Step],
-        functions: dict[str, FunctionOrLambda],
+        effects: Effects,
+        functions: dict[str, Function],
         tasks: Collection[str],
-        budget: list[int],
-        callers: tuple[FunctionOrLambda, ...],
+        callers: tuple[Function, ...],
+        values: Values,
+        path: Condition,
     ) -> None:
-        self.steps, self.functions, self.tasks = steps, functions, tasks
-        self.budget, self.callers = budget, callers
-        self.values: dict[str, Term] = {}
-        self.assignments: dict[str, list[Step]] = {}
-        self.guards: Guards = ()
+        self.effects, self.conditions = effects, effects.conditions
+        self.functions, self.tasks, self.callers = functions, tasks, callers
+        self.values, self.path = values, path  # the path is counted from the start of the innermost loop
+        self.exits: list[Exit] = []
+        self.rearranged: dict[Term, Term] = {}  # the lists that were sorted in place, for the caller
 
     def answer(self, body: list[ast.stmt], name: str) -> None:
         self.block(body)
+        self.path = ALWAYS
         classes = [node for node in body if isinstance(node, ast.ClassDef)]
         methods = [m for node in classes for m in node.body if isinstance(m, ast.FunctionDef)]
         # A task that is no one name, such as a plot or a class, is answered by all of the code.
         names = [name] if name in self.values or name in self.functions else [*self.values, *self.functions]
         for value in [self.values[each] for each in names if each in self.values]:
-            self.act(Term("return", value, line=value.line))
+            self.give(value)
         for function in [*methods, *(self.functions[each] for each in names if each in self.functions)]:
             given = [Term(f"parameter {place}") for place in range(len(function.args.args))]
-            self.act(Term("return", result := self.inline(function, given, {}), line=result.line))
+            self.give(self.inline(function, given, {}))
 
-    def act(self, action: Term) -> None:
-        if action.label != "return" or action.parts[0].label != "None":
-            self.steps.append(Step(action, self.guards))
+    def give(self, result: Term) -> None:
+        for value, path in self.conditions.cases(result, ALWAYS):
+            if value.label != "None":
+                self.effects.line = value.line or self.effects.line
+                self.effects.act(Term("return", value), path)
 
-    def inline(self, function: FunctionOrLambda, given: Sequence[Term], named: dict[str, Term]) -> Term:
+    def inline(self, function: Function, given: Sequence[Term], named: Values) -> Term:
         """Read a function's body in place of a call to it, and return its result."""
-        inner = _Reader(self.steps, dict(self.functions), self.tasks, self.budget, (*self.callers, function))
-        parameters = [parameter.arg for parameter in function.args.args]
-        inner.values = self.values | dict.fromkeys(parameters, Term("default"))
-        inner.values |= dict(zip(parameters, given, strict=False)) | named
-        inner.guards = self.guards
-        if isinstance(function, ast.Lambda):
-            return inner.value(function.body)
-        for place, node in enumerate(function.body):
-            if isinstance(node, ast.Return) and not isinstance(node.value, ast.IfExp):
-                if not inner.block(function.body[:place]) and inner.guards == self.guards:
-                    return inner.value(node.value)
-                inner.statement(node)
-                return Term("None")
-        inner.block(function.body)
-        return Term("None")
+        names = [parameter.arg for parameter in function.args.args]
+        defaults = zip(reversed(names), map(self.value, reversed(function.args.defaults)), strict=False)
+        values = dict(defaults) | dict(zip(names, given, strict=False)) | named
+        body = [ast.Return(function.body)] if isinstance(function, ast.Lambda) else function.body
+        return self.result(body, values, function)
 
-    # Statements. These methods tell whether the code after them is never reached.
+    def result(self, body: Sequence[ast.stmt], values: Values, *function: Function) -> Term:
+        callers, line = (*self.callers, *function), self.effects.line
+        inner = _Reader(
+            self.effects, dict(self.functions), self.tasks, callers, self.values | values, self.path
+        )
+        inner.block([*body, ast.Return(None)])
+        self.effects.line = line or self.effects.line
+        if inner.rearranged:
+            self.values = {name: inner.rearranged.get(old, old) for name, old in self.values.items()}
+        return self.conditions.choice([(exit.values.get(_RESULT, NONE), exit.path) for exit in inner.exits])
 
-    def block(self, body: Sequence[ast.stmt]) -> bool:
-        return any(self.statement(node) for node in body)
+    # Statements
 
-    def statement(self, node: ast.stmt) -> bool:
-        line = node.lineno
-        if appended := _appended(node):
-            self.act(Term("append", *map(self.value, appended), line=line))
-            return False
+    def block(self, body: Sequence[ast.stmt]) -> None:
+        for node in body:
+            if self.path != NEVER:
+                self.effects.line = getattr(node, "lineno", 0) or self.effects.line
+                self.statement(plain_statement(node))
+
+    def statement(self, node: ast.stmt) -> None:
         match node:
-            case ast.Return(ast.IfExp(test, yes, no)):
-                return self.branch(test, [ast.Return(yes, lineno=line)], [ast.Return(no, lineno=line)])
-            case ast.Assign(targets, ast.IfExp(test, yes, no)):
-                self.branch(test, *([ast.Assign(targets, side, lineno=line)] for side in (yes, no)))
             case ast.Assign([ast.Name(name)], ast.Lambda() as function) | (ast.FunctionDef(name) as function):
                 self.functions[name] = function
                 self.values.pop(name, None)
@@ -135,181 +125,253 @@ class _Reader:
                 result = self.value(value)
                 for target in targets:
                     self.assign(target, result)
-            case ast.AnnAssign(target, _, value) if value:
-                self.assign(target, self.value(value))
-            case ast.AugAssign(target, operator, value):
-                label = type(operator).__name__
-                self.assign(target, term(label, self.value(target), self.value(value), line=line))
-            case ast.Expr(ast.Call(ast.Name(name) | ast.Attribute(_, name))) if name in _IDLE_CALLS:
+            case ast.Expr(ast.Call(ast.Name(name) | ast.Attribute(_, "debug" | "info" as name))) if (
+                name in _IDLE_CALLS and name not in self.functions
+            ):
                 pass
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name() as whole, "sort" | "reverse" as how), [], named)):
+                new = self.value(
+                    ast.Call(ast.Name("sorted" if how == "sort" else "reversed"), [whole], named)
+                )
+                old = self.value(whole)
+                first = next((key for key, now in self.rearranged.items() if now is old), old)
+                self.values[whole.id] = self.rearranged[first] = new
+            case ast.Expr(ast.ListComp() | ast.IfExp() as value):
+                self.value(value)
+            case ast.Expr(ast.Call(ast.Attribute(_, name)) as value) if name in CHANGING_METHODS:
+                self.value(value)
+            case ast.Expr(ast.Call(ast.Name(name)) as value) if name in self.functions:
+                self.value(value)
             case ast.Expr(ast.Call() | ast.Yield() | ast.YieldFrom() as value):
-                if (result := self.value(value)).parts:
-                    self.act(result)
+                self.effects.act(self.value(value), self.path)
             case ast.Return(value):
-                self.act(Term("return", self.value(value), line=line))
-                return True
-            case ast.Raise() | ast.Break():
-                self.act(Term(type(node).__name__, line=line))
-                return True
-            case ast.Continue():
-                return True
-            case ast.Delete(targets):
-                for target in (target for target in targets if isinstance(target, ast.Subscript)):
-                    self.act(Term("pop", self.value(target.value), self.value(target.slice), line=line))
+                self.values[_RESULT] = self.value(value)
+                self.leave(ast.Return)
+            case ast.Break() | ast.Continue():
+                self.leave(type(node))
+            case ast.Raise():  # the path goes on, so that a check of the input leaves the other steps alone
+                self.effects.act(Term("raise"), self.path)
             case ast.If(test, yes, no):
-                return self.branch(test, yes, no)
-            case ast.For(target, source, body, after):
-                self.loop(body, target, self.value(source))
-                self.block(after)
-            case ast.While():
-                self.repeat(node)
+                self.branch(self.conditions.of(self.value(test)), yes, no)
+            case ast.For() | ast.While():
+                self.loop(node)
             case ast.Import(names):
                 self.values |= {alias.asname or alias.name: Term("module") for alias in names}
             case ast.Try(body, handlers, after, final):
-                self.block([*body, *after])
                 for handler in handlers:
-                    self.branch(handler.type or ast.Constant("error"), handler.body, [])
-                self.block(final)
+                    self.branch(self.conditions.of(Changing("error")), handler.body, [])
+                self.block([*body, *after, *final])
             case ast.With(items, body):
                 for item in items:
-                    self.act(self.value(item.context_expr))
-                return self.block(body)
+                    self.effects.act(self.value(item.context_expr), self.path)
+                self.block(body)
             case ast.Match(subject, cases):
                 for case in cases:
-                    self.branch(subject, case.body, [])
-        return False
+                    self.branch(self.conditions.of(Changing("case", self.value(subject))), case.body, [])
 
     def assign(self, target: ast.expr, value: Term) -> None:
-        line = target.lineno
         match target:
             case ast.Name(name):
-                if self.guards and value is not self.values.get(name):
-                    step = Step(Term("assign", value, line=line), self.guards)
-                    self.assignments.setdefault(name, []).append(step)
                 self.values[name] = value
             case ast.Tuple(targets) | ast.List(targets):
                 is_spelled_out = value.label == "List" and len(value.parts) == len(targets)
                 for place, each in enumerate(targets):
-                    part = Term("Subscript", value, Term(str(place)), line=line)
-                    self.assign(each, value.parts[place] if is_spelled_out else part)
-            case _:
-                self.act(Term("store", self.value(target), value, line=line))
+                    part = (
+                        value.parts[place]
+                        if is_spelled_out
+                        else self.effects.apply(self.path, "Subscript", value, Number(place))
+                    )
+                    self.assign(each, part)
+            case ast.Subscript(owner) | ast.Attribute(owner):
+                slot, whole = self.value(target), self.tried(owner)
+                for case, path in self.conditions.cases(value, self.path):
+                    if case.identity != slot.identity:
+                        self.effects.act(Term("store", slot, case), path, whole)
 
-    def vary(self, name: str) -> None:
-        if not isinstance(first := self.values.get(name, Term("None")), Variable):
-            self.values[name] = variable = Variable("variable", first, line=first.line)
-            variable.assignments = self.assignments.setdefault(name, [])
+    def leave(self, kind: type[ast.stmt]) -> None:
+        self.exits.append(Exit(kind, self.path, dict(self.values)))
+        self.path = NEVER
 
-    def branch(self, test: ast.expr, yes: Sequence[ast.stmt], no: Sequence[ast.stmt]) -> bool:
-        condition, before, outer = self.value(test), self.values, self.guards
-        if condition.label in ("True", "False", "0", "1"):
-            return self.block(yes if condition.label in ("True", "1") else no)
-        open_ends = []
-        for body, holds in ((yes, True), (no, False)):
-            self.values, self.guards = dict(before), (*outer, *_guards(condition, holds))
-            if not self.block(body):
-                open_ends.append((self.values, self.guards))
-        if len(open_ends) == 1:  # what follows an early exit is its `else`
-            self.values, self.guards = open_ends[0]
-            return False
-        self.values, self.guards = before, outer
-        for name in [n for values, _ in open_ends for n in values if values[n] is not before.get(n)]:
-            self.vary(name)
-        return not open_ends
+    def branch(self, holds: Condition, yes: Sequence[ast.stmt], no: Sequence[ast.stmt]) -> None:
+        before, outer, ends = self.values, self.path, []
+        for body, path in (
+            (yes, self.conditions.both(outer, holds)),
+            (no, self.conditions.without(outer, holds)),
+        ):
+            self.values, self.path = dict(before), path
+            self.block(body)
+            ends.append(Exit(ast.If, self.path, self.values))
+        self.join(ends)
 
-    def loop(self, body: Sequence[ast.stmt], head: ast.expr, source: Term | None = None) -> None:
-        """`head` is the target of a `for` over `source`, or else the test of a `while`."""
-        outer, changed = self.guards, list(_assigned(body))
-        for name in changed:
-            self.vary(name)
-        at_start = {name: self.values[name] for name in changed}
-        if source:
-            self.guards = ()
-            self.assign(head, item := term("item", source, line=head.lineno))
-            item = item.parts[0] if item.label == "List" else item
-            self.guards = (*outer, Precondition(Term("for", *item.parts, line=head.lineno)))
+    def join(self, ends: list[Exit]) -> None:
+        """Go on from where these paths meet."""
+        ends = [end for end in ends if end.path != NEVER]
+        self.path = self.conditions.any(end.path for end in ends)
+        self.values = {name: value for end in ends for name, value in end.values.items()}
+        for name, value in self.values.items() if ends[1:] else ():
+            if any(end.values.get(name, value) is not value for end in ends):
+                options = [(end.values[name], end.path) for end in ends if name in end.values]
+                self.values[name] = self.conditions.choice(options)
+
+    # Loops. Each has a count of turns and a position, from which its item and its counters follow.
+
+    def loop(self, node: Loop) -> None:
+        before, outer = self.values, self.path
+        source = self.value(node.iter) if isinstance(node, ast.For) else ENDLESS
+        strides = self.strides(node, source)
+        if self.effects.is_trial:
+            self.values, self.path = before | {name: Variable(NONE) for name in strides}, outer
+            return
+        variables = {name: _variable(before.get(name, NONE)) for name in strides if not strides[name]}
+
+        def at(position: Term) -> Values:
+            counters = {name: added((before[name], 1), (position, by)) for name, by in strides.items() if by}
+            return before | variables | counters
+
+        if isinstance(node, ast.For):
+            count = term("len", source)
         else:
-            self.guards = (*outer, Precondition(Term("while", self.value(head), line=head.lineno)))
-        self.block(body)
-        self.values, self.guards = self.values | at_start, outer
+            self.values, self.path = at(position := Changing("position")), outer
+            count = turns(self.tried(node.test), position)
+        if isinstance(count, Number) and count.amount <= 0:
+            self.values, self.path = before, outer
+            return
+        loop, position = self.effects.loop(count, outer), Changing("position", count)
+        exits = self.turn(node, source, position, at(position), self.conditions.of(loop))
+        ended = at(position if count is ENDLESS else count)
+        for name, variable in variables.items():
+            ended[name] = self.carry(variable, before.get(name, NONE), self.values.get(name, variable))
+        stops = self.conditions.any(exit.path for exit in exits)
+        loop.changes += [Step(Term("stop", loop), stops)] if stops != NEVER else []
+        exits = [exit._replace(path=self.conditions.both(outer, exit.path)) for exit in exits]
+        self.exits += [exit for exit in exits if exit.kind is ast.Return]
+        self.values, self.path = ended, self.conditions.without(outer, stops)
+        self.block(node.orelse)
+        self.join(
+            [*(exit for exit in exits if exit.kind is ast.Break), Exit(ast.For, self.path, self.values)]
+        )
 
-    def repeat(self, node: ast.While) -> None:
-        """A `while` that counts up to a limit is a `for`."""
-        match node:
-            case ast.While(ast.Constant(True), [ast.If(stop, [ast.Break()], []), *rest]):
-                node = ast.While(
-                    ast.UnaryOp(ast.Not(), stop, lineno=node.lineno), rest, [], lineno=node.lineno
-                )
-        for step in node.body:
-            if (counter := _counted(step)) in self.values:
-                start, self.values[counter] = self.values[counter], Term("counter")
-                test, self.values[counter] = self.value(node.test), start
-                if test.label == "Lt" and test.parts and test.parts[0].label == "counter":
-                    body = [other for other in node.body if other is not step]
-                    source = term("range", start, *test.parts[1:], line=node.lineno)
-                    return self.loop(body, ast.Name(counter, lineno=node.lineno), source)
-        return self.loop(node.body, node.test)
+    def turn(self, node: Loop, source: Term, position: Term, values: Values, path: Condition) -> list[Exit]:
+        """Read the body once, up to the start of the next turn. Return the paths that leave the loop."""
+        outer, self.exits, self.values, self.path = self.exits, [], values, path
+        if isinstance(node, ast.For):
+            self.assign(node.target, item_of(source, position))
+        else:
+            tests = conjuncts(self.value(node.test))
+            rest = [test for test in tests if turns(test, position) is ENDLESS]
+            self.branch(self.conditions.of(Term("And", *rest)), [], [ast.Break()])
+        self.block([*node.body, ast.Continue()])
+        exits, self.exits = self.exits, outer
+        self.join([exit for exit in exits if exit.kind is ast.Continue])
+        return [exit for exit in exits if exit.kind is not ast.Continue]
+
+    def strides(self, node: Loop, source: Term) -> dict[str, float]:
+        """Try a turn, to see which names it changes. One that grows evenly has its stride, the others 0."""
+        unknown = {
+            name: old if isinstance(old, Container) else Changing("any") for name, old in self.values.items()
+        }
+        was_trial, self.effects.is_trial = self.effects.is_trial, True
+        self.turn(node, source, Changing("position"), dict(unknown), ALWAYS)
+        self.effects.is_trial = was_trial
+        gains = {
+            name: added((new, 1), (unknown.get(name, NONE), -1))
+            for name, new in self.values.items()
+            if new.identity != unknown.get(name, NONE).identity
+        }
+        return {name: gain.amount if isinstance(gain, Number) else 0 for name, gain in gains.items()}
+
+    def tried(self, node: ast.expr) -> Term:
+        was_trial, self.effects.is_trial = self.effects.is_trial, True
+        result, self.effects.is_trial = self.value(node), was_trial
+        return result
+
+    def carry(self, held: Term, first: Term, value: Term) -> Term:
+        """Note what a turn leaves in a variable, and return the variable's value after the loop."""
+        variable = held.parts[0] if is_test(held) else held
+        assert isinstance(variable, Variable)
+        if first.label not in ("True", "False"):
+            self.effects.assign(variable, value, self.path)
+            return held
+        was, now = (
+            self.conditions.of(variable),
+            self.conditions.of(negated(value) if is_test(held) else value),
+        )
+        raised = self.conditions.both(self.path, self.conditions.given(now, was, holds=False))
+        lowered = self.conditions.without(self.path, self.conditions.given(now, was, holds=True))
+        self.effects.assign(variable, TRUE, raised)
+        self.effects.assign(variable, FALSE, lowered)
+        # A flag that is only ever raised is like a search that stops at the first find.
+        found = [(negated(first), raised), (first, self.conditions.without(ALWAYS, raised))]
+        return held if lowered != NEVER else self.conditions.choice(found)
 
     # Expressions
 
     def value(self, node: ast.AST | None) -> Term:
-        self.budget[0] -= 1
-        if self.budget[0] < 0:
-            raise TooLong
-        line = getattr(node, "lineno", 0)
+        self.conditions.spend()
+        if isinstance(node, ast.Name):
+            return self.named(node.id)
+        result = self.result(body, {}) if (body := as_loop(node)) else self.expression(plain_value(node))
+        if result.parts and not result.line:
+            result.line = getattr(node, "lineno", self.effects.line)
+        return result
+
+    def named(self, name: str) -> Term:
+        if name in self.values:
+            return self.values[name]
+        if name in self.functions and name not in self.tasks:
+            return self.passed(self.functions[name])
+        return Term("module" if name in _MODULES else name)
+
+    def expression(self, node: ast.AST | None) -> Term:
         match node:
-            case ast.Name(name):
-                if name in self.values:
-                    return self.values[name]
-                if name in self.functions and name not in self.tasks:
-                    return self.passed(self.functions[name])
-                return Term("module" if name in _MODULES else name)
             case None:
-                return Term("None")
-            case ast.Constant(int(value) | float(value)) if not isinstance(value, bool):
-                return Term(f"{value:g}" if value < 1e300 else "large")
+                return NONE
+            case ast.Constant(int(value) | float(value)):
+                return Number(value if isinstance(value, bool) else float(min(value, 1e300)))
             case ast.Constant(value):
                 return Term(repr(value)[:40])
             case ast.Call():
                 return self.call(node)
             case ast.BinOp(left, operator, right):
-                return term(type(operator).__name__, self.value(left), self.value(right), line=line)
+                return self.effects.apply(
+                    self.path, type(operator).__name__, self.value(left), self.value(right)
+                )
             case ast.UnaryOp(sign, operand):
-                return term(type(sign).__name__, self.value(operand), line=line)
+                return term(type(sign).__name__, self.value(operand))
             case ast.BoolOp(joint, operands):
-                return term(type(joint).__name__, *map(self.value, operands), line=line)
+                return term(type(joint).__name__, *map(self.value, operands))
             case ast.Compare(left, relations, others):
                 sides = [self.value(side) for side in (left, *others)]
                 tests = [
-                    term(type(r).__name__, *sides[i : i + 2], line=line) for i, r in enumerate(relations)
+                    self.effects.apply(self.path, type(r).__name__, *sides[i : i + 2])
+                    for i, r in enumerate(relations)
                 ]
-                return term("And", *tests, line=line) if tests[1:] else tests[0]
+                return Term("And", *tests) if tests[1:] else tests[0]
+            case ast.IfExp(test, yes, no):
+                return self.result([ast.If(test, [ast.Return(yes)], [ast.Return(no)])], {})
             case ast.Attribute(owner, name):
-                return self.applied(name, [self.value(owner)], line)
+                return self.effects.apply(self.path, name, self.value(owner))
             case ast.Slice(start, stop, stride):
-                return term("Slice", *map(self.value, (start, stop, stride)), line=line)
+                return Term("Slice", *map(self.value, (start, stop, stride)))
             case ast.Lambda():
                 return self.passed(node)
             case ast.NamedExpr(target, inner):
                 self.assign(target, result := self.value(inner))
                 return result
-            case ast.ListComp() | ast.SetComp() | ast.GeneratorExp() | ast.DictComp():
-                return self.collect(node)
         parts = [self.value(part) for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
-        return term(type(node).__name__, *parts, line=line)
+        if isinstance(node, ast.List | ast.Tuple | ast.Set | ast.Dict):
+            return Container(type(node).__name__.replace("Tuple", "List"), *parts)
+        return term(type(node).__name__, *parts)
 
-    def passed(self, function: FunctionOrLambda) -> Term:
+    def passed(self, function: Function) -> Term:
         if function in self.callers:
             return Term("recursion")
-        given = [Term("argument")] * len(function.args.args)
-        return Term("function", self.inline(function, given, {}), line=function.lineno)
+        return Term("function", self.inline(function, [Term("argument")] * len(function.args.args), {}))
 
     def call(self, node: ast.Call) -> Term:
-        match node:
-            case ast.Call(ast.Name("sum"), [ast.ListComp() | ast.GeneratorExp() as items]):
-                return self.collect(items, adding=True)
         given = [self.value(argument) for argument in node.args]
         named = {keyword.arg or "": self.value(keyword.value) for keyword in node.keywords}
+        helper: Function | None
         match node.func:
             case ast.Name(name) if name not in self.values:
                 helper = self.functions.get(name)
@@ -319,90 +381,21 @@ class _Reader:
                 helper = self.functions[name]
             case ast.Attribute(owner, name):
                 helper, given = None, [self.value(owner), *given]
+                if name in CHANGING_METHODS and given[0].label != "module":
+                    return self.effects.change(name, given[0], given[1:], self.path)
+            case ast.Lambda() as helper:
+                name = ""
             case other:
                 helper, name, given = None, "call", [self.value(other), *given]
         if helper in self.callers:
             name = "recursion"
         elif helper and name not in self.tasks:
             return self.inline(helper, given, named)
-        given += [Term(f"{key}=", named[key], line=node.lineno) for key in sorted(named)]
-        return self.applied(name, given, node.lineno)
-
-    def applied(self, name: str, given: list[Term], line: int) -> Term:
-        """`np.sum(x)`, `x.sum()` and `sum(x)` are one term."""
-        return term(name, *(part for part in given if part.label != "module"), line=line)
-
-    def collect(self, node: Comprehension, *, adding: bool = False) -> Term:
-        """Read a comprehension as the loop that it stands for."""
-        at: dict[str, Any] = {"lineno": node.lineno}
-        made = ast.Name(f"made {id(node)}", **at)
-        step: ast.stmt
-        if isinstance(node, ast.DictComp):
-            start, step = "Dict", ast.Assign([ast.Subscript(made, node.key, **at)], node.value, **at)
-        elif adding:
-            start, step = "0", ast.AugAssign(made, ast.Add(), node.elt, **at)
-        else:
-            start, method = ("set", "add") if isinstance(node, ast.SetComp) else ("List", "append")
-            step = ast.Expr(ast.Call(ast.Attribute(made, method, **at), [node.elt], [], **at), **at)
-        for clause in reversed(node.generators):
-            for test in reversed(clause.ifs):
-                step = ast.If(test, [step], [], **at)
-            step = ast.For(clause.target, clause.iter, [step], [], **at)
-        outer, self.values = self.values, self.values | {made.id: Term(start, line=node.lineno)}
-        self.statement(step)
-        result, self.values = self.values[made.id], outer
-        return result
+        return self.effects.apply(
+            self.path, name, *given, *(Term(f"{key}=", named[key]) for key in sorted(named))
+        )
 
 
-def _guards(condition: Term, holds: bool) -> list[Precondition]:
-    """Split a condition into its plain tests, so that `if a and b` is like one `if` inside another."""
-    pending, guards = [Precondition(condition, holds)], list[Precondition]()
-    while pending and len(guards) + len(pending) < 20:
-        test, holds = guard = pending.pop()
-        if test.label in ("Not", "And"):
-            pending += [Precondition(part, holds != (test.label == "Not")) for part in reversed(test.parts)]
-        else:
-            guards.append(guard)
-    return guards
-
-
-def _update(node: ast.stmt) -> tuple[ast.Name, ast.expr] | None:
-    """Return `x` and `y` of `x += y` or `x = x + y`."""
-    match node:
-        case ast.AugAssign(ast.Name() as target, ast.Add(), added):
-            return target, added
-        case ast.Assign([ast.Name() as target], ast.BinOp(ast.Name(name), ast.Add(), added)):
-            return (target, added) if name == target.id else None
-        case ast.Expr(ast.Call(ast.Attribute(ast.Name() as target, "extend"), [added])):
-            return target, added
-    return None
-
-
-def _appended(node: ast.stmt) -> tuple[ast.expr, ast.expr] | None:
-    match _update(node):
-        case (target, ast.List([item]) | ast.Tuple([item])):
-            return target, item
-    return None
-
-
-def _counted(node: ast.stmt) -> str:
-    match _update(node):
-        case (target, ast.Constant(1)):
-            return target.id
-    return ""
-
-
-def _assigned(body: Sequence[ast.AST]) -> Iterator[str]:
-    for node in body:
-        match node:
-            case ast.Name(name):
-                yield name
-            case ast.Tuple(targets) | ast.List(targets):
-                yield from _assigned(targets)
-            case ast.Assign(targets) if not _appended(node):
-                yield from _assigned(targets)
-            case ast.AugAssign(target) | ast.AnnAssign(target) if not _appended(node):
-                yield from _assigned([target])
-            case _:
-                for field in ("body", "orelse", "handlers"):
-                    yield from _assigned(getattr(node, field, ()))
+def _variable(first: Term) -> Term:
+    """A flag that starts as True is the opposite of one that starts as False."""
+    return negated(Variable(FALSE)) if first.label == "True" else Variable(first)

@@ -1,19 +1,13 @@
-"""Values as trees without names, in which the usual ways to write one thing come out the same."""
+"""Values as trees without names."""
 
 from functools import lru_cache
+from itertools import count
+from typing import NamedTuple
 from zlib import crc32
 
-_ANY_ORDER = {"Add", "Mult", "BitAnd", "BitOr", "Eq", "And", "max", "min"}
-_COPIES = {"list", "tuple", "copy", "deepcopy", "array", "asarray", "float", "bool", "keys", "UAdd"}
-_SYNONYMS = {
-    "MatMult": "dot",
-    "matmul": "dot",
-    "power": "Pow",
-    "pow": "Pow",
-    "absolute": "abs",
-    "isnull": "isna",
-}
-_NEUTRAL = {"Add": "0", "Sub": "0", "Mult": "1", "Div": "1", "And": "True"}
+_ANY_ORDER = {"Sum", "Mult", "BitAnd", "BitOr", "Eq", "And", "either"}
+_serial = count()
+Condition = int  # a node of `Conditions`
 
 
 @lru_cache(maxsize=65536)
@@ -23,105 +17,93 @@ def number(text: str) -> int:
 
 
 class Term:
-    """`shapes` has a hash of the top level, of the top two levels, and so on."""
+    """`shapes` has a hash of the top level, of the top two levels, of the top three, and of the whole.
 
-    __slots__ = ("label", "parts", "line", "shapes")
+    Two counters have one shape. `identity` tells them apart, and means nothing in another answer.
+    """
 
-    def __init__(self, label: str, *parts: "Term", line: int = 0) -> None:
-        self.label, self.parts, self.line = label, parts, line
-        top = number(label)
+    __slots__ = ("label", "parts", "line", "shapes", "identity")
+
+    def __init__(self, label: str, *parts: "Term") -> None:
+        self.label, self.parts, self.line = label, parts, 0
+        self.identity = top = number(label)
         self.shapes: tuple[int, ...] = (top, top, top, top)
         if parts:
-            one, two, three, _ = zip(*[part.shapes for part in parts], strict=True)
+            one, two, _, whole, own = zip(*[(*part.shapes, part.identity) for part in parts], strict=True)
             if label in _ANY_ORDER:
-                one, two, three = (tuple(sorted(level)) for level in (one, two, three))
-            self.shapes = (top, hash((top, one)), hash((top, two)), hash((top, three)))
+                one, two, whole, own = [tuple(sorted(level)) for level in (one, two, whole, own)]
+            self.shapes = (top, hash((top, one)), hash((top, two)), hash((top, whole)))
+            self.identity = hash((top, own))
 
-    def equals(self, other: "Term") -> bool:
-        return self.shapes == other.shapes
+
+class Step(NamedTuple):
+    action: Term
+    condition: Condition
+
+
+class Number(Term):
+    __slots__ = ("amount",)
+
+    def __init__(self, amount: float) -> None:
+        super().__init__(str(amount) if isinstance(amount, bool) else f"{amount + 0:g}")
+        self.amount = amount
+
+
+class Changing(Term):
+    """A variable, a loop or a container. The steps that change it count only if it is used."""
+
+    __slots__ = ("changes",)
+
+    def __init__(self, label: str, *parts: Term) -> None:
+        super().__init__(label, *parts)
+        self.identity = next(_serial)
+        self.changes: list[Step] = []
+
+
+class Variable(Changing):
+    """A name that a loop assigns to. It looks the same in an inner loop."""
+
+    __slots__ = ()
+
+    def __init__(self, first: Term) -> None:
+        super().__init__("variable", first)
+        if isinstance(first, Variable):
+            self.shapes = first.shapes
+
+
+class Container(Changing):
+    """It keeps its length and its sum as variables, so that collecting and then counting is like counting."""
+
+    __slots__ = ("length", "total")
+
+    def __init__(self, label: str, *parts: Term) -> None:
+        super().__init__(label, *parts)
+        self.length, self.total = Variable(Number(len(parts))), Variable(ZERO)
 
     @property
-    def is_empty(self) -> bool:
-        return self.label == "List" and not self.parts
+    def is_literal(self) -> bool:
+        return self.label == "List" and not self.changes
 
 
-def term(label: str, *parts: Term, line: int = 0) -> Term:
-    """Return `label(*parts)` in its usual form: `a >= b` is `not a < b`, and `len(x) == 0` is `not x`."""
+class Choice(Changing):
+    """A value that depends on the path taken. A variable that may have changed still looks like itself."""
 
-    def make(label: str, *parts: Term) -> Term:
-        return term(label, *parts, line=line)
+    __slots__ = ("cases",)
 
-    label = _SYNONYMS.get(label, label)
-    match label, parts:
-        case _, [only] if label in _COPIES:
-            return only
-        case "list" | "tuple" | "Tuple", _:
-            return Term("List", *parts, line=line)
-        case "dict", []:
-            return Term("Dict", line=line)
-        case "Not", [Term(label="Not", parts=[inner])]:
-            return inner
-        case "Gt", [a, b]:
-            return make("Lt", b, a)
-        case "GtE", [a, b]:
-            return make("Not", make("Lt", a, b))
-        case "LtE", [a, b]:
-            return make("Not", make("Lt", b, a))
-        case "NotEq" | "IsNot" | "NotIn", _:
-            return make("Not", make("In" if label == "NotIn" else "Eq", *parts))
-        case "Is", _:
-            return make("Eq", *parts)
-        case "Or", _:
-            return make("Not", make("And", *(make("Not", part) for part in parts)))
-        case "Lt", [Term(label="0"), Term(label="len", parts=[sized])]:
-            return sized
-        case "Lt", [Term(label="len", parts=[sized]), Term(label="1")]:
-            return make("Not", sized)
-        case "Eq", [a, b]:
-            for one, other in ((a, b), (b, a)):
-                if one.label == "0" and other.label == "len" and other.parts:
-                    return make("Not", other.parts[0])
-                if one.label == "True":
-                    return other
-                if one.label == "False" or one.is_empty:
-                    return make("Not", other)
-        case "insert", [whole, Term(label="len", parts=[source]), item] if source.equals(whole):
-            return make("append", whole, item)
-        case "IfExp", [Term(label="Not", parts=[test]), yes, no]:
-            return make("IfExp", test, no, yes)
-        case "Pow", [base, Term(label="0.5")]:
-            return make("sqrt", base)
-        case ("Pow", [base, Term(label="2")]) | ("square", [base]):
-            return make("Mult", base, base)
-        case "range", [Term(label="0"), stop]:
-            return make("range", stop)
-        case "range", [start, stop, Term(label="1")]:
-            return make("range", start, stop)
-        case "Slice", [Term(label="0"), *rest]:
-            return make("Slice", Term("None"), *rest)
-        case "Subscript", [whole, Term(label="Slice", parts=ends)] if all(e.label == "None" for e in ends):
-            return whole
-        case "Subscript", [whole, Term(label="position", parts=[source])] if source.equals(whole):
-            return make("item", whole)
-        case "Subscript", [Term(label="shape", parts=[whole]), Term(label="0")]:
-            return make("len", whole)
-        case "Subscript", [whole, Term(label=column)] if column.startswith("'"):
-            return Term(column.strip("'"), whole, line=line)  # like df.age
-        case "Subscript", [whole, Term(label="Sub", parts=[Term(label="len", parts=[source]), back])]:
-            if source.equals(whole):
-                return make("Subscript", whole, make("USub", back))
-        case "item", [Term(label="range", parts=[Term(label="len", parts=[source])])]:
-            return make("position", source)
-        case "item", [Term(label="enumerate", parts=[source])]:
-            return make("List", make("position", source), make("item", source))
-        case "item", [Term(label="zip", parts=[first, *rest])]:
-            place = make("position", first)
-            return make("List", *(make("Subscript", source, place) for source in (first, *rest)))
-        case "item", [Term(label="items", parts=[source])]:
-            return make("List", key := make("item", source), make("Subscript", source, key))
-        case _, [a, b] if label in _NEUTRAL:
-            if b.label == _NEUTRAL[label]:
-                return a
-            if a.label == _NEUTRAL[label] and label in _ANY_ORDER:
-                return b
-    return Term(label, *parts, line=line)
+    def __init__(self, cases: list[tuple[Term, Condition]]) -> None:
+        super().__init__("either", *(value for value, _ in cases))
+        self.cases = cases
+        if variables := [part.shapes for part in self.parts if isinstance(part, Variable)]:
+            self.shapes = min(variables)
+        self.changes = [assignment(self, value, condition) for value, condition in cases]
+
+    @property
+    def is_constant(self) -> bool:
+        return all(isinstance(part, Number) for part in self.parts)
+
+
+def assignment(target: Term, value: Term, condition: Condition) -> Step:
+    return Step(Term("keep" if value.shapes == target.shapes else "assign", value), condition)
+
+
+NONE, ZERO, ONE, TRUE, FALSE = Term("None"), Number(0), Number(1), Number(True), Number(False)
