@@ -1,6 +1,6 @@
 """Sums and comparisons in one form: `n - 1 + 1` is `n`, and `i <= len(x) - 1` is `i < len(x)`."""
 
-from grader.classroom.similarity.terms import FALSE, ONE, TRUE, Container, Number, Term
+from grader.classroom.similarity.terms import FALSE, ONE, TRUE, Container, Number, Term, Variable
 
 _COUNTS = {"len", "count", "index", "position"}
 _TESTS = {"Not", "And", "Lt", "Eq", "In", "True", "False"}
@@ -58,7 +58,7 @@ def compared(relation: str, left: Term, right: Term) -> Term:
 
 
 def _is_count(value: Term) -> bool:
-    return value.label in _COUNTS or value.label == "variable" and value.parts[0].label == "0"
+    return value.label in _COUNTS or isinstance(value, Variable) and value.parts[0].label == "0"
 
 
 def is_test(value: Term) -> bool:

@@ -31,10 +31,11 @@ class Conditions:
         self._work = 0
 
     def renew(self) -> None:
+        """Allow the full amount of work again."""
         self._work = 0
 
-    def spend(self) -> None:
-        self._work += 1
+    def spend(self, work: int = 1) -> None:
+        self._work += work
         if self._work > _MOST_WORK:
             raise TooLong
 

@@ -34,7 +34,7 @@ class Effects:
         self.is_trial = False  # nothing is kept while a loop is tried out
 
     def act(self, action: Term, path: Condition, owner: Term = NONE) -> None:
-        while owner.label == "Subscript":
+        while owner.label == "Subscript" and owner.parts:
             owner = owner.parts[0]
         if not self.is_trial:
             action.line = self.line
@@ -60,7 +60,7 @@ class Effects:
             case "Add", [Container() as whole, items] | [whole, Container(is_literal=True) as items]:
                 self.change("extend", whole, [items], path)
                 return whole
-            case "Add", [other, test] if is_test(test) and test.parts:
+            case "Add", [other, test] if is_test(test) and test.parts:  # counting with `n += a < b`
                 return self.conditions.either(test, term(label, other, ONE), other, path)
             case "Add", [Choice() as choice, other] | [other, Choice() as choice] if choice.is_constant:
                 return self.conditions.choice(

@@ -27,14 +27,14 @@ class Weighting(NamedTuple):
 
 # One for each field of `Features`. They were fitted on real programs; docs/similarity.md has the method.
 _WEIGHTINGS = (
-    Weighting(1.4, 0.45, 3.2),  # the features of code overlap, so twice as many are not twice the evidence
-    Weighting(1.3, 0.5, 1.0),
+    Weighting(1.1, 0.5, 3.2),  # the features of code overlap, so twice as many are not twice the evidence
+    Weighting(1.2, 0.5, 1.0),
     Weighting(0.25, 0.5, 1.0),
     Weighting(0.5, 1.2, 0.1),  # one long sentence counts, whatever stands around it
     Weighting(3.5, 1.0, 0.0),
 )
 _UNSHARED = 0.4  # the weight of a feature that one student alone has; it may be padding
-_SHARES_COPIED = (0.1, 0.5, 0.85)  # of the tasks; a pair is judged by the share that fits it
+_SHARES_COPIED = (0.1, 0.5, 0.9)  # of the tasks; a pair is judged by the share that fits it
 _SMALL_CLASS = 200  # fewer students do not lower the bar
 _ONE_LINE = 14  # about the closeness of two equal answers of one line
 _CELLS_AT_ONCE = 2_000_000  # pairs times tasks
@@ -169,7 +169,7 @@ def _evidence(closeness: Floats, own: Floats, compared: Floats, witnesses: Float
     np.put_along_axis(others, top, near.sum(2, keepdims=True), 2)
     # One imagined student, fairly close, keeps a small class from making everything look rare.
     class_size = closeness.shape[2]
-    others += np.exp(np.clip((0.25 + 0.5 / class_size**0.5) * own - best, -60, 60))
+    others += np.exp(np.clip((0.15 + 0.5 / class_size**0.5) * own - best, -60, 60))
     count = witnesses.sum(2, keepdims=True)
     ratio = closeness - best - np.log(others / (count - witnesses + 1))
     # A long answer that a few students share is still odd, although each of them has close neighbours.
@@ -177,7 +177,7 @@ def _evidence(closeness: Floats, own: Floats, compared: Floats, witnesses: Float
     ratio += 0.02 * (closeness - usual - ratio)
     # Two honest students may follow one book in one task, so a second task adds more than a closer match.
     enough = log(max(class_size, _SMALL_CLASS)) + 0.5
-    result: Floats = compared * np.clip(np.minimum(ratio, enough + 0.4 * (ratio - enough)), -20, 40)
+    result: Floats = compared * np.clip(np.minimum(ratio, enough + 0.3 * (ratio - enough)), -20, 40)
     return result
 
 

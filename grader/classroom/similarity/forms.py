@@ -1,7 +1,7 @@
 """Makes the usual ways to write one value come out the same: `a >= b` is `not a < b`."""
 
 from grader.classroom.similarity.arithmetic import added, addends, compared, is_test, negated, truth
-from grader.classroom.similarity.terms import FALSE, NONE, ONE, TRUE, ZERO, Choice, Container, Number, Term
+from grader.classroom.similarity.terms import NONE, ONE, TRUE, ZERO, Choice, Container, Number, Term
 
 _COPIES = {"list", "tuple", "copy", "deepcopy", "array", "asarray", "float", "keys", "iter", "UAdd"}
 _SYNONYMS = {
@@ -70,29 +70,22 @@ def _test(label: str, parts: tuple[Term, ...]) -> Term | None:
             return negated(term({"GtE": "Lt", "LtE": "Gt", "NotIn": "In"}.get(label, "Eq"), *parts))
         case "In", [item, Container(is_literal=True, parts=[_, *_]) as options] if len(options.parts) < 5:
             return term("Or", *(term("Eq", item, option) for option in options.parts))
-        case "Eq", [Choice() as choice, Term(parts=[]) as marker] | [
-            Term(parts=[]) as marker,
-            Choice() as choice,
-        ] if any(
-            case.identity == marker.identity for case in choice.parts
-        ):  # such as the -1 that a search leaves if it finds nothing
-            return truth(
-                Choice(
-                    [
-                        (TRUE if case.identity == marker.identity else FALSE, when)
-                        for case, when in choice.cases
-                    ]
-                )
-            )
         case "Eq", [a, b]:
-            # Of two lists that began empty, the newer is the one that still is.
-            for one, other in sorted([(a, b), (b, a)], key=lambda sides: -sides[0].identity):
-                if one.label == "True":
-                    return truth(other)
-                if one.label == "False" or isinstance(one, Container) and not (one.parts or one.changes):
-                    return negated(other)
-            return compared("Eq", a, b)
+            return _equal(a, b)
     return None
+
+
+def _equal(a: Term, b: Term) -> Term:
+    # Of two lists that began empty, the newer is the one that still is.
+    for one, other in sorted([(a, b), (b, a)], key=lambda sides: -sides[0].identity):
+        if isinstance(other, Choice) and one.identity in [case.identity for case in other.parts]:
+            # It is a marker, such as the -1 that a search leaves if it finds nothing.
+            return truth(Choice([(Number(case.identity == one.identity), on) for case, on in other.cases]))
+        if one.label == "True":
+            return truth(other)
+        if one.label == "False" or isinstance(one, Container) and not (one.parts or one.changes):
+            return negated(other)
+    return compared("Eq", a, b)
 
 
 def _sequence(label: str, parts: tuple[Term, ...]) -> Term | None:

@@ -47,7 +47,7 @@ class Exit(NamedTuple):
 def steps_of(body: list[ast.stmt], name: str, tasks: Collection[str]) -> tuple[list[Guarded], list[Term]]:
     """Return the steps of the answer to the task `name`, and every term in them."""
     effects = Effects()
-    with suppress(TooLong, RecursionError):  # the steps so far are compared
+    with suppress(TooLong, RecursionError):  # then its spelling must do
         _Reader(effects, {}, tasks, (), {}, ALWAYS).answer(body, name)
     return effects.used()
 
@@ -176,11 +176,7 @@ class _Reader:
             case ast.Tuple(targets) | ast.List(targets):
                 is_spelled_out = value.label == "List" and len(value.parts) == len(targets)
                 for place, each in enumerate(targets):
-                    part = (
-                        value.parts[place]
-                        if is_spelled_out
-                        else self.effects.apply(self.path, "Subscript", value, Number(place))
-                    )
+                    part = value.parts[place] if is_spelled_out else term("Subscript", value, Number(place))
                     self.assign(each, part)
             case ast.Subscript(owner) | ast.Attribute(owner):
                 slot, whole = self.value(target), self.tried(owner)
@@ -194,10 +190,8 @@ class _Reader:
 
     def branch(self, holds: Condition, yes: Sequence[ast.stmt], no: Sequence[ast.stmt]) -> None:
         before, outer, ends = self.values, self.path, []
-        for body, path in (
-            (yes, self.conditions.both(outer, holds)),
-            (no, self.conditions.without(outer, holds)),
-        ):
+        paths = self.conditions.both(outer, holds), self.conditions.without(outer, holds)
+        for body, path in zip((yes, no), paths, strict=True):
             self.values, self.path = dict(before), path
             self.block(body)
             ends.append(Exit(ast.If, self.path, self.values))
@@ -247,9 +241,8 @@ class _Reader:
         self.exits += [exit for exit in exits if exit.kind is ast.Return]
         self.values, self.path = ended, self.conditions.without(outer, stops)
         self.block(node.orelse)
-        self.join(
-            [*(exit for exit in exits if exit.kind is ast.Break), Exit(ast.For, self.path, self.values)]
-        )
+        breaks = [exit for exit in exits if exit.kind is ast.Break]
+        self.join([*breaks, Exit(ast.For, self.path, self.values)])
 
     def turn(self, node: Loop, source: Term, position: Term, values: Values, path: Condition) -> list[Exit]:
         """Read the body once, up to the start of the next turn. Return the paths that leave the loop."""
@@ -267,6 +260,7 @@ class _Reader:
 
     def strides(self, node: Loop, source: Term) -> dict[str, float]:
         """Try a turn, to see which names it changes. One that grows evenly has its stride, the others 0."""
+        self.conditions.spend(len(self.values) // 4)
         unknown = {
             name: old if isinstance(old, Container) else Changing("any") for name, old in self.values.items()
         }
@@ -274,7 +268,7 @@ class _Reader:
         self.turn(node, source, Changing("position"), dict(unknown), ALWAYS)
         self.effects.is_trial = was_trial
         gains = {
-            name: added((new, 1), (unknown.get(name, NONE), -1))
+            name: added((new, 1), (unknown[name], -1)) if name in unknown else NONE
             for name, new in self.values.items()
             if new.identity != unknown.get(name, NONE).identity
         }
@@ -342,15 +336,12 @@ class _Reader:
                 return term(type(joint).__name__, *map(self.value, operands))
             case ast.Compare(left, relations, others):
                 sides = [self.value(side) for side in (left, *others)]
-                tests = [
-                    self.effects.apply(self.path, type(r).__name__, *sides[i : i + 2])
-                    for i, r in enumerate(relations)
-                ]
+                tests = [self.apply(type(r).__name__, *sides[i : i + 2]) for i, r in enumerate(relations)]
                 return Term("And", *tests) if tests[1:] else tests[0]
             case ast.IfExp(test, yes, no):
                 return self.result([ast.If(test, [ast.Return(yes)], [ast.Return(no)])], {})
             case ast.Attribute(owner, name):
-                return self.effects.apply(self.path, name, self.value(owner))
+                return self.apply(name, self.value(owner))
             case ast.Slice(start, stop, stride):
                 return Term("Slice", *map(self.value, (start, stop, stride)))
             case ast.Lambda():
@@ -394,6 +385,9 @@ class _Reader:
         return self.effects.apply(
             self.path, name, *given, *(Term(f"{key}=", named[key]) for key in sorted(named))
         )
+
+    def apply(self, label: str, *given: Term) -> Term:
+        return self.effects.apply(self.path, label, *given)
 
 
 def _variable(first: Term) -> Term:
