@@ -103,3 +103,19 @@ def test_the_same_rare_wrong_results_add_up():
     }
     students |= {id: {task: Excerpt([], behaviour="odd") for task in "abcdef"} for id in ("s0", "s2")}
     assert strong(students) == [("s0", "s2")]
+
+
+def test_a_rewritten_copy_outweighs_classmates_who_share_a_method_and_its_spelling():
+    def looped(name, limit):
+        steps = f"    for x in xs:\n        if x > {limit}:\n            out.append(x * x)\n"
+        return f"def {name}(xs):\n    out = []\n{steps}    return out\n"
+
+    students = honest(120, lines=1)
+    for n in range(3):  # each task has two others with the same answer as s0
+        students[f"s{n + 2}"]["abc"[n]] = students[f"s{n + 5}"]["abc"[n]] = looped("abc"[n], 7)
+    students["s0"] = {task: looped(task, 7) for task in "abc"}
+    students["s1"] = {task: f"{task} = lambda v: [e**2 for e in v if not 7 >= e]" for task in "abc"}
+    first = findings(students).pairs[0]
+    assert (first.first.id, first.second.id, first.is_strong) == ("s0", "s1", True)
+    assert "The two answers take the same steps." in first.matches[0].reasons
+    assert all(line.holders for line in first.matches[0].passages[1])

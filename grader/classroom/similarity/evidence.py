@@ -18,23 +18,32 @@ Numbers = NDArray[np.int64]
 
 
 class Weighting(NamedTuple):
-    """closeness = weight * (the features shared) ** growth * (their share of the answers) ** strictness"""
+    """closeness = (the features shared) ** growth * (their share of the answers) ** strictness"""
 
-    weight: float
     growth: float
     strictness: float
 
 
-# One for each field of `Features`. They were fitted on real programs; docs/similarity.md has the method.
+class Theory(NamedTuple):
+    """A way in which a copy may have been made. A pair is judged by the one that fits it."""
+
+    weights: tuple[float, ...]  # one for each field of `Features`
+    head_start: float
+
+
+# These were fitted on real programs; docs/similarity.md has the method.
 _WEIGHTINGS = (
-    Weighting(1.1, 0.5, 3.2),  # the features of code overlap, so twice as many are not twice the evidence
-    Weighting(1.2, 0.5, 1.0),
-    Weighting(0.25, 0.5, 1.0),
-    Weighting(0.5, 1.2, 0.1),  # one long sentence counts, whatever stands around it
-    Weighting(3.5, 1.0, 0.0),
+    Weighting(0.5, 3.0),  # the features of code overlap, so twice as many are not twice the evidence
+    Weighting(0.5, 1.3),
+    Weighting(0.5, 1.0),
+    Weighting(1.2, 0.1),  # one long sentence counts, whatever stands around it
+    Weighting(1.0, 0.0),
 )
+_TAKEN_OVER = Theory((1.2, 1.2, 0.25, 0.5, 3.0), 0)
+# Honest students with one method mostly spell it alike too. Someone who hides a copy takes care not to.
+_REWRITTEN = Theory((1.7, -0.5, 0, 0, 2.5), 1)
 _UNSHARED = 0.4  # the weight of a feature that one student alone has; it may be padding
-_SHARES_COPIED = (0.1, 0.5, 0.9)  # of the tasks; a pair is judged by the share that fits it
+_SHARES_COPIED = (0.1, 0.5, 0.95)  # of the tasks; a pair is judged by the share that fits it
 _SMALL_CLASS = 200  # fewer students do not lower the bar
 _ONE_LINE = 14  # about the closeness of two equal answers of one line
 _CELLS_AT_ONCE = 2_000_000  # pairs times tasks
@@ -60,11 +69,11 @@ class Holdings:
 
     def closeness(self, rows: Numbers, weighting: Weighting) -> Floats:
         shared = self._common[rows] @ self._common.T + (self._rare[rows] @ self._rare_by_feature).toarray()
-        weight, growth, strictness = weighting
+        growth, strictness = weighting
         # A copier adds more than they take away, so what only the row's student has counts less.
         own, other = self.totals[rows, None] ** (-0.35 * strictness), self.totals ** (-0.65 * strictness)
         np.power(shared, growth + strictness, out=shared, where=shared > 0)
-        result: Floats = shared * (weight * own) * other
+        result: Floats = shared * own * other
         return result
 
     def holders(self, features: set[int]) -> dict[int, int]:
@@ -80,15 +89,19 @@ class TaskIndex:
         """`answers` has each student's distinct features of each kind."""
         self.answered = np.array(answered)
         self.kinds = [Holdings(own, sum(answered)) for own in zip(*answers, strict=True)]
-        of_code = zip(self.kinds[:2], _WEIGHTINGS, strict=False)
-        self.own: Floats = np.sum([how.weight * kind.totals**how.growth for kind, how in of_code], 0)
 
-    def closeness(self, rows: Numbers) -> Floats:
+    def own(self, rows: Numbers, theory: Theory) -> Floats:
+        """Return how close the code of each of these students is to itself."""
+        of_code = zip(self.kinds[:2], _WEIGHTINGS, theory.weights, strict=False)
+        result: Floats = np.sum([by * kind.totals[rows, None] ** how.growth for kind, how, by in of_code], 0)
+        return result
+
+    def closeness(self, rows: Numbers, theory: Theory) -> Floats:
         """Return how close each of these students is to every other student."""
         result = np.zeros((len(rows), len(self.answered)), np.float32)
-        for kind, weighting in zip(self.kinds, _WEIGHTINGS, strict=True):
-            if len(kind.shared):
-                result += kind.closeness(rows, weighting)
+        for kind, weighting, weight in zip(self.kinds, _WEIGHTINGS, theory.weights, strict=True):
+            if weight and len(kind.shared):
+                result += weight * kind.closeness(rows, weighting)
         result[np.arange(len(rows)), rows] = 0
         return result
 
@@ -113,23 +126,23 @@ def links(tasks: list[TaskIndex], least: float, present: int) -> list[ScoredPair
     """Return the pairs that score `least` or more, the highest first. Past `present`, two are no pair."""
     best: dict[tuple[int, int], ScoredPair] = {}
     # Either of the two may be the copier, so a pair is seen from both sides.
-    for link in sorted(
-        _views(tasks, least, present), key=lambda link: (-link.score, link.first, link.second)
-    ):
+    views = [view for theory in (_TAKEN_OVER, _REWRITTEN) for view in _views(tasks, theory, least, present)]
+    for link in sorted(views, key=lambda link: (-link.score, link.first, link.second)):
         best.setdefault((link.first, link.second), link)
     return list(best.values())
 
 
-def _views(tasks: list[TaskIndex], least: float, present: int) -> Iterator[ScoredPair]:
+def _views(tasks: list[TaskIndex], theory: Theory, least: float, present: int) -> Iterator[ScoredPair]:
     size, weights = len(tasks[0].answered), _independence(tasks)[:, None, None]
     for rows in np.array_split(np.arange(size), min(size, size * size * len(tasks) // _CELLS_AT_ONCE + 1)):
-        closeness = np.stack([task.closeness(rows) for task in tasks])
+        closeness = np.stack([task.closeness(rows, theory) for task in tasks])
         compared = np.stack([task.compared(rows) for task in tasks]).astype(np.float32)
-        own = np.stack([task.own[rows, None] for task in tasks])
+        own = np.stack([task.own(rows, theory) for task in tasks])
         evidence = _evidence(closeness, own, compared, _witnesses(closeness, own, compared, weights))
         ratios = np.exp(evidence)
         fits = [(weights * np.log(1 - share + share * ratios)).sum(0) for share in _SHARES_COPIED]
-        for row, (student, scores) in enumerate(zip(rows.tolist(), np.max(fits, 0), strict=True)):
+        best = np.max(fits, 0) + theory.head_start
+        for row, (student, scores) in enumerate(zip(rows.tolist(), best, strict=True)):
             partners = np.flatnonzero(scores[: size if student < present else present] >= least)
             for other in partners[np.argsort(-scores[partners], kind="stable")[:_MOST_PARTNERS]].tolist():
                 alike = (closeness[:, row] >= 0.8 * closeness[:, row, other, None]).sum(1) + 1
@@ -169,7 +182,7 @@ def _evidence(closeness: Floats, own: Floats, compared: Floats, witnesses: Float
     np.put_along_axis(others, top, near.sum(2, keepdims=True), 2)
     # One imagined student, fairly close, keeps a small class from making everything look rare.
     class_size = closeness.shape[2]
-    others += np.exp(np.clip((0.15 + 0.5 / class_size**0.5) * own - best, -60, 60))
+    others += np.exp(np.clip((0.25 + 0.5 / class_size**0.5) * own - best, -60, 60))
     count = witnesses.sum(2, keepdims=True)
     ratio = closeness - best - np.log(others / (count - witnesses + 1))
     # A long answer that a few students share is still odd, although each of them has close neighbours.
@@ -188,7 +201,7 @@ def _independence(tasks: list[TaskIndex]) -> Floats:
     samples = np.zeros((len(tasks), len(rows), size), np.float32)
     for task, sample in zip(tasks, samples, strict=True):
         if (both := task.compared(rows)).any():
-            seen = task.closeness(rows)[both]
+            seen = task.closeness(rows, _TAKEN_OVER)[both]
             seen = np.minimum(seen, np.quantile(seen, 0.75))  # so that the copies themselves do not count
             sample[both] = (seen - seen.mean()) / (np.linalg.norm(seen - seen.mean()) + 1e-3)
     table = samples.reshape(len(tasks), -1)

@@ -382,9 +382,7 @@ class _Reader:
             name = "recursion"
         elif helper and name not in self.tasks:
             return self.inline(helper, given, named)
-        return self.effects.apply(
-            self.path, name, *given, *(Term(f"{key}=", named[key]) for key in sorted(named))
-        )
+        return self.apply(name, *given, *(Term(f"{key}=", named[key]) for key in sorted(named)))
 
     def apply(self, label: str, *given: Term) -> Term:
         return self.effects.apply(self.path, label, *given)

@@ -50,6 +50,8 @@ def match(
     reasons = [f"{of_class(alike)} gave an answer this close."] if answers[0].parts else []
     if answers[0].parts and answers[0].text.split() == answers[1].text.split():
         reasons.append("The two answers are the same, word for word.")
+    elif logic and len({frozenset(feature for feature, _ in own.logic) for own in features}) == 1:
+        reasons.append("The two answers take the same steps.")
     reasons += [f"Both are wrong, with the same results: {of_class(count)}." for count in results.values()]
     if prose and (count := min(prose.values())) <= rare:
         reasons.append(f"The same wording{'' if answers[0].is_prose else ' in comments'}: {of_class(count)}.")
