@@ -1,6 +1,7 @@
 """A handout as a student fills it in, for a source that runs from top to bottom."""
 
 import ast
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from string import ascii_uppercase
 from typing import Any
@@ -26,12 +27,13 @@ def worked_copy(
     last = max(outline.tasks[task].line for task in tasks)
     work = [node for node in outline.roles.work if node in reference.statements]
     work = needed_by([node for node in work if node.lineno <= last], work)
-    cells = []
-    for part in outline.parts:
-        owners = [task for task in outline.tasks.values() if task.answer == part and task.line <= last]
-        if code := [copy.text_of(node) for node in work if node.lineno in part]:
+    cells, lines = [], [node.lineno for node in work]
+    for part in (part for part in outline.parts if part.start <= max([last, *lines[-1:]])):
+        own = work[bisect_left(lines, part.start) : bisect_left(lines, part.stop)]
+        if code := list(map(copy.text_of, own)):
+            owners = [task for task in outline.tasks.values() if task.answer == part and task.line <= last]
             text = "\n".join([*filter(None, map(_heading, owners)), "\n\n".join(filter(None, code))])
-            defined = [task for task in outline.tasks.values() if task.node in work and task.line in part]
+            defined = [task for task in outline.tasks.values() if task.line in part and task.node in own]
             name = next((f"task-{task.name}" for task in owners + defined), f"cell-{part.start}")
             cells.append(HandoutCell("code", text, name))
         for task in outline.tasks.values():

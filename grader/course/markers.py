@@ -117,9 +117,9 @@ def _between(source: Source, cell: SourceCell, lines: range, marker: re.Match[st
 
 def _statement(source: Source, number: int, with_prompt: bool) -> Block:
     """Cut the whole statement, whichever of its lines is marked. Of `if` and `for`, cut only the header."""
-    around = [
-        node for node in ast.walk(source.tree) if isinstance(node, ast.stmt) and number in lines_of(node)
-    ]
+    tops = [node for node in source.tree.body if number in lines_of(node)]
+    nodes = ast.walk(ast.Module(tops, []))
+    around = [node for node in nodes if isinstance(node, ast.stmt) and number in lines_of(node)]
     if not around:  # one of IPython's commands
         return Block(range(number, number + 1), YOUR_CODE * with_prompt)
     starts = [node for node in around if lines_of(node).start == max(lines_of(n).start for n in around)]
@@ -145,6 +145,8 @@ def _statement(source: Source, number: int, with_prompt: bool) -> Block:
 
 
 def _target(source: Source, target: ast.expr) -> str:
+    if isinstance(target, ast.Name):
+        return target.id
     return ast.get_source_segment(source.python, target) or ast.unparse(target)
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import symtable
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -45,24 +46,31 @@ def writes(node: ast.stmt) -> set[str]:
     return binds(node) | changed - {""}
 
 
+@lru_cache(4096)
+def parameters(node: ast.stmt) -> set[str]:
+    """Return those of every function in it."""
+    return {part.arg for part in ast.walk(node) if isinstance(part, ast.arg)}
+
+
 def needed_by(wanted: Sequence[ast.stmt], body: Sequence[ast.stmt]) -> list[ast.stmt]:
     """Return `wanted`, and the statements of `body` that make what they read, in the source's order."""
     imported = {
         name for node in body if isinstance(node, ast.Import | ast.ImportFrom) for name in binds(node)
     }
-    found = list(wanted)
+    makers: dict[str, list[ast.stmt]] = defaultdict(list)
+    for node in body:
+        for name in binds(node) | writes(node) - imported:
+            makers[name].append(node)
+    found, seen = list(wanted), set(wanted)
     for node in found:  # grows as it goes
-        # A function may call one that is defined below it.
-        is_late = isinstance(node, ast.FunctionDef | ast.ClassDef)
-        missing = reads(node) - {
-            name for other in body if other.lineno < node.lineno for name in binds(other)
-        }
-        for other in body:
-            made = binds(other) | writes(other) - imported
-            asked = reads(node) if other.lineno < node.lineno else missing if is_late else set()
-            if other not in found and made & asked:
-                found.append(other)
-    return sorted(found, key=lambda node: node.lineno)
+        for name in reads(node):
+            above = [other for other in makers[name] if other.lineno < node.lineno]
+            # A function may call one that is defined below it.
+            is_function = isinstance(node, ast.FunctionDef | ast.ClassDef)
+            is_late = is_function and not any(name in binds(other) for other in above)
+            found += (new := [other for other in (makers[name] if is_late else above) if other not in seen])
+            seen.update(new)
+    return sorted(found, key=lambda node: (node.lineno, node.col_offset))
 
 
 def lines_of(node: ast.stmt) -> range:

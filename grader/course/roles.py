@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import cached_property
 
 from grader.course.decorators import decorator_role, is_task
-from grader.course.names import binds, lines_of, needed_by, reads, writes
+from grader.course.names import binds, lines_of, needed_by, parameters, reads, writes
 from grader.course.source import Source
 
 DECLARING = ("task", "value", "choice", "written", "file", "question", "visible", "other_data")
@@ -74,7 +74,7 @@ class Roles:
                 is_test = node.name.startswith("Test" if isinstance(node, ast.ClassDef) else "test")
                 if not is_test or self.is_answer(node) or node in self.mistakes:
                     continue
-                takes = {part.arg for part in ast.walk(node) if isinstance(part, ast.arg)}
+                takes = parameters(node)
                 is_meant = self._provides or self.declarations or takes & tasks
                 if self.questions:  # the notebook may hand out tests of its own, which its checks call
                     is_meant = takes & (tasks | self._declared_names)
@@ -118,7 +118,8 @@ class Roles:
     @cached_property
     def work(self) -> list[ast.stmt]:
         """What a student with full marks has: provided code and answers."""
-        return [node for node in self.body if node not in self.grading]
+        grading = set(self.grading)
+        return [node for node in self.body if node not in grading]
 
     def _refuse_misplaced_declarations(self) -> None:
         error = self.source.error

@@ -4,8 +4,10 @@ import ast
 import io
 import json
 import re
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +65,9 @@ class Source:
         return title.strip().partition("\n")[0].rstrip(".")
 
     def cell_at(self, line: int) -> SourceCell:
-        return next((cell for cell in self.cells if line in cell.lines), SourceCell("code", ""))
+        if not 0 < line <= len(self.lines):
+            return SourceCell("code", "")
+        return self.cells[bisect_right(self.cells, line, key=attrgetter("first_line")) - 1]
 
     def place(self, line: int) -> str:
         cell = self.cell_at(line)

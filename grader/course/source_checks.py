@@ -4,7 +4,7 @@ import ast
 import re
 
 from grader.course.decorators import decorator_role
-from grader.course.names import binds, lines_of, needed_by
+from grader.course.names import binds, lines_of, needed_by, parameters
 from grader.course.outline import Outline
 from grader.course.roles import Roles
 from grader.course.source import Source
@@ -23,7 +23,7 @@ def checks_with_needs(roles: Roles, visible: bool) -> list[ast.stmt]:
     wanted = [node for node in roles.checks if roles.is_visible(node) == visible]
     body = [node for node in roles.body if node not in roles.declarations]
     for node in wanted:  # grows by the fixtures that it takes
-        takes = {part.arg for part in ast.walk(node) if isinstance(part, ast.arg)}
+        takes = parameters(node)
         for fixture in roles.fixtures:
             if fixture not in wanted and (binds(fixture) & takes or "autouse" in ast.unparse(fixture)):
                 wanted.append(fixture)

@@ -8,11 +8,13 @@ prerequisite, so that one mistake costs once.
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing
+from functools import cache
 from typing import NamedTuple
 
 from grader.checking.task_run import TaskRun
 from grader.execution.programs import Program, StudentProgram
 from grader.grading.evaluate import Attempt, Attempts, called
+from grader.grading.extract import Candidate
 from grader.grading.points import points
 from grader.grading.stand_in import StandIn
 from grader.grading.topic import Topic
@@ -61,13 +63,17 @@ def retry_own_code(topic: Topic, attempts: Attempts, time_scale: float) -> None:
 
 
 def follow_through(topic: Topic, attempts: Attempts, wanted: list[str], time_scale: float) -> None:
+    @cache
     def is_sound(name: str, file: str) -> bool:
         other = attempts.get(name)
         return bool(other and other.candidate.file == file and not other.ran_again and other.run.is_exact())
 
+    @cache
+    def unsound(own: Candidate) -> list[str]:
+        return [name for name in called(topic, own) if not is_sound(name, own.file)]
+
     def suspects(attempt: Attempt) -> list[str]:
-        own = attempt.candidate
-        return [name for name in called(topic, own) if not is_sound(name, own.file) and name not in cleared]
+        return [name for name in unsound(attempt.candidate) if name not in cleared]
 
     def reruns(attempt: Attempt) -> list[Rerun]:
         stand_ins = tuple(name for name in suspects(attempt) if name not in in_doubt)

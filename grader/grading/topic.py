@@ -1,6 +1,7 @@
 """One topic as a judge holds it: its tasks, its checks and its reference."""
 
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 
 from grader.checking.case_run import Answer
@@ -17,6 +18,7 @@ from grader.model import limits
 from grader.model.errors import CourseError
 from grader.model.kinds import kind
 from grader.model.settings import Settings
+from grader.model.topic import TaskSpec
 
 _SMALL_BYTES = 200
 
@@ -33,6 +35,7 @@ class Topic:
         """`kept` gives some tasks fixed answers, on which the rest of the reference then builds."""
         self._kept = kept
         self._answers: dict[str, Answer] = {}
+        self._prerequisites: dict[str, list[str]] = {}
         # (other version, task) -> its answer is wrong here
         self.exposed: dict[tuple[Path | None, str], bool] = {}
         self.course, self.name, self.settings, self.server = course, name, settings, server
@@ -106,24 +109,25 @@ class Topic:
 
     def prerequisites(self, task: str) -> list[str]:
         """Return the tasks that it may call, and those that its checks call beside it."""
-        return list(
-            dict.fromkeys([*self.spec.prerequisites(task), *self.above(task), *self.checked_with(task)])
-        )
+        if task not in self._prerequisites:
+            names = [*self.spec.prerequisites(task), *self.above(task), *self.checked_with(task)]
+            self._prerequisites[task] = list(dict.fromkeys(names))
+        return self._prerequisites[task]
 
     def above(self, task: str) -> list[str]:
         """A student may compute a value from any answer above it, whichever of them the reference uses."""
         spec = self.spec.task(task)
         if kind(spec).is_called or not kind(spec).builds_on_others:
             return []
-        earlier = map(self.spec.task, self._in_order[: self._in_order.index(task)])
+        earlier = takewhile(lambda other: other is not spec, self._in_order)
         return [other.name for other in earlier if kind(other).can_stand_in(other)]
 
     @cached_property
-    def _in_order(self) -> list[str]:
+    def _in_order(self) -> list[TaskSpec]:
         names = (
             name for task in self.spec.tasks for name in (*self.spec.prerequisites(task.name), task.name)
         )
-        return list(dict.fromkeys(names))
+        return list(map(self.spec.task, dict.fromkeys(names)))
 
     def checked_with(self, task: str) -> list[str]:
         return [] if self.fault(task) else [name for c in self.suite.checks_of(task) for name in c.others]
@@ -172,6 +176,7 @@ class Topic:
     def forget_answers(self) -> None:
         self._suite = None
         self._answers.clear()
+        self._prerequisites.clear()
         self.exposed.clear()
 
     def close(self) -> None:

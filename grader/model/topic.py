@@ -92,9 +92,10 @@ class TopicSpec(Struct, omit_defaults=True):
     def prerequisites(self, name: str) -> list[str]:
         """Return the tasks that `name` builds on, directly or through one another."""
         found: dict[str, None] = {}
+        uses = {task.name: task.uses for task in self.tasks}
 
         def add(task: str) -> None:
-            for used in self.task(task).uses:
+            for used in uses[task]:
                 if used not in found:
                     add(used)
                     found[used] = None

@@ -1,7 +1,9 @@
 """Sharing an audit's proofs among processes, and gathering their findings topic by topic."""
 
 import multiprocessing
+import os
 import signal
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -76,6 +78,13 @@ def _proofs(course: Course, reference: Reference, is_built: bool) -> Iterator[Ca
 def _begin_worker(references: dict[str, Reference]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends the pool
     _references.update(references)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _run(proof: Callable[[Path, str], Report], root: Path, topic: str) -> Report:

@@ -149,13 +149,16 @@ class Answers:
 
     def tasks_among(self, names: set[str], words: set[str], statements: Container[Statement]) -> set[str]:
         """Return the tasks that code with these names, words and statements behind it uses."""
-        tasks = self.main.context.functions | self.main.context.values
         # A function may be called under another name than its task's.
-        found = {task for task in tasks if task in names or self.answer(task) in statements}
+        found = {task for task, answer in self.answers.items() if task in names or answer in statements}
         for task in self.places.order.placed:
             is_read = task.file and words.issuperset(re.findall(r"\w+", task.file.rpartition("/")[2]))
             found |= {task.name} if is_read or names.intersection(task.variables) else set()
         return found
+
+    @cached_property
+    def answers(self) -> dict[str, Statement | None]:
+        return {task: self.answer(task) for task in self.main.context.functions | self.main.context.values}
 
     @cached_property
     def possible_needs(self) -> Dependencies:

@@ -11,7 +11,7 @@ from typing import Any
 
 import msgspec
 
-from grader.course.names import binds, lines_of, needed_by, writes
+from grader.course.names import binds, lines_of, needed_by, parameters, writes
 from grader.course.outline import Outline, TaskOutline
 from grader.course.source import plain_python
 from grader.execution.runner.executor import parameters_of
@@ -66,11 +66,7 @@ def task_spec(outline: Outline, task: TaskOutline, declaration: Declaration) -> 
 
 def _read_by_checks(outline: Outline, name: str) -> list[str]:
     """Return the notebook's names that a question's checks mention. Those in a file may mention any."""
-    own = [
-        node
-        for node in outline.roles.checks
-        if name in (arg.arg for arg in ast.walk(node) if isinstance(arg, ast.arg))
-    ]
+    own = [node for node in outline.roles.checks if name in parameters(node)]
     bound = {each for node in outline.roles.work for each in binds(node)}
     words = {word for node in own for word in re.findall(r"\w+", ast.unparse(node))}
     return sorted(bound & words if own else bound)
