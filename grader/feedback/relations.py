@@ -87,9 +87,10 @@ def _kinds(call: CallRun) -> tuple[str, ...]:
 
 def _numeric_relation(wrong: list[GotAndExpected], right: list[GotAndExpected]) -> Mistake | None:
     def holds(change: Callable[[Any], Any]) -> bool:
+        if not all(_close(got, change(expected)) for got, expected in wrong):
+            return False
         # An edge case may be right by a guard of its own; one wrong answer among right ones is chance.
-        against = sum(not _close(got, change(expected)) for got, expected in right)
-        return against <= len(wrong) // 2 and all(_close(got, change(expected)) for got, expected in wrong)
+        return sum(not _close(got, change(expected)) for got, expected in right) <= len(wrong) // 2
 
     values = np.unique(np.concatenate([expected.ravel() for _, expected in wrong])).tolist()
     is_chance = len(values) < 2 and all(value % 1 == 0 for value in values)  # 0 for 1 fits many relations
