@@ -74,7 +74,7 @@ def _only_docstring(html: str) -> bool:
 
 @cache
 def _lexer() -> Any:
-    # Imported late: a page on which everything passed colours nothing.
+    # Imported late: most commands colour nothing.
     from pygments.lexers.python import PythonLexer
 
     return PythonLexer()

@@ -25,6 +25,7 @@ def load_templates(*names: str) -> None:
     """Do ahead of time what the first `render` would."""
     for name in names:
         _environment().get_template(name)
+    highlight.coloured("")
 
 
 @cache

@@ -96,7 +96,7 @@ def _warnings(writer: PageWriter, grades: list[Grade]) -> Iterator[str]:
     if waiting := [grade.waiting for grade in grades if grade.waiting]:
         yield (
             f"Answers that wait for a person to mark them: {sum(waiting)}, from {len(waiting)} of the "
-            "students. Those students have no total yet, and nothing is uploaded for them. "
+            "students. Those students have no total yet, so the upload and the class's mean leave them out. "
             "To mark them, run `grade mark` with the output folder."
         )
     if frozen := [student.id for student in writer.enrolment.students if not writer.has_files(student)]:
