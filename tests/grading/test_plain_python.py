@@ -241,3 +241,27 @@ def test_a_mark_does_not_hang_on_an_unrelated_task(mark, other, score):
     graded = mark(as_module(HEAD, GINI, WEIGHTED, other, "print(undefined_name)"))
     assert scores(graded) == [4, 4, score]
     assert ("undefined_name" in notes(graded)) == (score == 0)
+
+
+@pytest.mark.parametrize(
+    ("above", "power"),
+    [
+        ("E = 2\ndef tune():\n    global E\n    E = 3\ntune()", "E"),
+        ("E = [2]\ndef tune():\n    E[0] = 3\ntune()", "E[0]"),
+        ("E = [2]\nother = E\nother[0] = 3", "E[0]"),
+        ("E = [3, 2]\nlast = E.pop()", "E[-1]"),
+        ("powers = iter([2, 3])\nprint(next(powers))\nE = next(powers)", "E"),
+        ("E = 2\nglobals()['E'] = 3", "E"),
+        ("np.set_printoptions(precision=3)", "min(np.get_printoptions()['precision'] % 6, 3)"),
+        ("from mine import E, tune\ntune()", "E[0]"),
+    ],
+)
+def test_code_that_spoils_an_answer_is_never_left_out(mark, above, power):
+    files = as_module(HEAD, above, GINI.replace("** 2", f"** {power}"), WEIGHTED, SIGMOID)
+    helper = {"mine.py": "E = [2]\ndef tune():\n    E[0] = 3"}
+    assert task(mark(files | helper), "gini").score < 2
+
+
+def test_a_window_backend_costs_nothing(mark):
+    choose = "import matplotlib\n    matplotlib.use('TkAgg')\n    import matplotlib.pyplot as plt"
+    assert total(mark, f"def seven():\n    {choose}\n    plt.plot([1])\n    return 7", "total = seven()") == 4

@@ -105,7 +105,9 @@ class LoadedFile:
             idle = shortcuts.idle_examples(main.dependencies, self.wanted)
             chosen = whole = [s for s in chosen if s not in idle]
             if order.quick:
-                chosen = shortcuts.for_quick_load(main.dependencies, self.wanted, whole)
+                chosen = shortcuts.for_quick_load(
+                    main.dependencies, self.wanted, whole, self.imports.is_local
+                )
                 self.is_partial = chosen != whole
         return chosen
 

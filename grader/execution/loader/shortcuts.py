@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Callable
 
 from grader.execution.loader.dependencies import Dependencies
 from grader.execution.loader.statements import Statement
@@ -10,33 +11,53 @@ from grader.execution.runner.withheld import is_withheld
 _HIDES_ITS_NEEDS = re.compile(
     r"eval|exec|globals|vars|__main__|duckdb|open|load(txt)?|read_\w+|genfromtxt|connect"
 )
+_REACHES_ANYTHING = {"exec", "globals", "setattr"}
 
 
 def idle_examples(plain: Dependencies, tasks: set[str]) -> set[Statement]:
     """Return the statements of a lesson's own examples that neither the student nor a library can notice."""
     examples = {s for s in plain.statements if s.cell.is_lesson}
-    if not examples:
-        return examples
-    needed = Dependencies.at_worst(plain.statements, lambda s: s.evaluates).behind([*tasks, "*"])[0]
-    words = set().union(*(s.words for s in needed))
-    if any(s.kind == "other" for s in needed) or any(map(_HIDES_ITS_NEEDS.fullmatch, words)):
+    if not examples or not (needed := _definitions_behind(plain, tasks)):
         return set()
-    libraries, parts = plain.imported - {"plt"}, words | {"experimental"}
+    own = {s for s in plain.statements if s not in examples}
+    return examples - _noticed(plain, needed, plain.imported, own)
+
+
+def for_quick_load(
+    plain: Dependencies, tasks: set[str], statements: list[Statement], is_local: Callable[[str], bool]
+) -> list[Statement]:
+    """Return those that the tasks can notice, or that take no time. Only full marks can rest on this."""
+    needed = _definitions_behind(plain, tasks)
+    has_helpers = any(is_local(name) for s in needed for name in s.imports)
+    if not needed or has_helpers or any(s.reads & _REACHES_ANYTHING for s in statements):
+        return statements
+    kept = _noticed(plain, needed, {name for s in needed for name in s.binds}, set())
+    return [s for s in statements if s in kept or _takes_no_time(s)]
+
+
+def _definitions_behind(plain: Dependencies, tasks: set[str]) -> set[Statement]:
+    """Return what the tasks need; or nothing, if they read data, which any other code may change."""
+    needed = Dependencies.at_worst(plain.statements, lambda s: s.evaluates).behind([*tasks, "*"])[0]
+    reads_data = any(s.kind == "other" or any(map(_HIDES_ITS_NEEDS.fullmatch, s.words)) for s in needed)
+    return set() if reads_data else needed
+
+
+def _noticed(
+    plain: Dependencies, needed: set[Statement], libraries: set[str], also: set[Statement]
+) -> set[Statement]:
+    """Return these statements, those that change one of the `libraries`, and all that they need."""
+    parts = {"experimental"}.union(*(s.words for s in needed))
     kept = needed.union(
-        s
-        for s in plain.statements
-        if s not in examples
-        or s.updates & libraries
-        or "rcParams" in s.words
-        or any(parts.intersection(name.split(".")[1:]) for name in s.imports)  # it adds to its package
+        also,
+        (
+            s
+            for s in plain.statements
+            if s.updates & libraries - {"plt"}
+            or "rcParams" in s.words
+            or any(parts.intersection(name.split(".")[1:]) for name in s.imports)  # it adds to its package
+        ),
     )
-    return examples - kept - plain.behind(name for s in kept for name in s.reads)[0]
-
-
-def for_quick_load(plain: Dependencies, tasks: set[str], statements: list[Statement]) -> list[Statement]:
-    """Return those that the tasks seem to need, or that take no time. Only full marks can rest on this."""
-    needed = plain.behind([*tasks, "*"])[0]
-    return [s for s in statements if s in needed or _takes_no_time(s)]
+    return kept | plain.behind(name for s in kept for name in s.reads)[0]
 
 
 def _takes_no_time(statement: Statement) -> bool:

@@ -26,6 +26,8 @@ def _adjust(name: str, module: Any) -> None:
         module.DataLoader.num_workers = property(lambda _: 0, lambda *_: None)
     elif name == "tqdm.notebook":  # its bar lives in the browser
         module.tqdm = module.tqdm_notebook = module.std_tqdm
+    elif name == "matplotlib":  # there is no window for TkAgg and the like to draw in
+        module.use = lambda *_, **__: None
     elif name == "concurrent.futures.process":
         from concurrent.futures import ThreadPoolExecutor
 
