@@ -17,6 +17,7 @@ from grader.model.submission import Submission
 # (relative path, size in bytes, a function that reads it or raises with the cause)
 FileEntry = tuple[str, int, Callable[[], bytes]]
 
+_CODE = (".py", ".ipynb")
 _CLUTTER = {
     "__MACOSX",
     "__pycache__",
@@ -119,7 +120,7 @@ class _Gatherer:
         installed = _environment_files([path for path, _, _ in listed])
         wanted = [entry for entry in listed if entry[0] not in installed]
         # Code first, so that a heap of data cannot crowd it out.
-        wanted.sort(key=lambda entry: entry[0].suffix.lower() not in (".py", ".ipynb"))
+        wanted.sort(key=lambda entry: entry[0].suffix.lower() not in _CODE)
         for path, size, read in wanted:
             name = f"{prefix}{path}"
             if self.files_left <= 0:
@@ -142,8 +143,10 @@ class _Gatherer:
             raise ValueError(f"the submission is over the limit of {limits.SUBMISSION_BYTES // limits.MB} MB")
         self.bytes_left -= size
         content = read()
-        if path.suffix.lower() != ".zip":
+        is_zip = path.suffix.lower() == ".zip"
+        if not is_zip or self.is_named_in_code(path):
             self.submission.files[name] = content
+        if not is_zip:
             return
         if depth >= limits.ARCHIVE_NESTING:
             raise ValueError(f"zips are nested more than the limit of {limits.ARCHIVE_NESTING} deep")
@@ -151,6 +154,11 @@ class _Gatherer:
             raise ValueError(f"it lists far more than the limit of {limits.SUBMISSION_FILES} files")
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             self.add(zip_entries(archive), f"{name[:-4]}/", depth + 1)
+
+    def is_named_in_code(self, path: PurePosixPath) -> bool:
+        """Code may read a zip as it is, as `read_csv` does."""
+        files = self.submission.files
+        return any(path.name.encode() in files[name] for name in files if name.lower().endswith(_CODE))
 
     def refuse(self, name: str, cause: str) -> None:
         self.submission.notes.append(

@@ -1,13 +1,16 @@
 """Everything handed out is there at marking, and a path that only works at home still finds its file."""
 
+import io
 import sqlite3
 import sys
+import zipfile
 
 import pytest
 from answers import notes, scores
 from courses import make_course, submission
 
 from grader.grading.judge import Judge
+from grader.intake.archive import submission_of
 from grader.model.settings import Settings
 
 REFERENCE = '''
@@ -31,7 +34,10 @@ def test_scaled(scaled):
     scaled.matches_reference(2)
 """
 TABLE = "y\n1\n2\n3\n"
-HEAD = "import os, pathlib, sqlite3\nimport numpy as np, pandas as pd\nfrom grader import load_dataset\n"
+HEAD = """import glob, os, pathlib, shutil, sqlite3, tempfile
+import numpy as np, pandas as pd
+from grader import load_dataset
+"""
 
 
 @pytest.fixture(scope="module")
@@ -99,13 +105,24 @@ def test_what_was_handed_out_is_at_the_same_path(grade, expression, name):
         "pd.read_csv('/content/drive/MyDrive/hw4_test.csv').y.sum()",
         "pd.read_csv(os.path.join('~/Downloads', 'mine.csv')).y.sum()",
         "pd.read_csv('renamed.csv').y.sum()",
+        "pd.read_csv('/content/public (1).csv').y.sum()",
+        "pd.read_csv('/content/donn\xe9es.csv').y.sum()",
+        "6 * os.path.exists('/Users/ada/public.csv')",
+        "6 * os.path.isfile(r'C:\\data\\mine.csv')",
+        "6 * (pathlib.Path.home() / 'Downloads' / 'public.csv').exists()",
+        "(os.path.getsize('/content/drive/deep.csv') - 2)",
+        "pd.read_csv(glob.glob('/Users/ada/public.csv')[0]).y.sum()",
+        "pd.read_csv(shutil.copy2('/Users/ada/public.csv', 'copy.csv')).y.sum()",
+        "(os.path.exists('/Users/ada/mine.csv') and 6 * len(os.listdir('/Users/ada/')))",
+        "(os.chdir('/Users/ada/hw') or pd.read_csv('public.csv').y.sum())",
         "np.loadtxt('/Users/ada/public.csv', skiprows=1).sum()",
         "(len(pathlib.Path('/home/ada/deep.csv').read_text()) - 2)",
         "sqlite3.connect('/content/shop.db').execute('select sum(y) from t').fetchone()[0]",
     ],
 )
 def test_a_failed_read_is_served_by_name_and_the_student_is_told(grade, expression):
-    graded = grade(expression, {"far/away/mine.csv": TABLE, "renamed (1).csv": TABLE}, name="a/b/sums.py")
+    files = dict.fromkeys(["far/away/mine.csv", "renamed (1).csv", "donne\u0301es.csv"], TABLE)
+    graded = grade(expression, files, name="a/b/sums.py")
     assert scores(graded) == [1, 1]
     assert "in its place" in notes(graded) or sys.platform == "win32"  # where a backslash is no mistake
 
@@ -121,6 +138,46 @@ def test_compiled_readers_are_served_too(grade, library, expression):
     pytest.importorskip(library)
     graded = grade(expression, before=f"import {library}")
     assert scores(graded) == [1, 1]
+
+
+def test_a_compiled_reader_in_a_helper_is_served(grade):
+    pytest.importorskip("polars")
+    helper = {"mine.py": "import polars\nSIX = polars.read_csv('/content/public.csv')['y'].sum()"}
+    assert scores(grade("SIX", helper, before="from mine import SIX")) == [1, 1]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "'cleaned/public.csv'",
+        "tempfile.mkdtemp() + '/public.csv'",
+        "'/Users/ada/other.csv'",
+        "'/Users/ada/public-2.csv'",
+        "'/Users/ada/private.csv'",
+        "'/Users/ada/seeds.csv'",
+    ],
+)
+def test_a_file_that_is_missing_at_home_too_or_private_is_not_found(grade, path):
+    assert scores(grade(f"(0 if os.path.exists({path}) else 6)")) == [1, 1]
+
+
+@pytest.mark.parametrize("path", ["out/clean.csv", "/no/such/laptop/clean.csv", "/no/such/laptop/public.csv"])
+def test_a_file_saved_to_a_folder_that_is_only_at_home_is_read_back(grade, path):
+    save = f"pd.DataFrame({{'z': [6]}}).to_csv({path!r})"
+    assert scores(grade(f"({save} or os.path.exists({path!r}) and pd.read_csv({path!r}).z[0])")) == [1, 1]
+
+
+def test_code_may_read_a_zip_that_was_handed_in(course):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("inner.csv", TABLE)
+    files = {
+        "mine.zip": packed.getvalue(),
+        "sums.py": f"{HEAD}total = pd.read_csv('mine.zip').y.sum()".encode(),
+    }
+    handed_in = submission_of("ada", [(name, len(data), data.__bytes__) for name, data in files.items()])
+    with Judge(course, Settings(hidden=True)) as judge:
+        assert scores(judge.grade(handed_in, ["sums"])) == [1, 0]
 
 
 def test_of_two_different_files_neither_is_served(grade):
