@@ -29,7 +29,8 @@ _IMPORT = re.compile(r"^[ \t]*+from [\w.]++ import (\([^()]*+\)|[^\n]*+)", re.MU
 _SETS_UNSEEN = re.compile(
     r"^from (?!grader|pylab|numpy|math)[\w.]++ import \*|^[ \t]++global \w", re.MULTILINE
 )
-_COURSE_FILES = re.compile(r"(^|/)(exercises/(checks|keys)/|test_[^/]*$|conftest\.py$)")
+_COURSE_FILES = re.compile(r"(^|/)(exercises/(checks|keys)/|conftest\.py$)")
+_TESTS = re.compile(rb"^[ \t]*+def test", re.MULTILINE)
 _WORKSPACE = re.compile(r"(.*/|)exercises/(?:keys/|release\.json$)")
 _FURNITURE = re.compile(r"datasets/|README|updates/|(exercises/)?(course\.toml|release\.json|requirements)")
 _OLD = re.compile(r"(?<![a-z])(backups?|bak|old|drafts?|archive)(?![a-z])", re.IGNORECASE)
@@ -252,7 +253,8 @@ def _belongs_to_course(file: str, submission: Submission) -> bool:
     """A whole workspace or course may be handed in; its checks and solutions are nobody's answer."""
     root, found, _ = f"/{file}".partition("/solutions/")
     in_clone = found and any(f"/{other}".startswith(f"{root}/exercises/keys/") for other in submission.files)
-    return bool(in_clone or _COURSE_FILES.search(file))
+    is_test = PurePosixPath(file).match("test_*.py") and _TESTS.search(submission.files[file])
+    return bool(in_clone or is_test or _COURSE_FILES.search(file))
 
 
 def _furniture(submission: Submission) -> set[str]:
@@ -300,5 +302,6 @@ def unmatched_files(submission: Submission, specs: list[TopicSpec]) -> list[str]
         and not (code_suffix(file) and sources.topics_named(file))
         and not _belongs_to_course(file, submission)
         and file not in furniture
+        and not any(f"{folder}.zip" in submission.files for folder in PurePosixPath(file).parents)
         and not words.issuperset(re.findall(r"\w+", PurePosixPath(file).name.removesuffix(".py")))
     ]

@@ -85,3 +85,8 @@ def test_a_task_that_lost_hidden_checks_is_not_graded(small_course, tmp_path, da
     assert (gini().status, gini().score) == ("not_graded", None)
     list(build(course))  # a build accepts fewer checks, but not a file that is misnamed
     assert (gini().score is None) == (damage == "misnamed")
+
+
+@pytest.mark.parametrize("name", ["test_1.ipynb", "test_trees.py"])
+def test_an_answer_sheet_may_be_named_like_a_test(mark, name):
+    assert scores(mark({name: notebook(RIGHT) if name.endswith("nb") else RIGHT})) == [4, 4, 4]
