@@ -93,7 +93,8 @@ def write_class(
             source = f'STUDENT = "{student.name}"\n\n\n'
             # Other right answers differ from the reference's in their last bits, and in their speed.
             if other := luck.choice([None, *course.alternatives(reference.topic)]):
-                source += f"{other.read_text('utf-8')}\n\n{compose(reference, mistakes, mistakes)}"
+                source += f"{other.read_text('utf-8')}\n\n"
+                source += compose(reference, mistakes, mistakes) if mistakes else ""
             else:
                 source += compose(reference, reference.tasks, mistakes)
             if unruly and number % 10 == 0:
