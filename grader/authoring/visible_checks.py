@@ -51,7 +51,8 @@ class VisibleChecks:
     def _module(self, nodes: list[ast.stmt]) -> str:
         needed = {name for node in nodes for name in self._reference.statements[node].needs}
         imports = dict.fromkeys(map(ast.unparse, providing(self._reference.imports, needed)))
-        imports = {line: None for line in imports if not (self._roles.questions and line.endswith("*"))}
+        needs_stars = nodes and not self._roles.questions  # a question's check has its own imports
+        imports = {line: None for line in imports if needs_stars or not line.endswith("*")}
         lines = [f"{_HEADER} Tasks may have default checks too, which fairmark adds.", *imports]
         for definition in (self._reference.statements[node] for node in nodes):
             lines += ["", ""]

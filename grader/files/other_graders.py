@@ -11,11 +11,12 @@ _TAKEN = {*keyword.kwlist, *vars(builtins), "rng", "request", "tmp_path", "capsy
 _CHECK = re.compile(
     r"""(?m)^(?:_ = )?(?:grader\.check|ok\.grade)\(\s*["'](?:tests/)?(.+?)(?:\.py)?["']\s*\);?"""
 )
+_ARGUMENTS = r"\((?:(?:[^()]++|\([^()]*+\))*+|.*)\)"  # they may take several lines
 _TOOL = re.compile(
     r"(?m)^([ \t]*)(?:import otter\b.*|from (?:otter|client\.api|jassign)[\w.]* import .*|[!%]pip .*otter.*"
-    r"|(?:grader|ok) *= *(?:otter\.)?Notebook\(.*\)"
+    rf"|(?:grader|ok) *= *(?:otter\.)?Notebook{_ARGUMENTS}"
     r"|(?:_ = )?(?:grader\.(?:check_all|export|to_pdf|run_plugin|add_plugin_files)"
-    r"|ok\.(?:auth|submit|backup))\(.*\);?)[ \t]*$"
+    rf"|ok\.(?:auth|submit|backup)){_ARGUMENTS})[ \t;]*+(?:#.*)?$"
 )
 _NOSE = {
     r"from nose\.tools import": "from grader.asserts import",
@@ -41,7 +42,8 @@ def without_nose(code: str) -> str:
 def without_tools(code: str, check: bool = False) -> str:
     """Return code that needs neither tool, line for line. With `check`, their checks become ours."""
     code = _CHECK.sub(lambda found: f'check("{task_name(found[1])}")' * check, code)
-    return without_nose(_TOOL.sub(lambda found: found[1] and f"{found[1]}pass", code))
+    code = _TOOL.sub(lambda found: (found[1] and f"{found[1]}pass") + "\n" * found[0].count("\n"), code)
+    return without_nose(code)
 
 
 def nbgrader_role(metadata: Any) -> tuple[str, str]:
