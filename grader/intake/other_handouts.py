@@ -30,8 +30,7 @@ def labelled(topic: TopicSpec, cells: list[Cell]) -> list[Cell]:
     code = "\n".join(cell.text for cell in cells if cell.is_code)
     headed = {name for cell in cells for name in HEADING.findall(cell.text)}
     for task in topic.tasks:
-        places = (_find(line, cells, start) for line in task.asked[::-1])
-        asked = next((place for place in places if place is not None), None)
+        asked = _place(task, cells, start)
         start = start if asked is None else asked
         if task.question and asked is not None and f'check("{task.name}")' not in code:
             # An instructor may try the master notebook itself, which has tests in place of checks.
@@ -48,6 +47,17 @@ def labelled(topic: TopicSpec, cells: list[Cell]) -> list[Cell]:
         if len(own) > 1 and not kind(task).is_prose(task):
             cells[own[-1]] = replace(cells[own[-1]], text=f'{cells[own[-1]].text}\ncheck("{task.name}")')
     return cells
+
+
+def _place(task: TaskSpec, cells: list[Cell], start: int) -> int | None:
+    """Return the cell that asks a task. One in the same words, whose answer is taken, is another task's."""
+    places = (_find(line, cells, start) for line in task.asked[::-1])
+    asked = next((place for place in places if place is not None), None)
+    if asked is None or not kind(task).by_person:
+        return asked
+    below = _below(asked, cells, not kind(task).is_prose(task))
+    is_taken = any(cells[n].task not in ("", task.name) for n in below[:1])
+    return is_taken and _place(task, cells, asked + 1) or asked
 
 
 def _find(line: str, cells: list[Cell], start: int) -> int | None:

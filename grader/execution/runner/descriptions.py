@@ -60,8 +60,15 @@ def task_spec(outline: Outline, task: TaskOutline, declaration: Declaration) -> 
         spec.reused, spec.reads = not task.answer, _read_by_checks(outline, name)
     if outline.source.is_notebook and (spec.question or kind(spec).by_person):
         prose = [outline.handout.of(part) for part in _prose_above(outline, task)]
-        spec.asked = [text.rpartition("\n")[2].strip() for text in prose if text][-2:]
+        spec.asked = [_telling_line(text, outline) for text in [*filter(None, prose)][-2:]]
     return spec
+
+
+def _telling_line(prose: str, outline: Outline) -> str:
+    """Return the last line that tells this cell from the others, as `</div>` or "Explain." does not."""
+    lines = [line.strip() for line in prose.split("\n")[::-1]]
+    worded = (line for line in lines if len(re.findall(r"\w\w+", re.sub(r"<[^<>]*>", "", line))) > 1)
+    return next((own for own in worded if sum(own in c.text for c in outline.source.cells) == 1), lines[0])
 
 
 def _read_by_checks(outline: Outline, name: str) -> list[str]:
