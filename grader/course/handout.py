@@ -8,7 +8,7 @@ import msgspec
 
 from grader.course.edits import fingerprint
 from grader.course.layout import Course
-from grader.files.disk import BUNDLED, files_in
+from grader.files.disk import BUNDLED, digest, files_in
 from grader.files.formats import refuse_newer
 from grader.model.errors import InputError
 
@@ -86,10 +86,12 @@ def public_files(course: Course, topics: list[str]) -> dict[str, bytes]:
     traces = (*course.exercises.glob("keys/*.json"), *course.exercises.glob("checks/test_*.py"))
     known = [*course.topics, *(file.stem.removeprefix("test_") for file in traces)]
     files = files_in(course.datasets, "datasets") | files_in(course.exercises, "exercises")
+    not_yet = {own for own, needing in course.shared_secrets().items() if needing.isdisjoint(topics)}
     return {
         name: content
         for name, content in files.items()
         if not is_junk(name)
+        and not (not_yet and digest(content) in not_yet)
         and not f"{name}/".casefold().startswith((f"{MANIFEST}/", "datasets/generators/"))
         and topic_of(name, known) in (None, *topics)
     }

@@ -1,5 +1,6 @@
 """Where things are in a course or a workspace."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterable
@@ -95,6 +96,18 @@ class Course:
         return [
             f for f, text in saved.items() if _DECLARES.search(text) and re.search(b"grader|SOLUTION", text)
         ]
+
+    def shared_secrets(self) -> dict[str, set[str]]:
+        """Return the digests of imported files that hold an answer, each with the topics that need the file.
+
+        The author has been told about these, and their earlier tool handed them out too.
+        """
+        records = {f.stem: json.loads(f.read_bytes()) for f in self.solutions.glob("imported/*.json")}
+        return {
+            own: {topic for topic, other in records.items() if own in other.get("files", {}).values()}
+            for record in records.values()
+            for own in record.get("handed_out", ())
+        }
 
     @cached_property
     def settings(self) -> CourseFile:

@@ -3,7 +3,6 @@
 import ast
 import builtins
 import html
-import json
 import keyword
 import re
 from collections.abc import Iterator
@@ -72,9 +71,7 @@ class _Code:
 def leaks(course: Course, files: dict[str, bytes]) -> Iterator[tuple[str, str]]:
     """Yield each of `files` that holds something from solutions/, with the rest of a sentence."""
     secrets = _Secrets(course, files)
-    # The author has been told about these. Their earlier tool handed them out too.
-    records = (json.loads(file.read_bytes()) for file in course.solutions.glob("imported/*.json"))
-    shared = {each for record in records for each in record.get("handed_out", ())}
+    shared = course.shared_secrets()
     for name, content in files.items():
         if (course.root / name).resolve().is_relative_to(course.solutions.resolve()):
             yield name, "is a link into solutions/; remove it."

@@ -7,12 +7,12 @@ import sys
 
 import pytest
 
-from grader.authoring.importers.assignment import OriginalTest
+from grader.authoring.importers.assignment import OriginalTest, between
 from grader.authoring.importers.names import NotebookNames
 from grader.authoring.importers.otter import _share
 from grader.authoring.importers.translate import translations
 from grader.course.layout import Course
-from grader.files.other_graders import task_name
+from grader.files.other_graders import task_name, without_tools
 from grader.grading.judge import Judge
 from grader.model.settings import Settings
 from grader.model.submission import Submission
@@ -330,3 +330,80 @@ def test_shares_add_up_and_names_are_valid():
         assert _share(3, [*tests, OriginalTest("", 1)]) == pytest.approx(3)
         name = task_name("".join(rng.choices("1a-. _é", k=rng.randint(0, 5))))
         assert name.isidentifier() and task_name(name) == name
+
+
+def test_otters_own_calls_go_line_for_line():
+    calls = 'grader = otter.Notebook("a.ipynb")  # (its name)\ngrader.export(\n    files=list("ab"),\n)\n'
+    assert without_tools(f"{calls}x = 1") == "\n\n\n\nx = 1"
+    assert without_tools('if x:\n    grader.export(name=":)");') == "if x:\n    pass"
+
+
+def imported(folder, files, path):
+    """Write the files, import `path`, and return the report."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else saved(content))
+    done = grade("import", path, cwd=folder)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def released(folder, topic):
+    done = grade("release", f"../out_{topic}", "--topics", topic, cwd=folder / "course")
+    assert done.returncode == 0, done.stderr
+    return {file.name for file in (folder / f"out_{topic}").rglob("*")}
+
+
+SPREAD = "return (max(values) - min(values)) / (sum(values) / len(values))"
+WORKED = f"def worked(values):\n    {SPREAD}\n"
+
+
+def test_a_file_with_an_answer_goes_only_to_students_who_need_it(tmp_path):
+    test = between("HIDDEN TESTS", "import key\nassert spread([1, 3]) == key.worked([1, 3])", True)
+    first = [code(solved("def spread(values):", SPREAD), solution=True), graded("spreads", 1, test)]
+    second = [code("from last_week import worked"), code("n = worked([2, 6])", solution=True)]
+    files = {
+        "source/ps1/a.ipynb": first,
+        "source/ps1/key.py": WORKED,
+        "source/ps1/notes/draft.py": f"{WORKED}# a draft\n",
+        "source/ps1/notes/reading.txt": "Chapter 2",
+        "source/ps2/a.ipynb": [*second, graded("uses", 1, "assert n == 1")],
+        "source/ps2/last_week.py": f"{WORKED}# from last week\n",
+    }
+    report = imported(tmp_path, files, "source")
+    assert "notes/draft.py: not copied, because it holds the answer" in report
+    assert "LOOK: students get last_week.py" in report and "FAILS" not in report
+    support = {"key.py", "draft.py", "reading.txt", "last_week.py"}
+    assert released(tmp_path, "ps1") & support == {"reading.txt"}
+    assert released(tmp_path, "ps2") & support == {"reading.txt", "last_week.py"}
+    with Judge(Course(tmp_path / "course"), Settings(hidden=True)) as judge:
+        assert scores(marks(judge, "a.ipynb", first, "ps1")) == {"spreads": 1}
+
+
+@pytest.mark.parametrize(("listed", "is_released"), [("[]", False), ("[worked.py]", True)])
+def test_a_file_with_an_answer_stays_back_unless_otter_handed_it_out(tmp_path, listed, is_released):
+    question = asked("name: q1", "See worked.py.", code(solved("def f(values):", SPREAD)), code("f([1])"))
+    cells = [cell("raw", f"# ASSIGNMENT CONFIG\nfiles: {listed}"), *question]
+    imported(tmp_path, {"hw.ipynb": cells, "worked.py": WORKED}, "hw.ipynb")
+    assert ("worked.py" in released(tmp_path, "hw")) == is_released
+
+
+def test_a_notebook_with_no_test_left_builds_with_its_files(tmp_path):
+    question = asked("name: q1", "Give four.", code("four = 2 * TWO # SOLUTION"), code("four", "5"))
+    cells = [code("from lib.own import *\n# plt.savefig('goal.png')"), prose("![](goal.png)"), *question]
+    imported(tmp_path, {"hw.ipynb": cells, "lib/own.py": "TWO = 2", "goal.png": "picture"}, "hw.ipynb")
+    assert {"own.py", "goal.png"} <= released(tmp_path, "hw")
+
+
+def test_questions_that_end_alike_keep_their_own_answers(tmp_path):
+    boxed = "<div>\nWhy is the {}?\n\nExplain your answer.\n</div>"
+    texts = [boxed.format("sky blue"), boxed.format("grass green"), "Say more.", "Say more."]
+    source, handout = [], []
+    for n, text in enumerate(texts):
+        source += asked(f"name: q{n}\nmanual: true", text, prose("It is the light."))
+        handout += [prose(f"<!-- BEGIN QUESTION -->\n\n{text}"), prose(f"Reason {n}.")]
+        handout.append(prose("<!-- END QUESTION -->"))
+    imported(tmp_path, {"hw.ipynb": source}, "hw.ipynb")
+    with Judge(Course(tmp_path / "course"), Settings(hidden=True)) as judge:
+        tasks = marks(judge, "hw.ipynb", handout, "hw").values()
+    assert [task.code.text for task in tasks] == [f"Reason {n}." for n in range(4)]

@@ -16,10 +16,9 @@ from grader.authoring.importers.nbgrader import is_nbgrader, read_nbgrader
 from grader.authoring.importers.notebook import TopicNotebook, TrialResult
 from grader.authoring.importers.otter import is_otter, read_otter
 from grader.authoring.importers.support import requirements, support_files
-from grader.authoring.importers.trial import try_out
+from grader.authoring.importers.trial import secrets_in, try_out
 from grader.authoring.scaffold import GITIGNORE, refuse_name
 from grader.course.layout import Course
-from grader.course.leaks import leaks
 from grader.course.source import authored
 from grader.files.disk import digest, write_atomically
 from grader.model.errors import CourseError, InputError
@@ -84,13 +83,18 @@ def _topic_name(words: str, commands: Collection[str]) -> str:
 def import_notebook(file: Path, course: Course, topic: str, whole_folder: bool) -> ImportReport:
     origin, source = f"{file.resolve().parent.name}/{file.name}", course.solutions / f"{topic}.ipynb"
     earlier = _earlier_import(course, topic, origin)
-    assignment = _read(file)
-    # nbgrader hands out all that is in an assignment's folder.
-    everything = assignment.tool == "nbgrader" and (
-        whole_folder or file.resolve().parent.parent.name == "source"
-    )
-    files = support_files(assignment, file.parent, course, topic, everything, earlier.files)
-    notebook = TopicNotebook(assignment, file.parent, bool(files))
+    has_own_folder = whole_folder or file.resolve().parent.parent.name == "source"
+
+    def draft(secrets: dict[bytes, str]) -> tuple[TopicNotebook, dict[str, bytes]]:
+        assignment = _read(file)
+        everything = assignment.tool == "nbgrader" and has_own_folder  # it hands out the whole folder
+        files = support_files(assignment, file.parent, course, topic, everything, earlier.files, secrets)
+        return TopicNotebook(assignment, file.parent, bool(files)), files
+
+    notebook, files = draft({})
+    if secrets := secrets_in(files, topic, notebook, Course(course.root)):
+        notebook, files = draft(secrets)
+    assignment = notebook.assignment
     try:
         trial = try_out(topic, notebook, files)
     except CourseError as error:
@@ -98,14 +102,9 @@ def import_notebook(file: Path, course: Course, topic: str, whole_folder: bool) 
 
     _copy(files, course, earlier, assignment)
     problems = _write_and_build(Course(course.root), topic, notebook, trial)
-    found = dict(
-        leaks(Course(course.root), {n: data for n, data in files.items() if n.startswith("exercises/")})
-    )
-    assignment.notes += [
-        f"LOOK: students get {name}, but it {leak.partition(';')[0]}." for name, leak in found.items()
-    ]
     digests = {name: digest(content) for name, content in files.items()}
-    shared = sorted({*earlier.handed_out, *(digests[name] for name in found)})
+    public = {own for name, own in digests.items() if name.startswith("exercises/")}
+    shared = sorted(public & {*earlier.handed_out, *map(digest, secrets)})
     record = ImportRecord(_RECORD_FORMAT, origin, digest(authored(source)), digests, shared)
     write_atomically(_record_file(course, topic), msgspec.json.format(msgspec.json.encode(record)) + b"\n")
     total = _counted(sum(task.points for task in assignment.tasks), "point")

@@ -1,7 +1,7 @@
 """Finds the data, pictures and modules that belong to a notebook, and their places in the course."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from pathlib import Path, PurePosixPath
 
 from grader.authoring.importers.assignment import OriginalAssignment
@@ -28,8 +28,12 @@ def support_files(
     topic: str,
     everything: bool,
     earlier: Container[str],
+    secrets: Mapping[bytes, str],
 ) -> dict[str, bytes]:
-    """Return the files by their paths in the course. Where a path changes, the assignment's text does too."""
+    """Return the files by their paths in the course. Where a path changes, the assignment's text does too.
+
+    `secrets` says, by a file's content, what it would give away.
+    """
     tests = [test for question in assignment.questions for test in question.tests]
     public = "\n".join([*(cell.text for cell in assignment.cells), *(t.code for t in tests if not t.hidden)])
     hidden = "\n".join(test.code for test in tests if test.hidden)
@@ -47,6 +51,7 @@ def support_files(
     for _ in range(2):  # a module may name further files
         modules = (path for name, path in entries.items() if name.endswith(".py") and _names(public, name))
         public += "".join(path.read_text(errors="replace") for path in modules)
+    uncommented = re.sub(r"(?m)^[ \t]*#.*", "", public)
     files: dict[str, bytes] = {}
     for name, path in entries.items():
         if course.root.is_relative_to(path.resolve()) or path.resolve() in (
@@ -55,7 +60,10 @@ def support_files(
         ):
             continue
         is_listed = _is_among(name, assignment.files)
+        was_handed_out = is_listed or assignment.tool == "nbgrader"
         is_private = not is_listed and not _names(public, name) and not everything
+        if path.is_file() and _names(hidden, name) and _content(path) in secrets:
+            is_private = not (was_handed_out and _names(public, name))
         if is_private and not (_names(hidden, name) or _is_among(name, assignment.private_files)):
             continue
         inner = re.sub(r"^(\.\./)+", "", name)
@@ -64,11 +72,19 @@ def support_files(
             relative = (PurePosixPath(inner) / file.relative_to(path).as_posix()).as_posix()
             if not file.is_file() or is_junk(relative) or _NEVER.search(relative):
                 continue
-            saving = re.search(_SAVES.format(rf"(\./)?{re.escape(relative)}"), public)
-            if saving and relative not in public[: saving.start()] and not is_listed:
+            saving = re.search(_SAVES.format(rf"(\./)?{re.escape(relative)}"), uncommented)
+            if saving and relative not in uncommented[: saving.start()] and not is_listed:
                 assignment.notes.append(f"{relative}: not copied, because the notebook writes it.")
                 continue
-            own[relative] = _content(file)
+            if (secret := secrets.get(content := _content(file))) and not is_private:
+                is_used = _names(public, file.name) or _names(public, f"{name}.py")  # the second as a package
+                if not (was_handed_out and is_used):
+                    assignment.notes.append(f"{relative}: not copied, because it {secret}.")
+                    continue
+                assignment.notes.append(
+                    f"LOOK: students get {relative}, as they did before, but it {secret}."
+                )
+            own[relative] = content
         place = "solutions/checks/" if is_private else "exercises/"
         is_taken = inner in (*_OURS, f"{topic}.py") or any(
             (course.root / place / file).is_file() and (course.root / place / file).read_bytes() != content

@@ -2,10 +2,13 @@
 
 import re
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from grader.authoring.importers.notebook import TopicNotebook, TrialResult
 from grader.course.layout import Course
+from grader.course.leaks import leaks
 from grader.files.disk import write_atomically
 from grader.grading.judge import Judge
 from grader.model.errors import CourseError
@@ -13,13 +16,32 @@ from grader.model.settings import Settings
 
 
 def try_out(name: str, notebook: TopicNotebook, files: dict[str, bytes]) -> TrialResult:
-    """Use a scratch course, so that nothing is written for a notebook that cannot be imported."""
+    with _scratch_course(name, notebook.text(None), files) as course:
+        return _tried(course, name, notebook)
+
+
+def secrets_in(
+    files: dict[str, bytes], name: str, notebook: TopicNotebook, course: Course
+) -> dict[bytes, str]:
+    """Say, by its content, what a file for students gives away of this topic or of the course's others."""
+    public = {file: content for file, content in files.items() if file.startswith("exercises/")}
+    if not public:
+        return {}
+    private = {file: content for file, content in files.items() if file not in public}
+    with _scratch_course(name, notebook.text(TrialResult()), private) as scratch:
+        found = [*leaks(course, public), *leaks(scratch, public)]
+    return {public[file]: leak.partition(";")[0] for file, leak in found}
+
+
+@contextmanager
+def _scratch_course(name: str, source: str, files: dict[str, bytes]) -> Iterator[Course]:
+    """Nothing is written to the author's course for a notebook that cannot be imported."""
     with tempfile.TemporaryDirectory() as scratch:
         course = Course(Path(scratch))
         course.exercises.mkdir()
-        for file, content in {**files, f"solutions/{name}.ipynb": notebook.text(None).encode()}.items():
+        for file, content in {**files, f"solutions/{name}.ipynb": source.encode()}.items():
             write_atomically(course.root / file, content)
-        return _tried(course, name, notebook)
+        yield course
 
 
 def _tried(course: Course, name: str, notebook: TopicNotebook) -> TrialResult:
