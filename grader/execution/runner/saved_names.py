@@ -69,9 +69,7 @@ class SavedNames:
         copied = dict(names)
         memo |= {id(own): own for own in _GLOBAL}  # as in `draw = np.random.rand`
         for name in self._copied:
-            if not type(names[name]).__module__.startswith(
-                ("matplotlib", "seaborn")
-            ):  # slow, and seldom changed
+            if not _is_drawing(names[name]):  # slow, and seldom changed
                 with suppress(Exception):  # such as a generator, or a connection
                     copied[name] = copy.deepcopy(names[name], memo)
         return copied
@@ -114,6 +112,11 @@ def _run(code: str, namespace: dict[str, Any]) -> Any:
         line = "".join(code.split("\n")[step.tb_lineno - 1 : step.tb_lineno]) if step else ""
         raise AssertionError(str(error) or line.strip()) from None
     return None
+
+
+def _is_drawing(value: Any) -> bool:
+    is_grid = type(value) is np.ndarray and value.size  # as `plt.subplots` returns
+    return type(value.flat[0] if is_grid else value).__module__.startswith(("matplotlib", "seaborn"))
 
 
 def _lazy_copies(values: Iterable[Any]) -> dict[int, Any]:
