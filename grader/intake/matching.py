@@ -4,7 +4,7 @@ Only a definition that is plainly the untouched stub counts as no work; the load
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
@@ -284,8 +284,11 @@ def _started(sources: Sources, spec: TopicSpec) -> bool:
     )
 
 
-def unmatched_files(submission: Submission, specs: list[TopicSpec]) -> list[str]:
-    """Return the files that belong to no topic and that no graded code mentions."""
+def unmatched_files(
+    submission: Submission, specs: list[TopicSpec], handed_out: Iterable[str] = ()
+) -> list[str]:
+    """Return the files that belong to no topic, that no graded code mentions, and that nobody was given."""
+    known = {PurePosixPath(file).name for file in handed_out}
     sources = Sources(submission, [spec.name for spec in specs])
     graded = {source.file: source for spec in specs for source, _ in sources.with_work(spec)}
     graded |= {s.file: s for spec in specs for s in sources.readable if is_handout_of(spec, s.cells)}
@@ -300,5 +303,6 @@ def unmatched_files(submission: Submission, specs: list[TopicSpec]) -> list[str]
         and not (code_suffix(file) and sources.topics_named(file))
         and not _belongs_to_course(file, submission)
         and file not in furniture
+        and PurePosixPath(file).name not in known
         and not words.issuperset(re.findall(r"\w+", PurePosixPath(file).name.removesuffix(".py")))
     ]

@@ -78,7 +78,8 @@ class Worker:
 def _survey(job: Inspect) -> Survey:
     code = [content for name, content in job.submission.files.items() if code_suffix(name)]
     started = sorted(started_topics(job.submission, job.specs))
-    survey = Survey(started, unmatched_files(job.submission, job.specs), named_in(b"\n".join(code), job.data))
+    unmatched = unmatched_files(job.submission, job.specs, job.data)
+    survey = Survey(started, unmatched, named_in(b"\n".join(code), job.data))
     if varied := [spec for spec in job.specs if spec.variants and spec.name in started]:
         sources = Sources(job.submission, [spec.name for spec in job.specs])
         survey.entered_ids = sorted({entered_id(sources, spec) for spec in varied} - {""})
