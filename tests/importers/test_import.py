@@ -14,6 +14,7 @@ from grader.authoring.importers.translate import translations
 from grader.course.layout import Course
 from grader.files.other_graders import task_name, without_tools
 from grader.grading.judge import Judge
+from grader.intake.matching import unmatched_files
 from grader.model.settings import Settings
 from grader.model.submission import Submission
 
@@ -407,3 +408,27 @@ def test_questions_that_end_alike_keep_their_own_answers(tmp_path):
     with Judge(Course(tmp_path / "course"), Settings(hidden=True)) as judge:
         tasks = marks(judge, "hw.ipynb", handout, "hw").values()
     assert [task.code.text for task in tasks] == [f"Reason {n}." for n in range(4)]
+
+
+@pytest.mark.parametrize("end", ["", "\n### END HIDEN TESTS"])
+def test_a_section_that_is_not_closed_stays_secret(tmp_path, end):
+    answer = code("size = 1\n### BEGIN SOLUTION\nsize = 4321", solution=True)
+    cells = [prose("Never type BEGIN SOLUTION.\nNow set the size."), answer]
+    cells.append(graded("sized", 1, f"assert size > 0\n### BEGIN HIDDEN TESTS\nassert size == 4321{end}"))
+    assert "1 visible, 1 hidden" in imported(tmp_path, {"hw.ipynb": cells}, "hw.ipynb")
+    released(tmp_path, "hw")
+    text = "".join(file.read_text() for file in (tmp_path / "out_hw").rglob("*") if file.is_file())
+    assert "4321" not in text and "Now set the size." in text
+
+
+def test_a_grid_of_plots_keeps_its_own_axes(tmp_path):
+    cells = [code("import matplotlib.pyplot as plt\nfigure, axes = plt.subplots(2)")]
+    cells += [code("lower = axes[1]", solution=True), graded("picks", 1, "assert lower == axes[-1]")]
+    assert "FAILS" not in imported(tmp_path, {"hw.ipynb": cells}, "hw.ipynb")
+
+
+def test_an_untouched_folder_of_nbgraders_has_no_stray_file(nbgrader):
+    blank = nbgrader_cells("raise NotImplementedError()", "raise NotImplementedError()", "YOUR ANSWER HERE")
+    files = {"ps1/problem.ipynb": saved(blank), "ps1/logo.png": b"picture", "ps1/holiday.png": b"picture"}
+    specs = [nbgrader[1].topic("ps1").spec]
+    assert unmatched_files(Submission("s", files), specs, ["exercises/logo.png"]) == ["ps1/holiday.png"]

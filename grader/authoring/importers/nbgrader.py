@@ -16,8 +16,12 @@ from grader.model.errors import InputError
 
 
 def _section(name: str) -> re.Pattern[str]:
-    """nbgrader takes any line that holds these words for a marker."""
-    return re.compile(rf"(?ms)^([ \t]*)[^\n]*BEGIN {name}[^\n]*\n(.*?)^[^\n]*END {name}[^\n]*$")
+    """nbgrader takes any line that holds these words for a marker.
+
+    If a comment opens a section and no line closes it, the rest of the cell is kept from students.
+    """
+    begin, end = rf"[^\n]*BEGIN {name}[^\n]*\n", rf"^[^\n]*END {name}[^\n]*$"
+    return re.compile(rf"(?ms)^([ \t]*)(?=#+ *BEGIN|{begin}.*?{end}){begin}(.*?)(?:{end}|\Z)")
 
 
 _SOLUTION, _HIDDEN, _SCHEME = map(_section, ("SOLUTION", "HIDDEN TESTS?", "MARK SCHEME"))
@@ -73,7 +77,8 @@ def _whole(cell: OriginalCell) -> str:
 def _marked(text: str, is_code: bool, is_graded: bool) -> str:
     def solution(found: re.Match[str]) -> str:
         if is_code:
-            return f"{found[1]}### BEGIN SOLUTION\n{found[2]}{found[1]}### END SOLUTION"
+            body = found[2].removesuffix("\n") + "\n" * bool(found[2])
+            return f"{found[1]}### BEGIN SOLUTION\n{body}{found[1]}### END SOLUTION"
         return (
             between("SOLUTION", found[2])
             if is_graded
