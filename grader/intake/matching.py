@@ -258,12 +258,12 @@ def _belongs_to_course(file: str, submission: Submission) -> bool:
 
 
 def _furniture(submission: Submission) -> set[str]:
-    """Return the files that came with a workspace, or that the grader wrote."""
+    """Return the files that came with a workspace, or that a grader wrote."""
     roots = {found[1] for file in submission.files if (found := _WORKSPACE.match(file))}
     return {
         file
         for file in submission.files
-        if PurePosixPath(file).name == "feedback.html"
+        if PurePosixPath(file).name in ("feedback.html", "timestamp.txt")  # the second is nbgrader's
         or any(file.startswith(root) and _FURNITURE.match(file, len(root)) for root in roots)
     }
 

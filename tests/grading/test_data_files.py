@@ -1,9 +1,11 @@
 """Everything handed out is there at marking, and a path that only works at home still finds its file."""
 
 import io
+import os
 import sqlite3
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 from answers import notes, scores
@@ -165,6 +167,26 @@ def test_a_file_that_is_missing_at_home_too_or_private_is_not_found(grade, path)
 def test_a_file_saved_to_a_folder_that_is_only_at_home_is_read_back(grade, path):
     save = f"pd.DataFrame({{'z': [6]}}).to_csv({path!r})"
     assert scores(grade(f"({save} or os.path.exists({path!r}) and pd.read_csv({path!r}).z[0])")) == [1, 1]
+
+
+def test_a_file_saved_to_tmp_is_read_back(grade):
+    path = f"/tmp/fairmark-test-{os.getpid()}.csv"
+    save = f"pd.DataFrame({{'z': [6]}}).to_csv({path!r})"
+    graded = grade(f"({save} or os.path.exists({path!r}) and pd.read_csv({path!r}).z[0])")
+    Path(path).unlink(missing_ok=True)  # unconfined code has really written it
+    assert scores(graded) == [1, 1]
+
+
+@pytest.mark.parametrize("name", ["'mine.csv'", "'public.csv'", "[n for n in uploaded if 'mine' in n][0]"])
+def test_an_upload_to_colab_is_served(grade, name):
+    before = "import io\nfrom google.colab import drive, files\nuploaded = files.upload()"
+    graded = grade(f"pd.read_csv(io.BytesIO(uploaded[{name}])).y.sum()", {"mine.csv": TABLE}, before)
+    assert scores(graded) == [1, 1]
+
+
+def test_code_that_asks_whether_it_is_on_colab_is_not(grade):
+    before = "try:\n    from google.colab import files\n    N = 0\nexcept ImportError:\n    N = 6"
+    assert scores(grade("N", before=before)) == [1, 1]
 
 
 def test_code_may_read_a_zip_that_was_handed_in(course):

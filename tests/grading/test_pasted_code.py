@@ -94,7 +94,7 @@ def test_top_level_await(mark):
 
 
 def test_right_functions_do_not_wait_for_a_model_search(mark):
-    search = "search = Missing()\nsearch.fit(TABLE['rows'], TABLE.get('y'))\nprint(len(TABLE), f'{TABLE}')"
+    search = "search = Missing()\nrows = [[1], [2]]\nsearch.fit(rows)\nprint(len(rows), f'{search}')"
     checked = "from grader import check\ncheck(gini)"
     graded = mark(as_notebook(HEAD, "TABLE = {'power': 2}", NEEDS_TABLE, checked, search, WEIGHTED, SIGMOID))
     assert scores(graded) == FULL

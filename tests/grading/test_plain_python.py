@@ -249,6 +249,7 @@ def test_a_mark_does_not_hang_on_an_unrelated_task(mark, other, score):
         ("E = 2\ndef tune():\n    global E\n    E = 3\ntune()", "E"),
         ("E = [2]\ndef tune():\n    E[0] = 3\ntune()", "E[0]"),
         ("E = [2]\nother = E\nother[0] = 3", "E[0]"),
+        ("E = [2]\nheld = []\nheld.append(E)\nfirst = held[0]\nfirst[0] = 3", "E[0]"),
         ("E = [3, 2]\nlast = E.pop()", "E[-1]"),
         ("powers = iter([2, 3])\nprint(next(powers))\nE = next(powers)", "E"),
         ("E = 2\nglobals()['E'] = 3", "E"),

@@ -16,6 +16,7 @@ from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from grader.execution.loader import parsing
+from grader.execution.loader.colab import COLAB
 from grader.execution.loader.definitions import DefinitionNode
 from grader.execution.loader.dependencies import Dependencies
 from grader.execution.loader.imports import Imports
@@ -151,6 +152,9 @@ class Module:
         for name in statement.imports if statement.kind != "definition" else ():
             if not context.imports.is_local(name):
                 context.steps.import_ahead(name)
+        if statement.kind == "import" and statement.imports == ["google.colab.files"]:
+            # Not inside a `try`, which asks whether this is Colab.
+            context.imports.replaced["google.colab"] = COLAB
         outer, context.running = context.running, statement
         failure = self.attempt(statement, code)
         if failure and failure.kind and statement.kind == "definition":  # an annotation may be all that fails

@@ -17,7 +17,8 @@ _REACHES_ANYTHING = {"exec", "globals", "setattr"}
 def idle_examples(plain: Dependencies, tasks: set[str]) -> set[Statement]:
     """Return the statements of a lesson's own examples that neither the student nor a library can notice."""
     examples = {s for s in plain.statements if s.cell.is_lesson}
-    if not examples or not (needed := _definitions_behind(plain, tasks)):
+    needed = _behind(plain, tasks) if examples else set()
+    if not needed or any(s.kind == "other" for s in needed):
         return set()
     own = {s for s in plain.statements if s not in examples}
     return examples - _noticed(plain, needed, plain.imported, own)
@@ -27,7 +28,7 @@ def for_quick_load(
     plain: Dependencies, tasks: set[str], statements: list[Statement], is_local: Callable[[str], bool]
 ) -> list[Statement]:
     """Return those that the tasks can notice, or that take no time. Only full marks can rest on this."""
-    needed = _definitions_behind(plain, tasks)
+    needed = _behind(plain, tasks)
     has_helpers = any(is_local(name) for s in needed for name in s.imports)
     if not needed or has_helpers or any(s.reads & _REACHES_ANYTHING for s in statements):
         return statements
@@ -35,11 +36,15 @@ def for_quick_load(
     return [s for s in statements if s in kept or _takes_no_time(s)]
 
 
-def _definitions_behind(plain: Dependencies, tasks: set[str]) -> set[Statement]:
-    """Return what the tasks need; or nothing, if they read data, which any other code may change."""
-    needed = Dependencies.at_worst(plain.statements, lambda s: s.evaluates).behind([*tasks, "*"])[0]
-    reads_data = any(s.kind == "other" or any(map(_HIDES_ITS_NEEDS.fullmatch, s.words)) for s in needed)
-    return set() if reads_data else needed
+def _behind(plain: Dependencies, tasks: set[str]) -> set[Statement]:
+    """Return all that can get at what the tasks need; or nothing, if their needs cannot be seen."""
+    at_worst, names = Dependencies.at_worst(plain.statements, lambda s: s.evaluates), set[str]()
+    more = {*tasks, "*"}
+    while not more <= names:
+        needed = at_worst.behind(names := names | more)[0]
+        more = {name for s in needed for name in s.binds}  # each may be another name for the same data
+    is_hidden = any(_HIDES_ITS_NEEDS.fullmatch(word) for s in needed for word in s.words)
+    return set() if is_hidden else needed
 
 
 def _noticed(

@@ -91,12 +91,14 @@ class DataFiles:
         return path.is_symlink() and path.parent.resolve().is_relative_to(self._scratch)
 
     def _place_to_save(self, path: Any, error: OSError) -> str:
-        """Return where a file goes whose folder is only on the student's machine."""
-        if not isinstance(error, FileNotFoundError) or not isinstance(path, str | os.PathLike):
+        """Return where a file goes whose folder is only on the student's machine, or is the closed /tmp."""
+        if not isinstance(path, str | os.PathLike):
             return ""
-        asked = os.fsdecode(path)
-        place = Path(asked)
-        if self._is_foreign(asked):
+        place = Path(asked := os.fsdecode(path))
+        is_closed = isinstance(error, PermissionError) and place.parent == Path("/tmp")
+        if not (is_closed or isinstance(error, FileNotFoundError)):
+            return ""
+        if is_closed or self._is_foreign(asked):
             unused = self._scratch / ".saved" / str(len(self._moved)) / _name(asked)
             place = Path(self._moved.setdefault(asked, str(unused)))
         place.parent.mkdir(parents=True, exist_ok=True)
