@@ -128,12 +128,7 @@ class Benchmark:
             report(", ".join(topics), f"{ours.seconds:.1f} s, {sum(tasks.values())} cases")
             theirs = tools.plain_pytest(self.peers, folder / "cases", tasks, students[: self.sample])
             self.beside("plain pytest", theirs, ours, same_verdicts=False)
-            self.beside(
-                "floor",
-                tools.floor(self.peers, folder / "cases", students[: self.sample]),
-                ours,
-                same_verdicts=False,
-            )
+            self.above_floor(tools.floor(self.peers, folder / "cases", students), ours)
 
     def scale(self) -> None:
         ours, sizes, done = self.ours, [0], threading.Event()

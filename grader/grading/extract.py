@@ -45,9 +45,17 @@ class Extraction:
     def is_partial(self) -> bool:
         return any(loaded.partial for _, loaded in self.loads)
 
-    def is_answered_by(self, tasks: Collection[str]) -> bool:
-        """Tell whether these are all the tasks that the files show any work on."""
-        return bool(tasks) and not self.absences and all(each.task.name in tasks for each in self.candidates)
+    def unsettled(self, tasks: list[TaskSpec], confirmed: Collection[str]) -> list[TaskSpec]:
+        """Return the tasks that share a runner with one that shows work, and is not `confirmed`."""
+        begun = {*self.absences, *(candidate.task.name for candidate in self.candidates)}
+        rules = [task.forbid for task in tasks if task.name in begun and task.name not in confirmed]
+        return [task for task in tasks if task.forbid in rules or not confirmed]
+
+    def adopt(self, earlier: "Extraction", candidates: list[Candidate]) -> None:
+        """Add answers from an earlier extraction, with the loads that they came from."""
+        names = {candidate.task.name for candidate in candidates}
+        self.candidates += candidates
+        self.loads += [load for load in earlier.loads if not names.isdisjoint(load[1].tasks)]
 
     def close(self) -> None:
         while self.programs:

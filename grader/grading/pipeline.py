@@ -65,8 +65,10 @@ class Pipeline:
                 attempts = full_marks(topic, extraction, self.time_scale)
             else:
                 attempts = self._evaluate(topic, extraction, wanted, {})
-        if extraction.is_partial and not extraction.is_answered_by(attempts):
-            with closing(self.extract(topic, tasks, self.submission, self.sources, False)) as extraction:
+        if extraction.is_partial and (again := extraction.unsettled(tasks, attempts)):
+            first, settled = extraction, [a.candidate for a in attempts.values() if a.run.task not in again]
+            with closing(self.extract(topic, again, self.submission, self.sources, False)) as extraction:
+                extraction.adopt(first, settled)
                 attempts = self._evaluate(topic, extraction, wanted, attempts)
         retry_own_code(topic, attempts, self.time_scale)
         if topic.settings.hidden and not self.quick:

@@ -6,12 +6,15 @@ from contextlib import closing
 
 import pytest
 from answers import GINI, HEAD, SIGMOID, WEIGHTED, as_module, notebook, notes, scores, task
+from courses import make_course, submission
 
 from grader.execution.programs import StudentProgram
 from grader.execution.protocol import LoadStudent
 from grader.files.disk import digest
 from grader.files.notebooks import read_cells
+from grader.grading.judge import Judge
 from grader.model import limits
+from grader.model.settings import Settings
 from grader.model.submission import Submission
 
 FULL = [4, 4, 4]
@@ -266,3 +269,36 @@ def test_code_that_spoils_an_answer_is_never_left_out(mark, above, power):
 def test_a_window_backend_costs_nothing(mark):
     choose = "import matplotlib\n    matplotlib.use('TkAgg')\n    import matplotlib.pyplot as plt"
     assert total(mark, f"def seven():\n    {choose}\n    plt.plot([1])\n    return 7", "total = seven()") == 4
+
+
+def test_a_wrong_task_reloads_only_the_runner_that_it_is_in(tmp_path):
+    reference = '''
+        from grader import task, visible
+
+        @task(scratch=True)
+        def double(x):
+            """Return twice x."""
+            return 2 * x
+
+        @task()
+        def triple(x):
+            """Return three times x."""
+            return 3 * x
+
+        @visible
+        def test_double(double):
+            double.matches_reference(5)
+
+        @visible
+        def test_triple(triple):
+            triple.matches_reference(5)
+    '''
+    # Only the runner that has SciPy can get as far as the error.
+    slow = "import scipy.special\nprint(1 // int(scipy.special.expit(-99)))"
+    course = make_course(tmp_path, {"solutions/times.py": reference})
+    with Judge(course, Settings(hidden=True)) as judge:
+        for double, triple, marks in ((2, 3, [1, 1]), (4, 3, [0, 1]), (2, 4, [1, 0]), (4, 4, [0, 0])):
+            code = f"def double(x):\n    return {double} * x\ndef triple(x):\n    return {triple} * x\n{slow}"
+            graded = judge.grade(submission({"times.py": code}), ["times"])
+            assert scores(graded) == marks and graded.files == ["times.py"]
+            assert ("ZeroDivisionError" in notes(graded)) == (triple != 3)
