@@ -28,7 +28,8 @@ def worked_copy(
     work = [node for node in outline.roles.work if node in reference.statements]
     work = needed_by([node for node in work if node.lineno <= last], work)
     cells, lines = [], [node.lineno for node in work]
-    for part in (part for part in outline.parts if part.start <= max([last, *lines[-1:]])):
+    end = max([last, *lines])
+    for part in (part for part in outline.parts if part.start <= end):
         own = work[bisect_left(lines, part.start) : bisect_left(lines, part.stop)]
         if code := list(map(copy.text_of, own)):
             owners = [task for task in outline.tasks.values() if task.answer == part and task.line <= last]

@@ -50,6 +50,11 @@ class CodeFile:
         return "\n".join(cell.text for cell in self.cells if cell.is_code)
 
     @property
+    def own_code(self) -> str:
+        """The code without the lesson's examples."""
+        return "\n".join(cell.text for cell in self.cells if cell.is_code and not cell.is_lesson)
+
+    @property
     def is_notebook(self) -> bool:
         return any(cell.number for cell in self.cells)
 

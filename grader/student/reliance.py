@@ -37,7 +37,7 @@ def reliance_notes(
     sources = [s for s in Sources(submission, course.topics).readable if s.file in graded.files]
     if not sources:
         return
-    own = "\n".join(cell.text for s in sources for cell in s.cells if cell.is_code and not cell.is_lesson)
+    own = "\n".join(source.own_code for source in sources)
     # Without a value to compute, only what stands inside a function can matter.
     has_values = any(response.kind in ("value", "file") for response in graded.responses)
     used = own if has_values else "\n".join(re.findall(r"(?m)^[ \t]++[^#\n]*+", own))

@@ -62,8 +62,7 @@ class Practice:
                 # Whatever the reference needs, the student's answer may do without; but no plot can.
                 known = f"matplotlib {source.code}"
                 libraries = [name for name in topic.libraries_of(asked) if name.partition(".")[0] in known]
-                own = "\n".join(cell.text for cell in source.cells if cell.is_code and not cell.is_lesson)
-                started.append(_Started(topic.name, asked, libraries + common_imports(own)))
+                started.append(_Started(topic.name, asked, libraries + common_imports(source.own_code)))
         return started
 
     def check(self, topics: set[str] | None = None) -> Result:
